@@ -1,0 +1,46 @@
+import type { Tier } from './intent.ts';
+
+/** One quota window as last read. Every time in aiq is in epoch milliseconds. */
+export interface QuotaWindow {
+  /** `five_hour` and `weekly` for the windows that all models share, and `<one of those>:<model>` for a model's own. */
+  key: string;
+  span: 'short' | 'weekly';
+  /** Whose requests it counts: all, those of one tier, or those of a model outside the tiers. */
+  scope: 'all' | Tier | 'other';
+  usedPct: number;
+  resetsAt: number | null;
+  /** When the vendor sent this figure, which for a cached or repeated one is earlier than when aiq saw it. */
+  observedAt: number;
+}
+
+/** `metered` is a login that works but bills an API key or another paid route instead of the subscription. */
+export type Login = 'ok' | 'signed-out' | 'metered' | 'unknown';
+
+/** An account is left alone until `until`, because the vendor refused it or aiq stopped short of its end. */
+export interface Bench {
+  since: number;
+  until: number;
+  scope: QuotaWindow['scope'];
+  /** Refusals in a row, which space out the tries when a reset comes late. */
+  strikes: number;
+}
+
+export type LeaseKind = 'session' | 'interactive' | 'worker';
+
+/** All that a decision needs to know about an account. */
+export interface Account {
+  id: string;
+  provider: string;
+  name: string;
+  enabled: boolean;
+  login: Login;
+  windows: QuotaWindow[];
+  /** Whether the vendor goes on serving, for money, once a window is full. Null until a reading says. */
+  canBill: boolean | null;
+  /** The tiers that the account offers, or null where the vendor does not say. */
+  tiers: Tier[] | null;
+  bench: Bench | null;
+  /** The part of every window that unattended work leaves for the user. */
+  reservePct: number;
+  leases: Record<LeaseKind, number>;
+}

@@ -1,0 +1,40 @@
+/** 0 is a vendor's strongest model family and 3 its cheapest. */
+export type Tier = 0 | 1 | 2 | 3;
+export type Effort = 1 | 2 | 3 | 4 | 5;
+
+/**
+ * What an agent may do without asking, narrowest first. A provider with no mode for a level uses its next narrower one.
+ * `read-only` changes nothing; `ask` asks before each change; `edits` edits the workspace and asks before commands;
+ * `guarded` also runs commands, under a sandbox or a safety check; `bypass` does anything.
+ */
+export const PERMISSIONS = ['read-only', 'ask', 'edits', 'guarded', 'bypass'] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
+/** One provider's own words for an intent, which say more than the shared levels do. Opaque outside that provider. */
+export interface Spelling {
+  model?: string;
+  mode?: string;
+  effort?: string;
+}
+
+/** How the user wants the agent to run. Null leaves the CLI's own default. */
+export interface Intent {
+  permission: Permission | null;
+  tier: Tier | null;
+  effort: Effort | null;
+  /** Wins over the levels above for the provider that it names. */
+  spelling: (Spelling & { provider: string }) | null;
+}
+
+export const NO_INTENT: Intent = { permission: null, tier: null, effort: null, spelling: null };
+
+/** The parts of an intent that a flag or a hook stated. What is left out stays as it was. */
+export type IntentChange = Partial<Omit<Intent, 'spelling'>> & { spelling?: Spelling };
+
+export function spellingFor(intent: Intent, provider: string): Spelling {
+  return intent.spelling?.provider === provider ? intent.spelling : {};
+}
+
+export function changeIntent(intent: Intent, provider: string, change: IntentChange): Intent {
+  return { ...intent, ...change, spelling: { ...spellingFor(intent, provider), ...change.spelling, provider } };
+}

@@ -1,0 +1,50 @@
+import type { QuotaWindow } from './account.ts';
+import type { IntentChange } from './intent.ts';
+
+/**
+ * Why a turn died.
+ * `limit`: a quota window is spent. `throttle`: a refusal for rate that is not known to be quota; a `limit` may follow
+ * for the same turn once the vendor's records say so. `server`: overload, a 5xx or no network. `history`: the vendor
+ * cannot read the conversation so far.
+ */
+export type Failure = 'limit' | 'throttle' | 'signed-out' | 'server' | 'history' | 'other';
+
+/** Something on screen that waits for a key. `about` completes "The agent is waiting for ...". */
+export interface Dialog {
+  kind: 'limit' | 'sign-in' | 'account-switch' | 'start-up' | 'permission' | 'question' | 'other';
+  about: string;
+}
+
+/** Null is the main agent; a subagent has the vendor's id for it. */
+export type AgentId = string | null;
+
+/** What a running vendor CLI reports, in words common to all vendors. */
+export type Signal =
+  /** The CLI is in this conversation from now on. */
+  | { type: 'conversation'; id: string; transcript: string }
+  /** A message was submitted to the main agent, which starts a turn unless one is under way. */
+  | { type: 'prompt'; text: string; by: 'user' | 'vendor' }
+  /** A model request is about to be sent. Exactly one per request, from a hook that is a gate. */
+  | { type: 'request'; agent: AgentId }
+  /** The model answered a request. Repeats are harmless. */
+  | { type: 'answered' }
+  /** `edits` is false only for a tool that is known to change no file. */
+  | { type: 'tool-start'; id: string; agent: AgentId; edits: boolean }
+  /** A null id ends every open call of that agent. */
+  | { type: 'tool-end'; id: string | null; agent: AgentId }
+  | { type: 'subagent-start'; agent: string }
+  | { type: 'subagent-end'; agent: string }
+  /** The main agent's turn ended well and is safe to resume. `subagents` lists those still running, where the vendor does. */
+  | { type: 'turn-end'; subagents?: string[] }
+  /** The main agent's turn died. `detail` is a short phrase with no prompt, code or account id in it. */
+  | { type: 'turn-failed'; cause: Failure; detail: string; resetsAt?: number; scope?: QuotaWindow['scope'] }
+  /** The user stopped the turn. */
+  | { type: 'interrupted' }
+  | { type: 'dialog'; dialog: Dialog }
+  /** The user asked the CLI to exit. */
+  | { type: 'quit' }
+  | { type: 'intent'; change: IntentChange }
+  /** The size of the main agent's context. */
+  | { type: 'context'; tokens: number }
+  /** Quota from a model response. Never a repeat of an earlier response's figures. */
+  | { type: 'reading'; windows: QuotaWindow[]; canBill?: boolean };

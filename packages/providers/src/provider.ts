@@ -1,0 +1,188 @@
+import type { Login, QuotaWindow } from '@aiq/core/account';
+import type { Intent, IntentChange } from '@aiq/core/intent';
+import type { Dialog, Signal } from '@aiq/core/signal';
+
+export type Env = Record<string, string>;
+
+/** Where an account's login lives. */
+export interface Home {
+  dir: string;
+  /** The user's ordinary home, whose settings and conversations `dir` links to. Equal to `dir` for the adopted login. */
+  shared: string;
+  /** The CLI finds `dir` by itself, and the variable that would name it must stay unset. */
+  implicit: boolean;
+}
+
+/** All that it takes to run a vendor's CLI as one account. `env` has been through `Profile.environment`. */
+export interface Cli {
+  binary: string;
+  home: Home;
+  env: Env;
+}
+
+/** Which model stands for each tier. */
+export interface Models {
+  /** The user's choices from the config, by tier. */
+  overrides: Partial<Record<number, string>>;
+  /** What the account's last poll listed. */
+  offered: string[] | null;
+}
+
+/** The part of a provider that starts no process and loads no library, so that a shim can afford it. */
+export interface Profile {
+  /** Also the name of the vendor's executable. */
+  name: string;
+  /** The vendor's name for the product. */
+  label: string;
+  /** The command that installs the CLI. */
+  install: string;
+  /** The home that the CLI uses under `env` when aiq is not involved. */
+  ordinaryHome(env: Env): Home;
+  /** `env` with no choice of home and without the variables that a running CLI sets for its children. */
+  outside(env: Env): Env;
+  /** `outside(env)` aimed at `home`, without the variables that redirect billing. */
+  environment(home: Home, env: Env): Env;
+  /**
+   * Creates `home.dir` and its missing links into `home.shared`. Quick, repeatable and never destructive.
+   * Returns the entries that should be links but hold something of their own.
+   */
+  linkHome(home: Home): string[];
+}
+
+export interface LoginReport {
+  login: Login;
+  /** Equal for two homes that draw on one quota. */
+  identity?: string;
+  /** Who is signed in, for people to read. */
+  email?: string;
+  plan?: string;
+  /** Why the login is not `ok`, or why there is no reading. A phrase with no secret or response body in it. */
+  problem?: string;
+}
+
+/** A poll's result. A field that is left out is unknown, and its last value stands. */
+export interface Probe extends LoginReport {
+  windows?: QuotaWindow[];
+  canBill?: boolean;
+  models?: string[];
+  tiers?: (0 | 1 | 2 | 3)[];
+}
+
+export interface Provider extends Profile {
+  /** Arguments of the vendor's own sign-in. */
+  loginArgs(options: { browser: boolean }): string[];
+  /** Who the home is signed in as and its quota, with no model request. Failures are results; it does not throw. */
+  probe(cli: Cli): Promise<Probe>;
+  /** Signs out and deletes a home that aiq made. Shared data, and whatever a later resume needs, stay. */
+  removeHome(cli: Cli): Promise<void>;
+  /** Absent where the CLI cannot carry a long session. */
+  long?: LongSupport;
+}
+
+/** The user's native arguments, taken apart. */
+export interface NativeArgs {
+  intent: IntentChange;
+  /** A first prompt among the arguments. It is not in `rest`. */
+  prompt: string | null;
+  /** A conversation that the arguments resume. It is not in `rest`. */
+  conversation: string | null;
+  /** What every launch on this provider gets again: no prompt, conversation, model, effort or permission mode. */
+  rest: string[];
+  /** Flags in `rest` that restrict the agent and that another provider could not honour. */
+  restrictions: string[];
+}
+
+export interface Readiness {
+  /** Why a launch on this account would stall or bill, with the fix. Null when it can start unattended. */
+  obstacle: { kind: 'dialog' | 'billing'; reason: string } | null;
+  /** The agent would stop to ask for permissions, under this intent and the user's own settings. */
+  asksPermission: boolean;
+  /** JSON that `launch` gets back, so that it need ask the CLI nothing. */
+  prepared: unknown;
+}
+
+export interface SessionSetting {
+  cwd: string;
+  /** The folder that holds the scripts of hooks/. Its path never changes. */
+  hooksDir: string;
+  intent: Intent;
+  /** `NativeArgs.rest`, or nothing on a provider that the user did not start with. */
+  args: string[];
+  /** The provider's other homes, the ordinary one included: where the user may have given consent. */
+  siblings: Home[];
+}
+
+export interface LaunchRequest extends SessionSetting {
+  cli: Cli;
+  /** An owner-only folder for this launch's files. */
+  dir: string;
+  /** The folder in the workspace where the agent writes its note. */
+  notesDir: string;
+  models: Models;
+  /** The conversation to resume, or null for a new one. */
+  conversation: string | null;
+  /** Null opens the CLI idle. */
+  prompt: string | null;
+  /** The prompt puts the agent back to work that a limit or a crash stopped. */
+  continuing: boolean;
+  prepared: unknown;
+}
+
+/** Turns one launch's hook payloads and transcript lines into signals. Input that it does not know gives none. */
+export interface Translator {
+  /** `event` is the script's first argument, or `status` for the status line. `at` is when the hook ran. */
+  hook(event: string, payload: unknown, at: number): Signal[];
+  transcript(record: unknown, at: number): Signal[];
+}
+
+/** One thing that was said or done in a conversation. */
+export interface Utterance {
+  by: 'user' | 'agent' | 'tool-call';
+  text: string;
+}
+
+export interface PastConversation {
+  id: string;
+  transcript: string;
+  modifiedAt: number;
+}
+
+/** A launch that is running. */
+export interface LiveLaunch {
+  cli: Cli;
+  cwd: string;
+  dir: string;
+  /** The pane's process, which may be a wrapper around the CLI. */
+  pid: number;
+  conversation: string | null;
+}
+
+export interface LongSupport {
+  traits: {
+    /** How long `wake` may take to start a turn before aiq gives up on it and relaunches. */
+    wakeMs: number;
+    /** `wake` works on a CLI that a limit stopped, and is quicker than a relaunch. */
+    wakesAfterLimit: boolean;
+    /** The vendor may end a turn near a limit with no error, so that such an end proves nothing. */
+    windsDown: boolean;
+  };
+  /** Throws a `bad-flags` refusal for arguments that no long session can run with. */
+  parseArgs(args: string[], cwd: string): NativeArgs;
+  /** The slow part of a launch, done ahead of need: carries the user's consent over and looks for obstacles. */
+  prepare(cli: Cli, setting: SessionSetting): Promise<Readiness>;
+  /** The command line of a launch. This is on the path of a move, so it starts a process only where it must. */
+  launch(request: LaunchRequest): Promise<{ argv: string[]; env: Env }>;
+  translator(): Translator;
+  /** What a hook marked `mail` prints to put `text` before the agent in mid-turn. */
+  reply(text: string): string;
+  /** Starts a turn with `text` in an idle CLI, with no keystroke. */
+  wake(launch: LiveLaunch, text: string): Promise<void>;
+  /** What the CLI's own state files say that it is doing, or null where they do not. */
+  peek(launch: LiveLaunch): 'busy' | 'idle' | 'waiting' | null;
+  /** The dialog that a pane shows, if any. */
+  explain(screen: string): Dialog | null;
+  /** What one transcript record adds to a rebuilt note. */
+  utterances(record: unknown): Utterance[];
+  /** The user's own conversations in `cwd`, newest first. */
+  conversations(home: Home, cwd: string): Promise<PastConversation[]>;
+}

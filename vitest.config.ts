@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  resolve: { alias: [{ find: /^@aiq\/([^/]+)\/(.+)$/, replacement: `${import.meta.dirname}/packages/$1/src/$2.ts` }] },
+  test: {
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['packages/*/src/**/*.test.ts'], testTimeout: 60_000 } },
+      {
+        extends: true,
+        // The real CLIs mostly wait, so a few files share the cores well.
+        test: { name: 'e2e', include: ['test/**/*.test.ts'], testTimeout: 150_000, hookTimeout: 60_000 },
+      },
+    ],
+    maxWorkers: 3,
+  },
+});
