@@ -1,5 +1,6 @@
 import type { Login, QuotaWindow } from '@aiq/core/account';
 import type { Intent, IntentChange } from '@aiq/core/intent';
+import type { Traits } from '@aiq/core/session/protocol';
 import type { Dialog, Signal } from '@aiq/core/signal';
 
 export type Env = Record<string, string>;
@@ -158,14 +159,7 @@ export interface LiveLaunch {
 }
 
 export interface LongSupport {
-  traits: {
-    /** How long `wake` may take to start a turn before aiq gives up on it and relaunches. */
-    wakeMs: number;
-    /** `wake` works on a CLI that a limit stopped, and is quicker than a relaunch. */
-    wakesAfterLimit: boolean;
-    /** The vendor may end a turn near a limit with no error, so that such an end proves nothing. */
-    windsDown: boolean;
-  };
+  traits: Traits;
   /** Throws a `bad-flags` refusal for arguments that no long session can run with. */
   parseArgs(args: string[], cwd: string): NativeArgs;
   /** The slow part of a launch, done ahead of need: carries the user's consent over and looks for obstacles. */

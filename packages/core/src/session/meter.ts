@@ -1,0 +1,40 @@
+/** Follows what a launch uses of its account. */
+import type { Account } from '../account.ts';
+import { withSample } from '../burn.ts';
+import type { Headroom } from '../headroom.ts';
+import { bindingWindows } from '../quota.ts';
+import { MINUTE } from '../time.ts';
+import type { Draft } from './draft.ts';
+import type { Launch } from './state.ts';
+
+/** Learns the burn from each reading that is new since the last step. */
+export function meter({ s }: Draft, launch: Launch, account: Account): void {
+  const windows = bindingWindows(account, s.intent.tier);
+  for (const { key, observedAt, usedPct } of windows) {
+    const last = launch.meters[key];
+    if (last && observedAt <= last.observedAt) continue;
+    const requests = launch.requests.filter((at) => last && at > last.observedAt && at <= observedAt).length;
+    const pct = usedPct - (last?.usedPct ?? 0);
+    // A figure that falls is a reset, and one that rises with no request of ours is someone else's use.
+    if (requests > 0 && pct >= 0) s.burn[key] = withSample(s.burn[key], { pct, requests });
+    const spent = requests === 0 ? 0 : pct >= 0 ? pct : usedPct;
+    launch.meters[key] = { observedAt, usedPct, spentPct: (last?.spentPct ?? 0) + spent };
+  }
+  const oldest = Math.min(...windows.map(({ observedAt }) => observedAt));
+  launch.requests = launch.requests.filter((at) => at > oldest);
+}
+
+/** The room that is left once the requests that no reading covers yet are counted. */
+export const projectedRoom = (launch: Launch, { window, room, burn }: Headroom): number =>
+  room - burn * launch.requests.filter((at) => at > window.observedAt).length;
+
+/** When the launch will run low at its pace so far, to the minute. Null if a reset comes first. */
+export function lowTime(launch: Launch, rooms: Headroom[], now: number): number | null {
+  const times = rooms.flatMap(({ window, room, lowAt }) => {
+    const spent = launch.meters[window.key]?.spentPct;
+    if (!spent || launch.workedMs === 0) return [];
+    const at = now + (Math.max(0, room - lowAt) / spent) * launch.workedMs;
+    return window.resetsAt !== null && window.resetsAt < at ? [] : [Math.ceil(at / MINUTE) * MINUTE];
+  });
+  return times.length > 0 ? Math.min(...times) : null;
+}

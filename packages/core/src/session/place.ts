@@ -1,0 +1,173 @@
+/** Puts an agent to work: in a new launch, or by waking the one that is there. */
+import { whyNot } from '../planner.ts';
+import type { Standing } from '../standing.ts';
+import { HOUR } from '../time.ts';
+import { type Draft, needUser, reached, record } from './draft.ts';
+import { end } from './ending.ts';
+import { planOf, standingsOf } from './options.ts';
+import type { Brief } from './protocol.ts';
+import type { Due, Launch, Session } from './state.ts';
+
+/** After a wait this long, a changed tree is more likely a person's new work than a formatter's. */
+const LONG_WAIT_MS = 12 * HOUR;
+
+/** The account to use now. With none, the session's wait says why. */
+function choose(d: Draft, standings: Standing[]): Standing | undefined {
+  const { s, w } = d;
+  if (s.pause && !reached(d, s.pause.until)) {
+    s.wait = { kind: 'pause', ...s.pause };
+    return undefined;
+  }
+  const plan = planOf(d, standings);
+  if (plan.kind !== 'go') {
+    const why = whyNot(standings) || 'there is no account';
+    for (const { until } of standings) if (until !== null) reached(d, until);
+    if (!s.waiting) d.effects.push({ type: 'fingerprint' }, { type: 'scout' });
+    s.waiting ??= { since: w.now, tree: null, compared: 'no' };
+    if (plan.kind === 'none') s.wait = { kind: 'no-account', why };
+    else {
+      const { first, toKeepConversation } = plan;
+      s.wait = { kind: 'quota', account: first.account.id, until: first.until, toKeepConversation, why };
+    }
+    return undefined;
+  }
+  if (s.due && s.waiting?.tree && s.waiting.compared !== 'same' && w.now - s.waiting.since > LONG_WAIT_MS) {
+    if (s.waiting.compared === 'no') d.effects.push({ type: 'fingerprint' });
+    s.waiting.compared = 'asked';
+    return undefined;
+  }
+  s.waiting = null;
+  s.pause = null;
+  return plan.to;
+}
+
+export function fingerprinted(d: Draft, tree: string | null): void {
+  const { waiting } = d.s;
+  if (waiting?.compared === 'no') waiting.tree = tree;
+  if (waiting?.compared !== 'asked') return;
+  waiting.compared = 'same';
+  const reason =
+    'The working tree changed during a wait of over twelve hours. `aiq long say . "go on"` continues anyway.';
+  if (tree !== waiting.tree) needUser(d, 'tree-changed', reason);
+}
+
+const briefOf = (s: Session, due: Due, fresh: boolean): Brief => ({
+  due,
+  inbox: s.inbox.map(({ text }) => text),
+  leftovers: s.leftovers,
+  fresh,
+});
+
+/** Why a launch on this provider does not resume the conversation, or null if it does. */
+function whyFresh({ s, w }: Draft, provider: string): string | null {
+  const { conversation, handoff, due } = s;
+  if (conversation?.provider !== provider) return 'the conversation is with another provider';
+  if (s.fresh) return s.fresh;
+  const cold = due?.kind === 'continue' && due.cause !== 'crash' && due.cause !== 'error';
+  const large = (conversation.tokens ?? 0) > w.policy.freshAboveTokens;
+  if (!cold || !large || handoff?.note !== 'current') return null;
+  return `resuming ${conversation.tokens} tokens of context would cost more than the agent's note`;
+}
+
+function whyResumed({ s, w }: Draft): string {
+  if ((s.conversation?.tokens ?? 0) <= w.policy.freshAboveTokens) return 'the context is small enough to resume';
+  return s.handoff?.note === 'current'
+    ? 'the context is large, but still cached'
+    : 'the context is large, but the agent left no current note';
+}
+
+function start(d: Draft, { account }: Standing, standings: Standing[]): void {
+  const { s, w } = d;
+  const token = `${s.id}-${++s.launches}`;
+  const fresh = s.conversation ? whyFresh(d, account.provider) : null;
+  const conversation = fresh === null ? (s.conversation?.id ?? null) : null;
+  const brief = s.due && briefOf(s, s.due, conversation === null);
+  d.effects.push({ type: 'start', token, conversation, brief });
+  record(d, {
+    type: 'launch',
+    token,
+    account: account.id,
+    from: s.account,
+    how: conversation ? 'resume' : fresh ? 'fresh' : 'new',
+    choice: conversation ? whyResumed(d) : fresh,
+    passedOver: standings.flatMap((other) =>
+      other.reason && other.account !== account ? [{ account: other.account.id, reason: other.reason }] : [],
+    ),
+  });
+  s.account = account.id;
+  s.shun = null;
+  s.drain = false;
+  s.launch = {
+    token,
+    account: account.id,
+    provider: account.provider,
+    first: s.launches === 1,
+    resumed: conversation !== null,
+    startedAt: w.now,
+    pid: null,
+    conversation: null,
+    answered: false,
+    sending: brief && { via: 'launch', since: w.now, submitted: false },
+    working: false,
+    turnEndedAt: null,
+    failure: null,
+    tools: {},
+    subagents: [],
+    promptedAt: 0,
+    editedAt: 0,
+    heardAt: w.now,
+    unanswered: null,
+    carrying: brief?.due.kind === 'continue' ? s.inbox.map(({ id }) => id) : [],
+    low: false,
+    ask: null,
+    askedAtEnd: false,
+    guarded: false,
+    requests: [],
+    meters: {},
+    workedMs: 0,
+    dialog: null,
+    lookedAt: w.now,
+    seen: null,
+    commandSeenAt: 0,
+    quit: false,
+    ending: null,
+  };
+}
+
+/** The session has no launch. */
+export function place(d: Draft): void {
+  const standings = standingsOf(d);
+  const to = choose(d, standings);
+  if (to) start(d, to, standings);
+}
+
+function canWake({ s, w }: Draft, launch: Launch): boolean {
+  if (s.due?.kind !== 'continue' || s.fresh || s.drain || launch.dialog || launch.failure === 'signed-out')
+    return false;
+  return launch.failure !== 'limit' || w.traits[launch.provider]?.wakesAfterLimit === true;
+}
+
+const WHY_LEFT = { limit: 'it hit its limit', 'signed-out': 'it was signed out' } as Record<string, string | undefined>;
+
+/** Work is due, and the launch's agent stands still. It keeps its background jobs if it can be woken where it is. */
+export function resume(d: Draft, launch: Launch, due: Due): void {
+  const { s, w } = d;
+  const to = choose(d, standingsOf(d));
+  if (!canWake(d, launch) || (to && to.account.id !== launch.account)) {
+    // Ending a launch for an error would kill its jobs early, when a pause may be all that it needs.
+    if (s.wait?.kind === 'pause' && launch.failure !== 'limit') return;
+    const why = s.drain
+      ? 'the user drained it'
+      : launch.low
+        ? 'it ran low'
+        : (s.fresh ?? 'the work goes on in a new launch');
+    end(d, launch, WHY_LEFT[launch.failure ?? ''] ?? why);
+  } else if (to) {
+    launch.sending = { via: 'wake', since: w.now, submitted: false };
+    launch.carrying = s.inbox.map(({ id }) => id);
+    launch.promptedAt = w.now;
+    launch.ask = null;
+    d.effects.push({ type: 'wake', token: launch.token, id: ++s.serial, brief: briefOf(s, due, false) });
+    record(d, { type: 'woken', account: launch.account, cause: due.kind === 'continue' ? due.cause : 'message' });
+  }
+}

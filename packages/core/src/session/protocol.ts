@@ -1,0 +1,147 @@
+import type { Account } from '../account.ts';
+import type { WrapUpCause } from '../messages.ts';
+import type { NoteFacts } from '../note.ts';
+import type { Policy } from '../policy.ts';
+import type { Dialog, Signal } from '../signal.ts';
+import type { Obstacle } from '../standing.ts';
+import type { Due, Outcome, Session } from './state.ts';
+
+export interface Traits {
+  /** How long a wake may take to start a turn before aiq gives up on it and relaunches. */
+  wakeMs: number;
+  /** A wake works on a CLI that a limit stopped, and is quicker than a relaunch. */
+  wakesAfterLimit: boolean;
+  /** The vendor may end a turn near a limit with no error, so that such an end proves nothing. */
+  windsDown: boolean;
+}
+
+/** What is true outside the session at the moment of an event. */
+export interface World {
+  now: number;
+  policy: Policy;
+  accounts: Account[];
+  /** The only accounts that may see the workspace, or null for all. */
+  allowed: string[] | null;
+  /** What checking the accounts ahead of need has found. */
+  obstacles: Record<string, Obstacle>;
+  traits: Record<string, Traits>;
+  /** The current launch's note. */
+  note: NoteFacts | null;
+}
+
+/** A signal, or a hook's claim of the mail with this name, with the time at which it happened. */
+export interface Heard {
+  at: number;
+  signal: Signal | { type: 'delivered'; mail: string };
+}
+
+/** What a look at a launch's pane and processes found. */
+export interface Sight {
+  dialog: Dialog | null;
+  /** What the CLI's own state files say. */
+  peek: 'busy' | 'idle' | 'waiting' | null;
+  commands: number;
+  attached: boolean;
+}
+
+export interface CheckResult {
+  ok: boolean;
+  exitCode: number | null;
+  timedOut: boolean;
+  output: string;
+}
+
+/** Events of a launch carry its token, and count for nothing once that launch is over. */
+export type LaunchEvent = { token: string } & (
+  | { type: 'started'; pid: number }
+  /** The launch never ran. An obstacle is the account's; anything else might pass. */
+  | { type: 'not-started'; reason: string; obstacle: Obstacle | null }
+  | { type: 'heard'; signals: Heard[] }
+  | { type: 'looked'; sight: Sight }
+  | { type: 'wake-failed' }
+  /** The pane's process died. `status` is null after a signal, or if the pane is gone too. */
+  | { type: 'exited'; status: number | null; lastLines: string; sight: Sight }
+  | { type: 'awaiting-commands'; commands: string[] }
+  /** Nothing of the launch runs any more, except what it detached on purpose. */
+  | { type: 'gone'; ended: string[]; left: string[] }
+);
+
+export type SessionEvent =
+  | LaunchEvent
+  | { type: 'created' }
+  /** A deadline has passed, or the accounts have changed. */
+  | { type: 'tick' }
+  | { type: 'checked'; id: number; result: CheckResult; tree: string | null }
+  | { type: 'fingerprinted'; tree: string | null }
+  | { type: 'drain' }
+  | { type: 'stop' }
+  | { type: 'say'; text: string }
+  /** The user is opening the session, and wants an agent in its pane. */
+  | { type: 'attach' };
+
+/** What a prompt must hold. The daemon adds the task and the note, which the core never sees. */
+export interface Brief {
+  due: Due;
+  inbox: string[];
+  leftovers: Session['leftovers'];
+  /** The conversation starts fresh, and has to be told everything. */
+  fresh: boolean;
+}
+
+export type NotifyEvent = 'moved' | 'waiting' | 'needs-you' | 'needs-approval' | 'done';
+
+export type State =
+  'starting' | 'working' | 'idle' | 'draining' | 'moving' | 'waiting' | 'needs-you' | 'done' | 'stopped';
+
+/** One line of a session's history. */
+export type Entry =
+  | { type: 'state'; state: State; reason: string | null; account: string | null }
+  | {
+      type: 'launch';
+      token: string;
+      account: string;
+      from: string | null;
+      how: 'new' | 'resume' | 'fresh';
+      /** Why it resumes or starts fresh. */
+      choice: string | null;
+      passedOver: { account: string; reason: string }[];
+    }
+  | { type: 'woken'; account: string; cause: string }
+  | { type: 'asked'; kind: 'wrap-up' | 'checkpoint'; account: string }
+  | {
+      type: 'launch-ended';
+      token: string;
+      account: string;
+      why: string;
+      ended: string[];
+      left: string[];
+      spentPct: Record<string, number>;
+    }
+  | ({ type: 'check'; command: string } & CheckResult)
+  | { type: 'message'; text: string }
+  | { type: 'ended'; outcome: Outcome };
+
+/** Written in the transaction that saves the state. */
+export type Write =
+  | { type: 'record'; entry: Entry }
+  /** Words of the user, kept for conversations that start fresh. */
+  | { type: 'remember'; text: string }
+  | { type: 'bench'; account: string; until: number };
+
+/** Done after the state is saved. Each is safe to repeat. */
+export type Action =
+  | { type: 'start'; token: string; conversation: string | null; brief: Brief | null }
+  | { type: 'wake'; token: string; id: number; brief: Brief | { ask: WrapUpCause } }
+  | { type: 'end'; token: string }
+  | { type: 'look'; token: string }
+  | { type: 'check'; id: number }
+  | { type: 'restore-point'; n: number; label: string }
+  | { type: 'fingerprint' }
+  /** Refresh what is known of the accounts that the session could move to. */
+  | { type: 'scout' }
+  /** The pane has no agent: make sure that it exists, to show why. */
+  | { type: 'show' }
+  | { type: 'notify'; event: NotifyEvent; account: string | null; message: string }
+  | { type: 'close' };
+
+export type Effect = Write | Action;

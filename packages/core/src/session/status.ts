@@ -1,0 +1,86 @@
+import { count } from '../text.ts';
+import { clockWords } from '../time.ts';
+import type { State } from './protocol.ts';
+import { isBusy, type Launch, type Outcome, type Session, type Wait } from './state.ts';
+
+export interface Status {
+  state: State;
+  /** A sentence that holds no prompt, code or pane text. Every wait says when it ends, or which command ends it. */
+  reason: string | null;
+  /** Words from the pane, a command line or the vendor that explain the reason. */
+  detail?: string | null;
+}
+
+const OUTCOMES: Record<Outcome, string> = {
+  stopped: 'The user stopped the session.',
+  quit: 'The user quit the agent.',
+  'stop-time': 'The session reached its stop time.',
+};
+
+function waitStatus(wait: Wait, now: number): Status {
+  if (wait.kind === 'no-account')
+    return { state: 'needs-you', reason: `No account can take the session: ${wait.why}.` };
+  const when = wait.until === null ? null : clockWords(wait.until, now);
+  if (wait.kind === 'pause') return { state: 'waiting', reason: `${wait.why}. Trying again at ${when}.` };
+  if (when === null) {
+    return {
+      state: 'waiting',
+      reason: `Waiting for a poll that shows quota (${wait.why}). \`aiq status --refresh\` polls now.`,
+    };
+  }
+  const purpose = wait.toKeepConversation ? 'to keep the conversation with its provider' : `(${wait.why})`;
+  return { state: 'waiting', reason: `Waiting until ${when} for ${wait.account} ${purpose}.` };
+}
+
+function launchStatus(s: Session, launch: Launch): Status {
+  if (launch.sending && !launch.answered) {
+    const moved = s.handoff && s.handoff.account !== launch.account;
+    return moved ? { state: 'moving', reason: `Starting on ${launch.account}.` } : { state: 'starting', reason: null };
+  }
+  if (launch.ask?.kind === 'wrap-up') {
+    const goal = launch.ask.cause === 'stop-time' ? 'before the stop time' : 'before it moves';
+    return { state: 'draining', reason: `The agent is wrapping up ${goal}.` };
+  }
+  if (isBusy(launch) || launch.sending || launch.turnEndedAt !== null || s.due) {
+    const reason = launch.ask
+      ? `${launch.account} is low and no successor has room, so the agent keeps a note as it works.`
+      : null;
+    return { state: 'working', reason };
+  }
+  const commands = launch.seen?.commands ?? 0;
+  if (commands > 0)
+    return { state: 'working', reason: `The turn has ended, with ${count(commands, 'command')} still running.` };
+  return { state: launch.pid === null ? 'starting' : 'idle', reason: null };
+}
+
+/** The session as the user sees it. */
+export function statusOf(s: Session, now: number): Status {
+  const { launch, halt } = s;
+  const ending = launch?.ending;
+  if (ending && ending.commands.length > 0 && ending.graceUntil > now) {
+    const commands = `${count(ending.commands.length, 'command')} may run until ${clockWords(ending.graceUntil, now)}`;
+    const reason = `Leaving ${launch.account}: ${ending.why}. ${commands}; \`aiq long drain\` ends the wait.`;
+    return { state: 'moving', reason, detail: ending.commands.join('\n') };
+  }
+  if (s.outcome) return { state: 'stopped', reason: OUTCOMES[s.outcome] };
+  if (halt?.kind === 'done') return { state: 'done', reason: halt.reason };
+  if (halt) {
+    const retry = halt.retryAt === null ? '' : ` So does aiq, at ${clockWords(halt.retryAt, now)}.`;
+    return { state: 'needs-you', reason: halt.reason + retry, detail: halt.detail };
+  }
+  if (ending) return { state: 'moving', reason: `Leaving ${launch.account}: ${ending.why}.` };
+  if (s.stall) return { state: 'needs-you', reason: s.stall };
+  if (s.wait) return waitStatus(s.wait, now);
+  if (s.checking !== null) return { state: 'working', reason: 'The check is running.' };
+  return launch ? launchStatus(s, launch) : { state: 'starting', reason: null };
+}
+
+/** The reason with its detail, for the user's own eyes. */
+export const fullReason = ({ reason, detail }: Status): string | null => (detail ? `${reason}\n${detail}` : reason);
+
+export function outlookWords({ outlook }: Session, now: number): string | null {
+  if (!outlook) return null;
+  const next = outlook.next ? `moves to ${outlook.next}` : 'works to the limit and waits for a reset';
+  if (outlook.lowAt === null) return `If it runs low, it ${next}.`;
+  return `At this pace it runs low at ${clockWords(outlook.lowAt, now)}, then ${next}.`;
+}

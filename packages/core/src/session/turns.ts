@@ -1,0 +1,164 @@
+/** What the end of a turn, good or bad, means for the session. */
+import { headrooms } from '../headroom.ts';
+import type { ContinueCause } from '../messages.ts';
+import type { NoteFacts } from '../note.ts';
+import { leftPct } from '../quota.ts';
+import type { Signal } from '../signal.ts';
+import { backoff, MINUTE, SECOND } from '../time.ts';
+import { type Draft, finish, needUser, record } from './draft.ts';
+import { accountOf, needOf } from './options.ts';
+import type { CheckResult } from './protocol.ts';
+import type { Handoff, Launch } from './state.ts';
+
+/** A vendor that winds a turn down by itself does so at about 95%. */
+const WIND_DOWN_LEFT_PCT = 6;
+/** An error that aiq cannot explain is retried this often before the user is asked. */
+const UNEXPLAINED_RETRIES = 2;
+/** Failed checks in a row on an unchanged tree, after which another round is unlikely to help. */
+const STUCK_ROUNDS = 3;
+
+/** The note, unless a later prompt has voided its status. */
+const validNote = ({ w }: Draft, launch: Launch): NoteFacts | null =>
+  w.note && w.note.writtenAt >= launch.promptedAt ? w.note : null;
+
+export function noteAge(d: Draft, launch: Launch): Handoff['note'] {
+  if (!d.w.note) return 'none';
+  return d.w.note.writtenAt >= Math.max(launch.editedAt, launch.promptedAt) ? 'current' : 'stale';
+}
+
+export function owe({ s }: Draft, cause: ContinueCause, refused: string | null = null): void {
+  if (refused !== null && !s.conversation) s.due = { kind: 'prompt', text: refused };
+  else if (s.due?.kind === 'continue') s.due.refused = refused ?? s.due.refused;
+  else s.due ??= { kind: 'continue', cause, refused, check: null };
+}
+
+function startCheck(d: Draft): void {
+  d.s.due = null;
+  d.s.checking = ++d.s.serial;
+  d.effects.push({ type: 'check', id: d.s.checking });
+}
+
+/** Acts on a note that says `complete` or `blocked`, and returns whether there was one. */
+export function heedNote(d: Draft, launch: Launch): boolean {
+  const status = validNote(d, launch)?.status ?? 'continue';
+  if (status === 'continue') return false;
+  if (d.s.halt || d.s.checking !== null) return true;
+  if (status === 'blocked') {
+    d.s.due = null;
+    needUser(d, 'blocked', 'The agent is blocked. `aiq long report` shows its note, and `aiq long say` answers it.');
+  } else if (d.s.until) startCheck(d);
+  else finish(d, "The agent's note says that the task is complete.");
+  return true;
+}
+
+export function leaveTurn(launch: Launch): void {
+  launch.working = false;
+  launch.turnEndedAt = null;
+  launch.sending = null;
+  launch.dialog = null;
+  launch.tools = Object.fromEntries(Object.entries(launch.tools).filter(([, { agent }]) => agent !== null));
+}
+
+/** Work was cut short against the agent's will, so it is owed a continue unless its note says otherwise. */
+export function cutShort(d: Draft, launch: Launch, cause: ContinueCause): void {
+  const onlyAsked = launch.ask?.kind === 'wrap-up' && launch.ask.cause === 'turn-ended';
+  if (!heedNote(d, launch) && !d.s.halt && !onlyAsked) {
+    d.s.checking = null;
+    owe(d, cause, launch.unanswered);
+  }
+  leaveTurn(launch);
+  launch.subagents = [];
+  launch.unanswered = null;
+  launch.carrying = [];
+}
+
+export function turnFailed(
+  d: Draft,
+  launch: Launch,
+  { cause, detail }: Extract<Signal, { type: 'turn-failed' }>,
+): void {
+  const { s, w } = d;
+  // A hook and the transcript both report a failure, and the later one may know better what it was.
+  const repeated = launch.failure !== null;
+  if (repeated && (cause === launch.failure || (cause !== 'limit' && cause !== 'history'))) return;
+  launch.failure = cause;
+  if (!repeated) cutShort(d, launch, cause === 'limit' ? 'quota' : cause === 'signed-out' ? cause : 'error');
+  s.pause = null;
+  if (!s.due) return;
+
+  if (cause === 'limit' || cause === 'signed-out') {
+    if (s.due.kind === 'continue' && s.due.cause === 'error') s.due.cause = 'quota';
+    s.prefer = null;
+    d.effects.push({ type: 'scout' });
+    const message = `${launch.account} is signed out. Run \`aiq account login ${launch.account}\`.`;
+    if (cause === 'signed-out')
+      d.effects.push({ type: 'notify', event: 'needs-you', account: launch.account, message });
+    return;
+  }
+  s.prefer = launch.account;
+  const onHistory = cause === 'history' || (cause === 'other' && launch.resumed && !launch.answered);
+  if (onHistory && !s.restarted) {
+    s.fresh = 'the vendor could not read the conversation';
+  } else if (cause === 'server' || cause === 'throttle' || s.failedTurns < UNEXPLAINED_RETRIES) {
+    s.pause = {
+      until: w.now + backoff(s.failedTurns++, 5 * SECOND, 10 * MINUTE),
+      why: `The turn ended in an error (${detail})`,
+    };
+  } else {
+    needUser(d, 'error', 'Turns keep ending in an error that aiq cannot explain. `aiq long attach` shows it.', {
+      detail,
+    });
+  }
+}
+
+function mayHaveWoundDown(d: Draft, launch: Launch): boolean {
+  const account = accountOf(d, launch.account);
+  if (!account || !d.w.traits[launch.provider]?.windsDown || launch.askedAtEnd) return false;
+  const rooms = headrooms(account, needOf(d), d.w.policy, d.w.now);
+  const canAsk = rooms.every(({ room, burn }) => room >= burn);
+  return canAsk && rooms.some(({ window }) => leftPct(window, d.w.now) <= WIND_DOWN_LEFT_PCT);
+}
+
+/** The agent has ended its turn, and its subagents are through. */
+export function judgeTurn(d: Draft, launch: Launch): void {
+  const { s, w } = d;
+  const ask = launch.ask?.deliveredAt ? launch.ask : null;
+  launch.turnEndedAt = null;
+  if (launch.ask?.kind === 'wrap-up') launch.ask = null;
+  if (s.halt || s.due || heedNote(d, launch)) return;
+
+  const saysContinue = noteAge(d, launch) === 'current';
+  const cause = ask?.kind === 'wrap-up' ? ask.cause : null;
+  if (cause === 'turn-ended' ? saysContinue : cause !== null) {
+    owe(d, cause === 'drain' ? 'drain' : 'quota');
+  } else if (s.until) {
+    startCheck(d);
+  } else if (ask && saysContinue && launch.low) {
+    owe(d, 'quota');
+  } else if (s.inbox.length === 0 && mayHaveWoundDown(d, launch)) {
+    launch.askedAtEnd = true;
+    launch.ask = { kind: 'wrap-up', cause: 'turn-ended', id: ++s.serial, postedAt: w.now, deliveredAt: w.now };
+    launch.sending = { via: 'wake', since: w.now, submitted: false };
+    d.effects.push({ type: 'wake', token: launch.token, id: s.serial, brief: { ask: 'turn-ended' } });
+  }
+}
+
+export function judgeCheck(d: Draft, result: CheckResult, tree: string | null): void {
+  const { s } = d;
+  const command = s.until ?? '';
+  s.checking = null;
+  record(d, { type: 'check', command, ...result });
+  if (result.ok) {
+    if (s.inbox.length === 0) finish(d, 'The check passed.');
+    return;
+  }
+  s.stuck = { tree, rounds: tree === s.stuck.tree ? s.stuck.rounds + 1 : 0 };
+  if (s.stuck.rounds >= STUCK_ROUNDS) {
+    const reason = `The check still fails after ${STUCK_ROUNDS} rounds that changed nothing. \`aiq long report\` shows its output, and \`aiq long say\` sends the agent on.`;
+    needUser(d, 'check', reason);
+    return;
+  }
+  const output = result.timedOut ? `${result.output}\n(ended at its time limit)` : result.output;
+  s.due = { kind: 'continue', cause: 'check', refused: null, check: { command, output } };
+  s.prefer = s.account;
+}
