@@ -1,0 +1,73 @@
+import * as v from 'valibot';
+import type { Limit } from './quota.ts';
+
+const text = v.nullish(v.string());
+const number = v.nullish(v.pipe(v.number(), v.finite()));
+
+const Slot = v.nullish(
+  v.pipe(
+    v.object({ used_percent: v.number(), window_minutes: number, resets_at: number }),
+    v.transform((slot) => ({
+      usedPercent: slot.used_percent,
+      windowDurationMins: slot.window_minutes,
+      resetsAt: slot.resets_at,
+    })),
+  ),
+);
+
+const RateLimits = v.pipe(
+  v.object({
+    limit_id: text,
+    limit_name: text,
+    primary: Slot,
+    secondary: Slot,
+    credits: v.nullish(v.object({ has_credits: v.boolean(), unlimited: v.boolean() })),
+  }),
+  v.transform(
+    ({ limit_id, limit_name, primary, secondary, credits }): Limit => ({
+      limitId: limit_id,
+      limitName: limit_name,
+      primary,
+      secondary,
+      credits: credits && { hasCredits: credits.has_credits, unlimited: credits.unlimited },
+    }),
+  ),
+);
+
+const Entry = v.variant('type', [
+  v.object({ type: v.literal('task_started') }),
+  v.object({
+    type: v.literal('turn_context'),
+    model: v.string(),
+    effort: text,
+    approval_policy: v.union([v.string(), v.record(v.string(), v.unknown())]),
+    approvals_reviewer: text,
+    sandbox_policy: v.object({ type: v.string() }),
+    active_permission_profile: v.nullish(v.object({ id: v.string() })),
+  }),
+  // Written as soon as a response ends. Its token_count waits for the tool calls in that response.
+  v.object({ type: v.literal('token_usage_record') }),
+  v.object({
+    type: v.literal('token_count'),
+    info: v.nullish(v.object({ last_token_usage: v.object({ total_tokens: v.number() }) })),
+    rate_limits: v.nullish(RateLimits),
+  }),
+  v.object({
+    type: v.literal('task_complete'),
+    error: v.nullish(v.object({ message: v.optional(v.string(), ''), codex_error_info: v.optional(v.unknown()) })),
+  }),
+  v.object({ type: v.literal('turn_aborted'), reason: text }),
+]);
+export type Entry = v.InferOutput<typeof Entry> & { writtenAt: number };
+
+const Line = v.object({ timestamp: text, type: v.string(), payload: v.record(v.string(), v.unknown()) });
+
+/** A line of a rollout, which is Codex's transcript, if it is one that gives signals. */
+export function readEntry(record: unknown, at: number): Entry | null {
+  if (!v.is(Line, record)) return null;
+  const entry = v.safeParse(
+    Entry,
+    record.type === 'event_msg' ? record.payload : { ...record.payload, type: record.type },
+  );
+  return entry.success ? { ...entry.output, writtenAt: Date.parse(record.timestamp ?? '') || at } : null;
+}

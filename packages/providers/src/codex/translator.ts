@@ -1,0 +1,142 @@
+import type { QuotaWindow } from '@aiq/core/account';
+import type { IntentChange } from '@aiq/core/intent';
+import type { Signal } from '@aiq/core/signal';
+import * as v from 'valibot';
+import type { Translator } from '../provider.ts';
+import { failureOf } from './failure.ts';
+import { combineChanges } from './intent-flags.ts';
+import { type Mode, modeChange } from './mode.ts';
+import { DEFAULT_EFFORT, effortChange, modelChange, tierOf } from './models.ts';
+import { billingOf, windowsOf } from './quota.ts';
+import { type Entry, readEntry } from './rollout.ts';
+
+/** A thread with no transcript, such as the one that writes a title, does not match. */
+const Payload = v.object({
+  session_id: v.string(),
+  transcript_path: v.string(),
+  agent_id: v.nullish(v.string(), null),
+  prompt: v.optional(v.string()),
+  tool_name: v.optional(v.string(), ''),
+  tool_use_id: v.optional(v.string()),
+});
+type Payload = v.InferOutput<typeof Payload>;
+
+const QUESTION_TOOL = 'request_user_input';
+const CHANGES_NO_FILE =
+  /^(update_plan|view_image|web_search|request_user_input|(get|create|update)_goal|collaboration\w+)$/;
+
+/** Codex falls back to this model by itself at a limit, so it is nobody's intent. */
+const RESERVE_MODEL = 'gpt-reserve';
+
+/** Gives the quota in one rollout's lines, dated by the response that it came with and never twice. */
+function quotaReader(): (entry: Entry) => Signal[] {
+  let respondedAt: number | null = null;
+  let last = '';
+  return (entry) => {
+    if (entry.type === 'token_usage_record') respondedAt = entry.writtenAt;
+    if (entry.type !== 'token_count' || !entry.rate_limits) return [];
+    const figures = JSON.stringify(entry.rate_limits);
+    if (respondedAt === null && figures === last) return [];
+    const windows = windowsOf(entry.rate_limits, respondedAt ?? entry.writtenAt);
+    [respondedAt, last] = [null, figures];
+    return windows.length > 0 ? [{ type: 'reading', windows, ...billingOf(entry.rate_limits) }] : [];
+  };
+}
+
+export function createTranslator(): Translator {
+  const readQuota = quotaReader();
+  const reported = new Map<number, string>();
+  let conversation: string | null = null;
+  let model = '';
+  let reviewer = 'user';
+  let spent: QuotaWindow[] = [];
+
+  function intentSignals(context: Extract<Entry, { type: 'turn_context' }>): Signal[] {
+    model = context.model;
+    reviewer = context.approvals_reviewer ?? 'user';
+    const profile = context.active_permission_profile?.id;
+    const mode: Mode = {
+      ...(profile ? { profile } : { sandbox: context.sandbox_policy.type }),
+      approval: context.approval_policy,
+      reviewer,
+    };
+    const stated: IntentChange[] = [modeChange(mode)];
+    if (model !== RESERVE_MODEL) stated.push(modelChange(model), effortChange(context.effort ?? DEFAULT_EFFORT));
+    const changed = stated.filter((change, part) => reported.get(part) !== JSON.stringify(change));
+    for (const [part, change] of stated.entries()) reported.set(part, JSON.stringify(change));
+    return changed.length > 0 ? [{ type: 'intent', change: combineChanges(changed) }] : [];
+  }
+
+  /** When the windows that refused this turn reset, and whose requests they count. */
+  function extentOfLimit(): { resetsAt?: number; scope?: QuotaWindow['scope'] } {
+    const resetsAt = Math.max(0, ...spent.map((window) => window.resetsAt ?? 0));
+    // A limit outside the tiers that refuses this model is this model's.
+    const scope = spent[0]?.scope === 'other' ? (tierOf(model) ?? undefined) : spent[0]?.scope;
+    return { ...(resetsAt > 0 && { resetsAt }), ...(scope !== undefined && { scope }) };
+  }
+
+  function entrySignals(entry: Entry): Signal[] {
+    switch (entry.type) {
+      case 'task_started':
+        spent = [];
+        return [];
+      case 'turn_context':
+        return intentSignals(entry);
+      case 'token_usage_record':
+        return [{ type: 'answered' }];
+      case 'token_count':
+        spent = entry.rate_limits ? windowsOf(entry.rate_limits, 0).filter(({ usedPct }) => usedPct >= 100) : [];
+        return entry.info ? [{ type: 'context', tokens: entry.info.last_token_usage.total_tokens }] : [];
+      case 'task_complete': {
+        if (!entry.error) return [{ type: 'turn-end' }];
+        const failure = failureOf(entry.error.message, entry.error.codex_error_info);
+        return [{ type: 'turn-failed', ...failure, ...(failure.cause === 'limit' && extentOfLimit()) }];
+      }
+      case 'turn_aborted':
+        return entry.reason === 'replaced' ? [] : [{ type: 'interrupted' }];
+    }
+  }
+
+  function hookSignals(
+    event: string,
+    { agent_id: agent, prompt, tool_name: tool, tool_use_id: id }: Payload,
+  ): Signal[] {
+    switch (event) {
+      case 'UserPromptSubmit':
+        return agent || prompt === undefined ? [] : [{ type: 'prompt', text: prompt, by: 'user' }];
+      case 'PreModelRequest':
+        return [{ type: 'request', agent }];
+      case 'PreToolUse':
+        if (tool === QUESTION_TOOL)
+          return [{ type: 'dialog', dialog: { kind: 'question', about: 'an answer to its question' } }];
+        return id ? [{ type: 'tool-start', id, agent, edits: !CHANGES_NO_FILE.test(tool) }] : [];
+      case 'PostToolUse':
+        return id ? [{ type: 'tool-end', id, agent }] : [];
+      case 'PermissionRequest':
+        if (reviewer !== 'user') return [];
+        return [{ type: 'dialog', dialog: { kind: 'permission', about: `permission to use ${tool || 'a tool'}` } }];
+      case 'SubagentStart':
+        return agent ? [{ type: 'subagent-start', agent }] : [];
+      case 'SubagentStop':
+        return agent ? [{ type: 'subagent-end', agent }] : [];
+      default:
+        return [];
+    }
+  }
+
+  return {
+    hook(event, raw) {
+      const { success, output: payload } = v.safeParse(Payload, raw);
+      if (!success) return [];
+      if (event === 'SessionEnd') return payload.session_id === conversation ? [{ type: 'quit' }] : [];
+      const signals = hookSignals(event, payload);
+      if (signals.length === 0 || payload.agent_id || payload.session_id === conversation) return signals;
+      conversation = payload.session_id;
+      return [{ type: 'conversation', id: conversation, transcript: payload.transcript_path }, ...signals];
+    },
+    transcript(record, at) {
+      const entry = readEntry(record, at);
+      return entry ? [...readQuota(entry), ...entrySignals(entry)] : [];
+    },
+  };
+}
