@@ -1,0 +1,117 @@
+/** The story. Each act changes only the vendors' side, and tells what aiq and the CLIs were seen to do about it. */
+import { countOf } from '../conversation.ts';
+import { quotaOf, releaseReset, shortenWait } from '../short-wait.ts';
+import { parseAccount, VENDORS } from '../vendors.ts';
+import type { World } from '../world.ts';
+import type { Cast } from './cast.ts';
+import type { Narrator } from './narrator.ts';
+
+/** The hours that a user would wait, cut to what a viewer can watch. */
+const WAIT_SECONDS = 6;
+/** Enough on an account to show that work goes on there. */
+const STEPS_PER_STAY = 2;
+/** Covers a launch that dropped its prompt, which aiq repairs after ten seconds, on a busy machine. */
+const PATIENCE_SECONDS = 40;
+/** Each look at the session starts a process. */
+const LOOK_MS = 1000;
+
+export interface Stage {
+  w: World;
+  cast: Cast;
+  narrator: Narrator;
+}
+
+export interface Act {
+  name: string;
+  play(stage: Stage): Promise<void>;
+}
+
+const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
+const titleOf = (account: string) => VENDORS[parseAccount(account).provider].title;
+
+/** Waits for `check`, and gives up early when aiq itself has. */
+function sight<T>(w: World, what: string, check: () => T | Promise<T>): Promise<NonNullable<T>> {
+  let lookedAt = Date.now();
+  const look = async () => {
+    const value = await check();
+    if (value || Date.now() - lookedAt < LOOK_MS) return value;
+    const state = (await w.session())?.state ?? 'gone';
+    if (['needs-you', 'stopped', 'gone'].includes(state)) throw new Error(`no ${what}: the session is ${state}`);
+    lookedAt = Date.now();
+    return value;
+  };
+  return w.until(what, look, PATIENCE_SECONDS);
+}
+
+const workOn = (w: World, account: string, since = 0) =>
+  sight(w, `work on ${account}`, () => w.turns(account).find(({ at, status }) => at >= since && status === 200));
+
+async function stay(w: World): Promise<void> {
+  const goal = w.steps().length + STEPS_PER_STAY;
+  await sight(w, 'further step', () => w.steps().length >= goal);
+}
+
+const wrapUp: Act = {
+  name: 'Quota runs low',
+  async play({ w, cast: { first, last }, narrator }) {
+    w.job.steps = Infinity;
+    shortenWait(w, last, WAIT_SECONDS);
+    await w.startLong(first);
+    await workOn(w, first);
+    narrator.event(`${titleOf(first)} starts a long migration on ${first}. You go to bed.`);
+    await sight(w, 'wrap-up', () => w.turns(first).some((turn) => countOf('wrap-up', turn) > 0));
+    narrator.event(`With ${100 - quotaOf(w, first).used}% left, aiq asks the agent, in mid-turn, to wrap up.`);
+    await sight(w, 'note', () => w.turns().some(({ blocks }) => blocks.some((block) => block.includes(w.noteFact))));
+    narrator.event('The agent writes a note for its successor and ends its turn.');
+  },
+};
+
+const secondAccount: Act = {
+  name: 'A second account takes over',
+  async play({ w, cast: { first, second, other }, narrator }) {
+    await workOn(w, second);
+    narrator.event(`${seconds(w.deadTime(second))} after the agent's last word, the work goes on with ${second}.`);
+    if (!other) {
+      // Otherwise aiq would rightly use what is left there instead of waiting.
+      await w.ok(['account', 'disable', first]);
+      narrator.event(`The rest of ${first} is set aside with \`aiq account disable\`.`);
+    }
+  },
+};
+
+const otherProvider = (other: string): Act => ({
+  name: 'The other provider takes over',
+  async play({ w, cast: { second }, narrator }) {
+    await stay(w);
+    quotaOf(w, second).used = 100;
+    narrator.event(`With no warning, ${second} is used up from elsewhere. There is no time for a note.`);
+    await workOn(w, other);
+    narrator.event(`${seconds(w.deadTime(other))} after the last request, ${titleOf(other)} carries on with ${other}.`);
+  },
+});
+
+const wake: Act = {
+  name: 'A wait, and a wake',
+  async play({ w, cast: { last }, narrator }) {
+    const quota = quotaOf(w, last);
+    const isCheckpointed = () => w.turns(last).some((turn) => countOf('checkpoint', turn) > 0);
+    await sight(w, `end of the quota on ${last}`, () => isCheckpointed() || quota.used >= 100);
+    if (isCheckpointed())
+      narrator.event('No account has room now. aiq asks for a checkpoint and lets the agent work on.');
+    await sight(w, 'wait', async () => quota.used >= 100 && (await w.session())?.state === 'waiting');
+    const resetAt = releaseReset(w, last);
+    narrator.event(`${last} is spent. aiq waits for its reset: hours in life, seconds here.`);
+    const { at } = await workOn(w, last, resetAt);
+    narrator.event(`The quota resets. ${seconds(at - resetAt)} later the agent is at work again.`);
+    w.job.steps = w.steps().length + STEPS_PER_STAY;
+    await w.until('end of the migration', () => w.finished, PATIENCE_SECONDS);
+    narrator.event('The migration is finished. Good morning.');
+  },
+};
+
+export const actsFor = ({ other }: Cast): Act[] => [
+  wrapUp,
+  secondAccount,
+  ...(other ? [otherProvider(other)] : []),
+  wake,
+];

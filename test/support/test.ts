@@ -1,0 +1,29 @@
+import { postMortem } from '@aiq/rehearsal/post-mortem';
+import type { World } from '@aiq/rehearsal/world';
+import { test as base } from 'vitest';
+import { createWorld } from './checkout.ts';
+
+/** A whole pane, and the log's lines since before the last move. */
+const LINES = 50;
+
+/** Whether worlds can watch their agents' processes, which takes /proc. */
+export const SAMPLES = process.platform === 'linux';
+
+/**
+ * vitest's `test` with a fresh world: `test('…', async ({ w }) => …)`.
+ * A failure prints what there was to see, and with KEEP=1 it leaves the world's files.
+ */
+export const test = base.extend<{ w: World }>({
+  w: async ({ task }, use) => {
+    const w = await createWorld({ sample: SAMPLES });
+    await use(w);
+    const failed = task.result?.state === 'fail';
+    const keep = failed && Boolean(process.env.KEEP);
+    if (failed) {
+      const findings = await postMortem(w, LINES);
+      console.error(findings.map(({ title, lines }) => `── ${title}\n${lines.join('\n')}`).join('\n'));
+    }
+    if (keep) console.error(`kept ${w.root}`);
+    await w.close({ keep });
+  },
+});
