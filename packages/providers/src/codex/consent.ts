@@ -17,25 +17,28 @@ export interface ListedHook {
 type HookState = { trusted_hash?: string; enabled?: false };
 
 /** Codex keys a home's own hooks by the home's path, so one linked file has another key in each home. */
-function recordsOf(key: string, own: Ledger, ledger: Ledger): Table[] {
-  const dir = own.dirs.find((path) => key.startsWith(`${path}/`));
+function recordsOf(key: string, homeDirs: string[], ledger: Ledger): Table[] {
+  const dir = homeDirs.find((path) => key.startsWith(`${path}/`));
   const keys = dir ? ledger.dirs.map((path) => path + key.slice(dir.length)) : [key];
   return keys.map((name) => tableAt(ledger.config, 'hooks', 'state', name));
 }
 
-/** What the user's choices on other homes add to this one's, and the hooks that would still need their review. */
-export function carryHookConsent(hooks: ListedHook[], own: Ledger, siblings: Ledger[]) {
+/**
+ * What the user's choices on other homes add to those on the home at `homeDirs`, and the hooks that would still need
+ * their review. That home's own ledgers come first, and so its own choice wins.
+ */
+export function carryHookConsent(hooks: ListedHook[], homeDirs: string[], ledgers: Ledger[]) {
   const state: Record<string, HookState> = {};
   const unreviewed: string[] = [];
   for (const { key, currentHash, trustStatus, enabled } of hooks) {
-    if (trustStatus === 'managed' || !enabled) continue;
-    const records = [own, ...siblings].flatMap((ledger) => recordsOf(key, own, ledger));
-    // This home's own choice comes first.
+    if (trustStatus === 'managed') continue;
+    const records = ledgers.flatMap((ledger) => recordsOf(key, homeDirs, ledger));
     const switched = records.find((record) => typeof record.enabled === 'boolean');
-    if (switched?.enabled === false) state[key] = { enabled: false };
-    else if (trustStatus === 'trusted') continue;
-    else if (records.some((record) => record.trusted_hash === currentHash)) state[key] = { trusted_hash: currentHash };
-    else unreviewed.push(key);
+    if (!enabled || switched?.enabled === false) state[key] = { enabled: false };
+    if (trustStatus === 'trusted') continue;
+    // Codex asks for the review of a disabled hook too.
+    if (!records.some((record) => record.trusted_hash === currentHash)) unreviewed.push(key);
+    else state[key] = { ...state[key], trusted_hash: currentHash };
   }
   return { state, unreviewed };
 }

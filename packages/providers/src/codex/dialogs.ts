@@ -10,6 +10,7 @@ const DIALOGS: [RegExp, Dialog['kind'], string][] = [
   [/\d\. Use session directory/, 'start-up', 'a choice of working directory'],
   [/This conversation is archived/, 'start-up', 'its conversation to be unarchived'],
   [/Resume paused goal\?/, 'question', 'an answer about its paused goal'],
+  [/enter to submit answer/, 'question', 'an answer to its question'],
   [/Approaching rate limits/, 'limit', 'an answer about a cheaper model'],
   [/Would you like to (run|make|grant) |\d\. Yes, proceed/, 'permission', 'permission to go on'],
 ];

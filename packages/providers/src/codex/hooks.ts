@@ -10,9 +10,11 @@ const GATE_SECONDS = 30 * 86_400;
  * The events that only a hook reports. Every hook delays the agent, so the rest is read from the rollout; and every
  * payload names its conversation, which saves a SessionStart hook on the path of a move.
  */
-const HOOKS: { event: string; role?: 'mail' | 'gate'; timeout?: number }[] = [
+const HOOKS: { event: string; role?: 'mail' | 'gate'; timeout?: number; async?: true }[] = [
   { event: 'UserPromptSubmit' },
   { event: 'PreModelRequest', role: 'gate', timeout: GATE_SECONDS },
+  // The only word of a subagent's failure. In the background, it delays nothing.
+  { event: 'PostModelRequest', async: true },
   { event: 'PreToolUse' },
   { event: 'PostToolUse', role: 'mail' },
   { event: 'PermissionRequest' },
@@ -24,9 +26,9 @@ const HOOKS: { event: string; role?: 'mail' | 'gate'; timeout?: number }[] = [
 /** The same for every launch, since Codex trusts a hook by its hash. */
 export function ownHooks(hooksDir: string) {
   const script = quote(join(hooksDir, 'event.sh'));
-  return HOOKS.map(({ event, role, timeout }) => ({
+  return HOOKS.map(({ event, role, ...options }) => ({
     event,
-    handler: { type: 'command', command: [script, event, ...(role ? [role] : [])].join(' '), timeout },
+    handler: { type: 'command', command: [script, event, ...(role ? [role] : [])].join(' '), ...options },
   }));
 }
 

@@ -30,6 +30,7 @@ export async function launch(request: LaunchRequest): Promise<{ argv: string[]; 
     // Images go with the first prompt, and the conversation has them from then on.
     return !(arg.startsWith('--image=') && conversation && (continuing || prompt === null));
   });
+  const models = { ...request.models, offered: request.models.offered ?? Object.keys(prepared.catalogue) };
   const overrides = overridesIn(args);
   const { file, env } = codexExecutable(cli);
   const argv = [
@@ -40,11 +41,7 @@ export async function launch(request: LaunchRequest): Promise<{ argv: string[]; 
     '--no-daemon',
     `--cd=${cwd}`,
     ...(sandbox === 'workspace-write' && !notesDir.startsWith(`${cwd}/`) ? [`--add-dir=${notesDir}`] : []),
-    ...intentFlags(
-      intent,
-      { ...request.models, offered: request.models.offered ?? Object.keys(prepared.catalogue) },
-      { ...prepared, mode },
-    ),
+    ...intentFlags(intent, models, { ...prepared, mode }),
     ...configFlag('check_for_update_on_startup', false),
     // Near a limit, each turn would end in a menu that offers a cheaper model.
     ...configFlag('notice.hide_rate_limit_model_nudge', true),

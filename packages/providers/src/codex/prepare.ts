@@ -146,7 +146,7 @@ async function inspect(cli: Cli, { cwd, hooksDir, intent, args, siblings }: Sess
   const ours = hooks.filter(({ source, command }) => source === 'sessionFlags' && commands.includes(command ?? ''));
   const theirs: ListedHook[] = hooks.filter((hook) => !ours.includes(hook));
   for (const file of profiles) theirs.push(...(await profileHooks(cli, cwd, file)));
-  const { state, unreviewed } = carryHookConsent(theirs, { dirs: spellings(cli.home.dir), config: {} }, ledgers);
+  const { state, unreviewed } = carryHookConsent(theirs, spellings(cli.home.dir), ledgers);
 
   function obstacle(): Readiness['obstacle'] {
     const route = paidRoute(settings);

@@ -2,6 +2,7 @@ import { messageOf } from '@aiq/core/errors';
 import * as v from 'valibot';
 import type { Cli, Probe } from '../provider.ts';
 import { AppServerError, type Call, listModels, withAppServer } from './app-server.ts';
+import { runCodex } from './command.ts';
 import { TIERS, tierOf } from './models.ts';
 import { billingOf, Limit, windowsOf } from './quota.ts';
 
@@ -53,11 +54,17 @@ async function readModels(call: Call): Promise<Partial<Probe>> {
   return { ...(models.length > 0 && { models }), ...(tiers.length > 0 && { tiers }) };
 }
 
-export async function readAccount(call: Call): Promise<Probe> {
+async function readAccount(cli: Cli, call: Call): Promise<Probe> {
   // Alone and first, so that an expired token is refreshed once.
   const { account, requiresOpenaiAuth, userId, workspaceRouting } = await call('account/read', {}, Account);
   if (!requiresOpenaiAuth) return { login: 'metered', problem: "Codex's config names another model provider" };
-  if (!account) return { login: 'signed-out', problem: 'not signed in' };
+  if (!account) {
+    // The app server reports a locked keyring as no login. This command tells the two apart.
+    const { stderr } = await runCodex(cli, ['login', 'status']);
+    return /^Error checking login status: .*keyring/m.test(stderr)
+      ? { login: 'unknown', problem: 'the keyring is locked or out of reach' }
+      : { login: 'signed-out', problem: 'not signed in' };
+  }
   if (account.type !== 'chatgpt') return { login: 'metered', problem: 'signed in with an API key, not with ChatGPT' };
   const [quota, models] = await Promise.all([readQuota(call), readModels(call)]);
   const person = userId ?? account.email;
@@ -72,4 +79,5 @@ export async function readAccount(call: Call): Promise<Probe> {
   };
 }
 
-export const probe = (cli: Cli): Promise<Probe> => withAppServer(cli, {}, readAccount).catch(diagnose);
+export const probe = (cli: Cli): Promise<Probe> =>
+  withAppServer(cli, {}, (call) => readAccount(cli, call)).catch(diagnose);

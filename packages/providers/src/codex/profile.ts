@@ -35,7 +35,7 @@ const INHERITED =
   /^CODEX_(THREAD_ID|SESSION_ID|TOOL_CALL_ID|VERSION|CI|SANDBOX(_NETWORK_DISABLED)?|APPLY_PATCH_PRESERVE_LINE_ENDINGS|MANAGED_\w+)$/;
 
 /** Each takes the place of the home's login. OPENAI_API_KEY does not, and the user's own code may need it. */
-const BILLING = /^CODEX_(API_KEY|ACCESS_TOKEN)$/;
+const BILLING = /^(CODEX_(API_KEY|ACCESS_TOKEN)|OPENAI_(IDENTITY_TOKEN_\w+|FEDERATION_RULE_ID))$/;
 
 const without = (env: Env, names: RegExp): Env =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));

@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { execa } from 'execa';
 import { removeOverlay, requireOnlyLinks } from '../overlay.ts';
 import type { Cli, LiveLaunch, Provider } from '../provider.ts';
+import { runCodex } from './command.ts';
 import { explain } from './dialogs.ts';
-import { codexExecutable } from './executable.ts';
 import { conversations, utterances } from './history.ts';
 import { reply } from './hooks.ts';
 import { launch } from './launch.ts';
@@ -13,24 +12,13 @@ import { probe } from './probe.ts';
 import { CONVERSATION_DIRS, codexProfile, sharedEntries } from './profile.ts';
 import { createTranslator } from './translator.ts';
 
-/** Far more than the tenth of a second that these commands take. */
-const COMMAND_TIMEOUT_MS = 30_000;
-
 /** A running Codex looks at its queue every ten seconds. */
 const WAKE_MS = 15_000;
 
-/** Returns whether the command worked. Its output and arguments can hold a prompt, so neither is passed on. */
-async function run(cli: Cli, cwd: string, args: string[]): Promise<boolean> {
-  const { file, env } = codexExecutable(cli);
-  const options = { cwd, env, extendEnv: false, reject: false, timeout: COMMAND_TIMEOUT_MS };
-  return !(await execa(file, args, { ...options, stdio: 'ignore' })).failed;
-}
-
 async function wake({ cli, cwd, conversation }: LiveLaunch, text: string): Promise<void> {
   if (!conversation) throw new Error('Cannot queue a message for Codex before its conversation has begun');
-  if (!(await run(cli, cwd, ['queue', `--thread=${conversation}`, `--message=${text}`]))) {
-    throw new Error('codex queue failed');
-  }
+  const { failed } = await runCodex(cli, ['queue', `--thread=${conversation}`, `--message=${text}`], cwd);
+  if (failed) throw new Error('codex queue failed');
 }
 
 async function removeHome(cli: Cli): Promise<void> {
@@ -39,7 +27,7 @@ async function removeHome(cli: Cli): Promise<void> {
   const { dirs, files } = sharedEntries(home);
   requireOnlyLinks(home, [...dirs, ...files]);
   // A login in the keyring would outlive the folder. One in a file goes with it, even where Codex cannot run.
-  await run(cli, '/', ['logout']);
+  await runCodex(cli, ['logout']);
   removeOverlay(home, CONVERSATION_DIRS);
 }
 

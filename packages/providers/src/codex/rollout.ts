@@ -1,5 +1,6 @@
+import type { Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
-import type { Limit } from './quota.ts';
+import { billingOf, type Limit, windowsOf } from './quota.ts';
 
 const text = v.nullish(v.string());
 const number = v.nullish(v.pipe(v.number(), v.finite()));
@@ -70,4 +71,19 @@ export function readEntry(record: unknown, at: number): Entry | null {
     record.type === 'event_msg' ? record.payload : { ...record.payload, type: record.type },
   );
   return entry.success ? { ...entry.output, writtenAt: Date.parse(record.timestamp ?? '') || at } : null;
+}
+
+/** Gives the quota in one rollout's lines, dated by the response that it came with and never twice. */
+export function quotaReader(): (entry: Entry) => Signal[] {
+  let respondedAt: number | null = null;
+  let last = '';
+  return (entry) => {
+    if (entry.type === 'token_usage_record') respondedAt = entry.writtenAt;
+    if (entry.type !== 'token_count' || !entry.rate_limits) return [];
+    const figures = JSON.stringify(entry.rate_limits);
+    if (respondedAt === null && figures === last) return [];
+    const windows = windowsOf(entry.rate_limits, respondedAt ?? entry.writtenAt);
+    [respondedAt, last] = [null, figures];
+    return windows.length > 0 ? [{ type: 'reading', windows, ...billingOf(entry.rate_limits) }] : [];
+  };
 }

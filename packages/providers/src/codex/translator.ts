@@ -7,8 +7,10 @@ import { failureOf } from './failure.ts';
 import { combineChanges } from './intent-flags.ts';
 import { type Mode, modeChange } from './mode.ts';
 import { DEFAULT_EFFORT, effortChange, modelChange, tierOf } from './models.ts';
-import { billingOf, windowsOf } from './quota.ts';
-import { type Entry, readEntry } from './rollout.ts';
+import { windowsOf } from './quota.ts';
+import { type Entry, quotaReader, readEntry } from './rollout.ts';
+import { isSideThread } from './rollout-file.ts';
+import { watchSubagents } from './subagents.ts';
 
 /** A thread with no transcript, such as the one that writes a title, does not match. */
 const Payload = v.object({
@@ -18,6 +20,7 @@ const Payload = v.object({
   prompt: v.optional(v.string()),
   tool_name: v.optional(v.string(), ''),
   tool_use_id: v.optional(v.string()),
+  status: v.optional(v.string()),
 });
 type Payload = v.InferOutput<typeof Payload>;
 
@@ -28,23 +31,9 @@ const CHANGES_NO_FILE =
 /** Codex falls back to this model by itself at a limit, so it is nobody's intent. */
 const RESERVE_MODEL = 'gpt-reserve';
 
-/** Gives the quota in one rollout's lines, dated by the response that it came with and never twice. */
-function quotaReader(): (entry: Entry) => Signal[] {
-  let respondedAt: number | null = null;
-  let last = '';
-  return (entry) => {
-    if (entry.type === 'token_usage_record') respondedAt = entry.writtenAt;
-    if (entry.type !== 'token_count' || !entry.rate_limits) return [];
-    const figures = JSON.stringify(entry.rate_limits);
-    if (respondedAt === null && figures === last) return [];
-    const windows = windowsOf(entry.rate_limits, respondedAt ?? entry.writtenAt);
-    [respondedAt, last] = [null, figures];
-    return windows.length > 0 ? [{ type: 'reading', windows, ...billingOf(entry.rate_limits) }] : [];
-  };
-}
-
 export function createTranslator(): Translator {
   const readQuota = quotaReader();
+  const subagents = watchSubagents();
   const reported = new Map<number, string>();
   let conversation: string | null = null;
   let model = '';
@@ -97,15 +86,15 @@ export function createTranslator(): Translator {
     }
   }
 
-  function hookSignals(
-    event: string,
-    { agent_id: agent, prompt, tool_name: tool, tool_use_id: id }: Payload,
-  ): Signal[] {
+  function hookSignals(event: string, payload: Payload): Signal[] {
+    const { agent_id: agent, prompt, tool_name: tool, tool_use_id: id } = payload;
     switch (event) {
       case 'UserPromptSubmit':
         return agent || prompt === undefined ? [] : [{ type: 'prompt', text: prompt, by: 'user' }];
       case 'PreModelRequest':
-        return [{ type: 'request', agent }];
+        return [...(agent ? subagents.request(agent, payload.transcript_path) : []), { type: 'request', agent }];
+      case 'PostModelRequest':
+        return agent && payload.status === 'failed' ? subagents.end(agent) : [];
       case 'PreToolUse':
         if (tool === QUESTION_TOOL)
           return [{ type: 'dialog', dialog: { kind: 'question', about: 'an answer to its question' } }];
@@ -116,27 +105,38 @@ export function createTranslator(): Translator {
         if (reviewer !== 'user') return [];
         return [{ type: 'dialog', dialog: { kind: 'permission', about: `permission to use ${tool || 'a tool'}` } }];
       case 'SubagentStart':
-        return agent ? [{ type: 'subagent-start', agent }] : [];
+        return agent ? subagents.start(agent) : [];
       case 'SubagentStop':
-        return agent ? [{ type: 'subagent-end', agent }] : [];
+        return agent ? subagents.end(agent) : [];
       default:
         return [];
     }
   }
 
   return {
-    hook(event, raw) {
+    hook(event, raw, at) {
       const { success, output: payload } = v.safeParse(Payload, raw);
       if (!success) return [];
-      if (event === 'SessionEnd') return payload.session_id === conversation ? [{ type: 'quit' }] : [];
+      if (!payload.agent_id && payload.session_id !== conversation && isSideThread(payload.transcript_path)) {
+        // A side question is no part of the work, but it costs quota.
+        return event === 'PreModelRequest' ? [{ type: 'request', agent: payload.session_id }] : [];
+      }
+      if (event === 'SessionEnd') {
+        // Codex also ends a conversation some time after `/new` left it, which shows only once the next has begun.
+        const left = conversation !== null && payload.session_id !== conversation;
+        return left || payload.agent_id ? [] : [{ type: 'quit' }];
+      }
+      const earlier = subagents.catchUp(at);
       const signals = hookSignals(event, payload);
-      if (signals.length === 0 || payload.agent_id || payload.session_id === conversation) return signals;
-      conversation = payload.session_id;
-      return [{ type: 'conversation', id: conversation, transcript: payload.transcript_path }, ...signals];
+      if (signals.length > 0 && !payload.agent_id && payload.session_id !== conversation) {
+        conversation = payload.session_id;
+        signals.unshift({ type: 'conversation', id: conversation, transcript: payload.transcript_path });
+      }
+      return [...earlier, ...signals];
     },
     transcript(record, at) {
       const entry = readEntry(record, at);
-      return entry ? [...readQuota(entry), ...entrySignals(entry)] : [];
+      return entry ? [...subagents.catchUp(at), ...readQuota(entry), ...entrySignals(entry)] : [];
     },
   };
 }

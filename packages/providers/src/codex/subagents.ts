@@ -1,0 +1,71 @@
+import type { Signal } from '@aiq/core/signal';
+import { type Entry, quotaReader, readEntry } from './rollout.ts';
+import { readRange, sizeOf } from './rollout-file.ts';
+
+/** Only the newest records matter, and this holds them even after a very long tool output. */
+const MAX_READ_BYTES = 1 << 20;
+
+interface Rollout {
+  path: string;
+  offset: number;
+  readQuota: (entry: Entry) => Signal[];
+}
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return null;
+  }
+}
+
+function newEntries(rollout: Rollout, at: number): Entry[] {
+  const size = sizeOf(rollout.path);
+  const from = Math.max(rollout.offset, size - MAX_READ_BYTES);
+  const bytes = readRange(rollout.path, from, size);
+  const whole = bytes.subarray(0, bytes.lastIndexOf('\n') + 1);
+  rollout.offset = from + whole.length;
+  return whole
+    .toString()
+    .split('\n')
+    .flatMap((line) => readEntry(parseLine(line), at) ?? []);
+}
+
+/**
+ * Follows the subagents that are at work. The quota that one burns shows only in its own rollout, and so does an end
+ * by an error or an interruption, for which Codex runs no SubagentStop.
+ */
+export function watchSubagents() {
+  const working = new Map<string, Rollout | null>();
+
+  function end(agent: string): Signal[] {
+    working.delete(agent);
+    return [{ type: 'subagent-end', agent }];
+  }
+
+  function start(agent: string): Signal[] {
+    if (working.has(agent)) return [];
+    working.set(agent, null);
+    return [{ type: 'subagent-start', agent }];
+  }
+
+  return {
+    start,
+    end,
+    /** A request also restarts a subagent that was given more work or that retries. */
+    request(agent: string, path: string): Signal[] {
+      const signals = start(agent);
+      // What the file holds by now is inherited history, whose figures may be another account's.
+      if (!working.get(agent)) working.set(agent, { path, offset: sizeOf(path), readQuota: quotaReader() });
+      return signals;
+    },
+    catchUp(at: number): Signal[] {
+      return [...working].flatMap(([agent, rollout]) => {
+        if (!rollout) return [];
+        const entries = newEntries(rollout, at);
+        const ended = entries.some(({ type }) => type === 'task_complete' || type === 'turn_aborted');
+        return [...entries.flatMap(rollout.readQuota), ...(ended ? end(agent) : [])];
+      });
+    },
+  };
+}
