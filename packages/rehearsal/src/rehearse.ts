@@ -32,7 +32,7 @@ function explainMissing({ providers, missingTools }: Installed, narrator: Narrat
   if (providers.length === 0) {
     narrator.say('A rehearsal runs the real CLIs, and none is on your PATH. Install one; it needs no sign-in:');
     narrator.gap();
-    for (const provider of PROVIDERS) narrator.say(`\`${VENDORS[provider].install}\``);
+    for (const provider of PROVIDERS) narrator.command(VENDORS[provider].install);
   }
   narrator.gap();
 }
@@ -59,7 +59,7 @@ async function setStage({ w, cast, narrator }: Stage, providers: Provider[]): Pr
   narrator.aside('Nothing is spent, and your own logins and settings are not touched.');
   for (const provider of PROVIDERS.filter((known) => !providers.includes(known))) {
     const { title, install } = VENDORS[provider];
-    narrator.aside(`${title} is not installed, so the move to another provider is left out (${install}).`);
+    narrator.aside(`${title} is not installed, so the move to another provider is left out (\`${install}\`).`);
   }
   narrator.gap();
   for (const { id, ...options } of cast.accounts) {

@@ -70,7 +70,7 @@ const secondAccount: Act = {
   name: 'A second account takes over',
   async play({ w, cast: { first, second, other }, narrator }) {
     await workOn(w, second);
-    narrator.event(`${seconds(w.deadTime(second))} after the agent's last word, the work goes on with ${second}.`);
+    narrator.event(`${seconds(w.deadTime(second))} after its last word, the work goes on with ${second}.`);
     if (!other) {
       // Otherwise aiq would rightly use what is left there instead of waiting.
       await w.ok(['account', 'disable', first]);
@@ -84,7 +84,7 @@ const otherProvider = (other: string): Act => ({
   async play({ w, cast: { second }, narrator }) {
     await stay(w);
     quotaOf(w, second).used = 100;
-    narrator.event(`With no warning, ${second} is used up from elsewhere. There is no time for a note.`);
+    narrator.event(`${second} is used up from elsewhere, with no time for a note.`);
     await workOn(w, other);
     narrator.event(`${seconds(w.deadTime(other))} after the last request, ${titleOf(other)} carries on with ${other}.`);
   },
@@ -96,11 +96,10 @@ const wake: Act = {
     const quota = quotaOf(w, last);
     const isCheckpointed = () => w.turns(last).some((turn) => countOf('checkpoint', turn) > 0);
     await sight(w, `end of the quota on ${last}`, () => isCheckpointed() || quota.used >= 100);
-    if (isCheckpointed())
-      narrator.event('No account has room now. aiq asks for a checkpoint and lets the agent work on.');
+    if (isCheckpointed()) narrator.event('No other account has room. aiq asks for a note, and work goes on.');
     await sight(w, 'wait', async () => quota.used >= 100 && (await w.session())?.state === 'waiting');
     const resetAt = releaseReset(w, last);
-    narrator.event(`${last} is spent. aiq waits for its reset: hours in life, seconds here.`);
+    narrator.event(`${last} is spent. aiq waits: hours in life, seconds here.`);
     const { at } = await workOn(w, last, resetAt);
     narrator.event(`The quota resets. ${seconds(at - resetAt)} later the agent is at work again.`);
     w.job.steps = w.steps().length + STEPS_PER_STAY;

@@ -12,7 +12,7 @@ export interface Cast {
   accounts: (Required<Pick<AccountOptions, 'used' | 'paid' | 'cost'>> & { id: string })[];
 }
 
-/** Few steps from the wrap-up, and well above the 8% under which aiq calls an account low. It can bill, so that not paying is aiq's doing. */
+/** A few steps from the wrap-up. It can bill, so that not paying is aiq's doing. */
 const FIRST = { used: 88, cost: 1, paid: true };
 const ROOMY = { used: 35, cost: 1, paid: false };
 /** Room enough to be taken as a successor, and a burn that ends it in eight turns. */

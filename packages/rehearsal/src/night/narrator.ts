@@ -1,6 +1,7 @@
 /** Lays the rehearsal out on a terminal or a pipe. */
 import { clearLine, cursorTo } from 'node:readline';
 import picocolors from 'picocolors';
+import { PROVIDERS } from '../vendors.ts';
 
 /** Beyond this a line of prose is hard to follow. */
 const MAX_WIDTH = 88;
@@ -9,6 +10,7 @@ const GAUGE_CELLS = 20;
 const LOW_PCT = 85;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
+const ACCOUNT = new RegExp(`\\b(${PROVIDERS.join('|')})/\\w+`, 'g');
 
 export interface Gauge {
   account: string;
@@ -18,9 +20,10 @@ export interface Gauge {
 
 export type Narrator = ReturnType<typeof createNarrator>;
 
+/** A command in backticks stays on one line. */
 function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
-  for (const word of text.split(' ')) {
+  for (const word of text.match(/(?:`[^`]*`|\S)+/g) ?? []) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + 1 + word.length <= width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);
@@ -34,7 +37,9 @@ export function createNarrator(out: NodeJS.WriteStream, env: NodeJS.ProcessEnv) 
   const began = Date.now();
   const width = () => Math.min(MAX_WIDTH, (out.columns || MAX_WIDTH) - 1);
   const accents = (text: string) =>
-    text.replace(/\b(claude|codex)\/\w+/g, (id) => c.cyan(id)).replace(/`(.+?)`/g, (_, command) => c.bold(command));
+    text
+      .replace(ACCOUNT, (id) => c.cyan(id))
+      .replace(/`(.+?)`/g, (quoted, command) => (c.isColorSupported ? c.bold(command) : quoted));
   let ticker: NodeJS.Timeout | undefined;
   let acts = 0;
 
@@ -74,6 +79,7 @@ export function createNarrator(out: NodeJS.WriteStream, env: NodeJS.ProcessEnv) 
     gap: () => print(),
     title: (name: string, subtitle: string) => print(`\n  ${c.bold(name)}  ${c.dim(subtitle)}\n`),
     say: (text: string) => hang('  ', 2, text),
+    command: (line: string) => print(`    ${c.bold(line)}`),
     aside: (text: string) => hang('  ', 2, text, c.dim),
     gauge: (gauge: Gauge) => print(`  ${gaugeLine(gauge, width() - 2)}`),
     act: (name: string) => print(`\n  ${c.dim(String(++acts))}  ${c.bold(name)}`),
