@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+
+/** The CLI carries on when a hook times out. Its timers hold 2^31 ms, and these 23 days stay below that. */
+const PATIENT_SECONDS = 2_000_000;
+
+/** A hook that only reports takes milliseconds. This leaves room for a loaded machine. */
+const BRIEF_SECONDS = 10;
+
+/** Stands for SessionStart where the launch names no model, so that the translator reports the CLI's own choice. */
+export const START_ON_DEFAULT_MODEL = 'SessionStartOnDefaultModel';
+
+/** The options of event.sh for each event. */
+const EVENTS: Record<string, string[]> = {
+  SessionStart: [],
+  UserPromptSubmit: ['gate'],
+  PreToolUse: [],
+  PermissionRequest: [],
+  PostToolBatch: ['mail', 'gate'],
+  SubagentStart: ['gate'],
+  SubagentStop: [],
+  Stop: [],
+  StopFailure: [],
+  SessionEnd: [],
+};
+
+/** A wake uses its listener up. A turn that the user interrupts fires no hook at its end, so its start renews it. */
+const LISTENING = ['SessionStart', 'UserPromptSubmit'];
+
+/** aiq's part of the `hooks` setting. */
+export function hookSettings(hooksDir: string, namesModel: boolean): Record<string, unknown[]> {
+  const listener = {
+    type: 'command',
+    command: join(hooksDir, 'listen.sh'),
+    args: [],
+    timeout: PATIENT_SECONDS,
+    asyncRewake: true,
+    rewakeMessage: 'From aiq, which runs this session for the user:',
+    rewakeSummary: 'Message from aiq',
+  };
+  return Object.fromEntries(
+    Object.entries(EVENTS).map(([event, options]) => {
+      const report = {
+        type: 'command',
+        command: join(hooksDir, 'event.sh'),
+        args: [event === 'SessionStart' && !namesModel ? START_ON_DEFAULT_MODEL : event, ...options],
+        timeout: options.includes('gate') ? PATIENT_SECONDS : BRIEF_SECONDS,
+      };
+      return [event, [{ hooks: LISTENING.includes(event) ? [report, listener] : [report] }]];
+    }),
+  );
+}
+
+export const reply = (text: string): string =>
+  JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolBatch', additionalContext: text } });

@@ -1,0 +1,105 @@
+import type { QuotaWindow } from '@aiq/core/account';
+import * as v from 'valibot';
+import type { Utterance } from '../provider.ts';
+import { tierOf } from './intent.ts';
+import { maybe, parseAs } from './json.ts';
+
+const text = maybe(v.string());
+const flag = maybe(v.boolean());
+const tokens = v.fallback(v.number(), 0);
+const Origin = maybe(v.object({ kind: v.string() }));
+const Content = v.union([
+  v.string(),
+  v.array(v.object({ type: v.string(), text, name: text, input: maybe(v.record(v.string(), v.unknown())) })),
+]);
+
+const Entry = v.object({
+  type: v.picklist(['user', 'assistant', 'attachment']),
+  timestamp: text,
+  isSidechain: flag,
+  isMeta: flag,
+  isCompactSummary: flag,
+  isApiErrorMessage: flag,
+  origin: Origin,
+  apiError: text,
+  apiErrorParams: maybe(v.object({ limit_model: text })),
+  quotaLimits: maybe(v.object({ status: text, resetsAt: maybe(v.number()), rateLimitType: text })),
+  attachment: maybe(v.object({ type: v.string(), prompt: maybe(Content), commandMode: text })),
+  message: maybe(
+    v.object({
+      model: text,
+      content: Content,
+      usage: maybe(
+        v.object({
+          input_tokens: tokens,
+          output_tokens: tokens,
+          cache_creation_input_tokens: tokens,
+          cache_read_input_tokens: tokens,
+        }),
+      ),
+    }),
+  ),
+});
+export type Entry = v.InferOutput<typeof Entry>;
+
+/** A record of the main agent's conversation. */
+export function readEntry(record: unknown): Entry | undefined {
+  const entry = parseAs(Entry, record);
+  return entry?.isSidechain ? undefined : entry;
+}
+
+const textOf = (content: v.InferOutput<typeof Content> = ''): string =>
+  typeof content === 'string' ? content : content.flatMap((block) => block.text ?? []).join('\n');
+
+/** The CLI writes its errors and fillers as the assistant too. */
+export const isAnswer = ({ type, message, isApiErrorMessage }: Entry): boolean =>
+  type === 'assistant' && message !== undefined && message.model !== '<synthetic>' && !isApiErrorMessage;
+
+export const isInterruption = ({ type, message, origin }: Entry): boolean =>
+  type === 'user' && !origin && /^\[Request interrupted by user( for tool use)?\]$/.test(textOf(message?.content));
+
+/** Task notifications, wakes, other sessions' messages and the built-in auto-continue. */
+export const isVendorPrompt = (prompt: string): boolean =>
+  /^\s*(<(task-notification|teammate-message|cross-session-message|channel)[\s>]|Your claude\.ai usage limit has reset\.)/.test(
+    prompt,
+  );
+
+/** The spent window that a refusal names. A refusal for mere rate names none. */
+export function limitOf(entry: Entry): { resetsAt?: number; scope: QuotaWindow['scope'] } | undefined {
+  if (!entry.isApiErrorMessage) return undefined;
+  if (entry.apiError !== 'usage_limit_reached' && entry.quotaLimits?.status !== 'rejected') return undefined;
+  const { resetsAt, rateLimitType = '' } = entry.quotaLimits ?? {};
+  const model = entry.apiErrorParams?.limit_model;
+  const scope = model ? (tierOf(model) ?? 'other') : (tierOf(rateLimitType) ?? 'all');
+  return resetsAt === undefined ? { scope } : { scope, resetsAt: resetsAt * 1000 };
+}
+
+function userWords(said: string): Utterance[] {
+  if (isVendorPrompt(said) || /^<(local-command|bash-std|system-reminder)/.test(said)) return [];
+  const command = /^<command-(name|message)>/.test(said);
+  const parts = command
+    ? [...said.matchAll(/<command-(?:name|args)>([^]*?)<\/command-/g)].map(([, part]) => part)
+    : [said];
+  const words = parts.join(' ').trim();
+  return words ? [{ by: 'user', text: words }] : [];
+}
+
+export function utterances(record: unknown): Utterance[] {
+  const entry = readEntry(record);
+  if (!entry || entry.isMeta || entry.isCompactSummary || isInterruption(entry)) return [];
+  const { attachment, message, origin } = entry;
+  // What the user types in mid-turn is recorded as an attachment.
+  if (attachment?.type === 'queued_command' && attachment.commandMode === 'prompt') {
+    return userWords(textOf(attachment.prompt));
+  }
+  if (entry.type === 'user') return origin && origin.kind !== 'human' ? [] : userWords(textOf(message?.content));
+  if (!message || !isAnswer(entry)) return [];
+  if (typeof message.content === 'string') return [{ by: 'agent', text: message.content }];
+  return message.content.flatMap(({ type, text, name, input = {} }): Utterance[] => {
+    if (type !== 'tool_use') return text ? [{ by: 'agent', text }] : [];
+    const subject = [input.command, input.file_path, input.pattern, input.url, input.description].find(
+      (value) => typeof value === 'string',
+    );
+    return [{ by: 'tool-call', text: [name, subject].filter(Boolean).join(': ') }];
+  });
+}
