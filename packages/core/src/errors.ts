@@ -14,6 +14,7 @@ export type RefusalToken = keyof typeof EXIT_CODES;
 
 /** A failure that the user can act on. Its message is shown as it is, with no stack trace. */
 export class UserError extends Error {
+  override readonly name = 'UserError';
   /** Set for the refusals that scripts can tell apart. */
   readonly token: RefusalToken | undefined;
 
@@ -26,6 +27,9 @@ export class UserError extends Error {
     return this.token ? EXIT_CODES[this.token] : 1;
   }
 }
+
+/** By name, since each command's bundle has its own copy of the class. */
+export const isUserError = (error: unknown): error is UserError => error instanceof Error && error.name === 'UserError';
 
 export const refusal = (token: RefusalToken, message: string): UserError => new UserError(message, token);
 

@@ -20,7 +20,7 @@ export function record(d: Draft, entry: Entry): void {
 }
 
 export function saveTree(d: Draft, label: string): void {
-  d.effects.push({ type: 'restore-point', n: ++d.s.serial, label });
+  d.effects.push({ type: 'restore-point', n: ++d.s.restorePoints, label });
 }
 
 type NeedsYou = Extract<Halt, { kind: 'needs-you' }>;

@@ -55,13 +55,15 @@ export function launchFailed(d: Draft, launch: Launch, why: string, detail: stri
 export function exited(
   d: Draft,
   launch: Launch,
-  { status, lastLines, sight }: Extract<LaunchEvent, { type: 'exited' }>,
+  { status, signalled, lastLines, sight }: Extract<LaunchEvent, { type: 'exited' }>,
 ): void {
   const { s } = d;
   if (launch.ending) return;
   const unstarted = !launch.answered && launch.sending !== null;
   const declined = !launch.answered && status !== null && sight.attached && (launch.dialog ?? sight.dialog) !== null;
-  if (launch.quit || declined || (status === 0 && (!unstarted || sight.attached))) {
+  // Nothing is heard after a real quit, and its exit may be seen much later if the daemon was down.
+  const quit = launch.quitAt >= launch.heardAt && !signalled;
+  if (quit || declined || (status === 0 && (!unstarted || sight.attached))) {
     // What the user leaves running when they quit is theirs, as it would be without aiq.
     s.outcome ??= 'quit';
     launch.ending = { why: 'the user quit the agent', graceUntil: d.w.now, commands: [] };
@@ -101,6 +103,7 @@ export function gone(d: Draft, launch: Launch, { ended, left }: { ended: string[
     spentPct,
   });
   if (launch.answered) s.handoff = { token, account, note: noteAge(d, launch) };
+  if (launch.answered) d.effects.push({ type: 'archive', token });
   if (launch.answered && !s.outcome) saveTree(d, `left ${account}`);
   s.leftovers = { ended: [...s.leftovers.ended, ...ended], left: [...new Set([...s.leftovers.left, ...left])] };
   s.launch = null;

@@ -138,7 +138,7 @@ export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
       launch.dialog = signal.dialog;
       break;
     case 'quit':
-      launch.quit = true;
+      launch.quitAt = at;
       break;
     case 'intent':
       s.intent = changeIntent(s.intent, launch.provider, signal.change);

@@ -129,7 +129,7 @@ function start(d: Draft, { account }: Standing, standings: Standing[]): void {
     lookedAt: w.now,
     seen: null,
     commandSeenAt: 0,
-    quit: false,
+    quitAt: 0,
     ending: null,
   };
 }

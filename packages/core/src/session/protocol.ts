@@ -60,7 +60,7 @@ export type LaunchEvent = { token: string } & (
   | { type: 'looked'; sight: Sight }
   | { type: 'wake-failed' }
   /** The pane's process died. `status` is null after a signal, or if the pane is gone too. */
-  | { type: 'exited'; status: number | null; lastLines: string; sight: Sight }
+  | { type: 'exited'; status: number | null; signalled: boolean; lastLines: string; sight: Sight }
   | { type: 'awaiting-commands'; commands: string[] }
   /** Nothing of the launch runs any more, except what it detached on purpose. */
   | { type: 'gone'; ended: string[]; left: string[] }
@@ -134,6 +134,8 @@ export type Action =
   | { type: 'wake'; token: string; id: number; brief: Brief | { ask: WrapUpCause } }
   | { type: 'end'; token: string }
   | { type: 'look'; token: string }
+  /** Keep the note of a launch that has ended. */
+  | { type: 'archive'; token: string }
   | { type: 'check'; id: number }
   | { type: 'restore-point'; n: number; label: string }
   | { type: 'fingerprint' }

@@ -86,7 +86,8 @@ export interface Launch {
   seen: { at: number; commands: number; attached: boolean } | null;
   /** When a look last found a command running. */
   commandSeenAt: number;
-  quit: boolean;
+  /** When the CLI last said that the user was quitting, which it also says of a conversation that was only left. */
+  quitAt: number;
   ending: Ending | null;
 }
 
@@ -130,9 +131,10 @@ export interface Session {
   until: string | null;
   stopAt: number | null;
 
-  /** Numbers launches, messages and checks. */
+  /** Numbers messages and checks. */
   serial: number;
   launches: number;
+  restorePoints: number;
   launch: Launch | null;
   /** The account of the latest launch. */
   account: string | null;
@@ -195,6 +197,7 @@ export function newSession({ hasTask, account, ...start }: SessionStart, now: nu
     createdAt: now,
     serial: 0,
     launches: 0,
+    restorePoints: 0,
     launch: null,
     account: null,
     handoff: null,

@@ -1,0 +1,37 @@
+import { existsSync, rmSync } from 'node:fs';
+import { count } from '@aiq/core/text';
+import { daemonStatus, ensureDaemon, stopDaemon } from '@aiq/daemon/api/client';
+import { openDatabase } from '@aiq/store/database';
+import { pathsFor } from '@aiq/store/paths';
+import { listedSessions } from '@aiq/store/sessions';
+import { env, open } from '../context.ts';
+import { print, printJson } from '../output.ts';
+
+/** `revive` is a hook's start, which yields to a stop by the user that came in between. */
+export async function start({ revive }: { revive?: boolean }): Promise<void> {
+  const { paths } = open();
+  if (revive && !existsSync(paths.pid)) return;
+  const { pid } = await ensureDaemon(paths, env);
+  print(`The daemon is running (pid ${pid}).`);
+}
+
+export async function stop(): Promise<void> {
+  const paths = pathsFor(env);
+  const wasRunning = await stopDaemon(paths);
+  rmSync(paths.pid, { force: true });
+  print(wasRunning ? 'The daemon has stopped.' : 'The daemon is not running.');
+  if (!wasRunning) return;
+  const launches = listedSessions(openDatabase(paths.database)).flatMap(({ state }) => state.launch ?? []);
+  if (launches.length > 0)
+    print(`Until \`aiq daemon start\`, nothing moves or restarts its ${count(launches.length, 'agent')}.`);
+  if (launches.some(({ guarded }) => guarded))
+    print('Agents on an account that can bill or has a reserve are held until then.');
+}
+
+export async function status({ json }: { json?: boolean }): Promise<void> {
+  const found = await daemonStatus(pathsFor(env));
+  if (json) printJson({ running: found !== null, pid: found?.pid ?? null, url: found?.url ?? null });
+  else if (found)
+    print(`The daemon is running (pid ${found.pid})${found.url ? `, with its dashboard at ${found.url}` : ''}.`);
+  else print('The daemon is not running. `aiq daemon start` starts it.');
+}

@@ -1,0 +1,33 @@
+import { daemonStatus } from '@aiq/daemon/api/client';
+import { type SessionView, sessionView } from '@aiq/daemon/sessions/view';
+import { socketPath } from '@aiq/store/paths';
+import { listedSessions } from '@aiq/store/sessions';
+import { open } from '../context.ts';
+import { colour, indent, paintState, plain, print, printJson, shortPath } from '../output.ts';
+import { table } from '../table.ts';
+
+function lines(views: SessionView[]): string[] {
+  const [head = '', ...rows] = table([
+    ['SESSION', 'STATE', 'ACCOUNT', 'WORKSPACE'],
+    ...views.map(({ id, state, account, workspace }) => [id, paintState(state), account ?? '-', shortPath(workspace)]),
+  ]);
+  const details = ({ reason, forecast }: SessionView) =>
+    [reason, forecast?.summary].flatMap((text) => (text ? [indent(plain(text))] : []));
+  return [colour.dim(head), ...views.flatMap((view, index) => [rows[index] ?? '', ...details(view)])];
+}
+
+export async function list({ json }: { json?: boolean }): Promise<void> {
+  const { db, paths } = open();
+  const socket = socketPath(paths, 'tmux');
+  const views = listedSessions(db).map((record) => sessionView(record, socket, Date.now()));
+  if (json) printJson(views);
+  else if (views.length === 0) print('There are no sessions. `aiq long claude` starts one.');
+  else {
+    print(...lines(views));
+    if (!(await daemonStatus(paths)))
+      print(
+        '',
+        colour.red('The daemon is not running, so this is as it last saw them. `aiq daemon start` resumes them.'),
+      );
+  }
+}

@@ -1,0 +1,111 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, refusal } from '@aiq/core/errors';
+import { fullReason, statusOf } from '@aiq/core/session/status';
+import { clockWords } from '@aiq/core/time';
+import { call, ensureDaemon } from '@aiq/daemon/api/client';
+import { LARGEST_TASK } from '@aiq/daemon/sessions/limits';
+import type { Opened } from '@aiq/daemon/sessions/open-session';
+import { expandHome } from '@aiq/store/paths';
+import { type SessionRecord, sessionById } from '@aiq/store/sessions';
+import { readTextFile } from '@aiq/store/text-file';
+import { attachTo, hasTerminal } from '../attach.ts';
+import { env, open } from '../context.ts';
+import type { ModelOptions } from '../definitions/options.ts';
+import { colour, indent, paintState, plain, print, shortPath } from '../output.ts';
+import { table } from '../table.ts';
+
+export interface StartOptions extends ModelOptions {
+  task?: string;
+  taskFile?: string;
+  account?: string;
+  providers?: string[];
+  yolo?: boolean;
+  until?: string;
+  stopAt?: string;
+  detach?: boolean;
+}
+
+/** The pane's size until someone attaches. */
+const DETACHED_SIZE = { columns: 160, rows: 48 };
+/** Time to notice the warnings before the pane covers them. They are there again after detaching. */
+const READING_MS = 2500;
+
+function readTask({ task, taskFile }: StartOptions): string | undefined {
+  if (taskFile === undefined) return task;
+  if (task !== undefined) throw refusal('bad-flags', 'Give either --task or --task-file, not both.');
+  try {
+    return readTextFile(taskFile === '-' ? 0 : expandHome(taskFile, env), LARGEST_TASK).trim();
+  } catch (error) {
+    throw refusal('bad-flags', `Cannot read the task from ${taskFile}: ${messageOf(error)}.`);
+  }
+}
+
+function summary({ state }: SessionRecord, { existing, successors, hazards }: Opened): string[] {
+  const now = Date.now();
+  const status = statusOf(state, now);
+  const reason = fullReason(status);
+  const lead = existing ? 'This workspace has a session already, so no other was started. Session' : 'Session';
+  const lines = [
+    `${lead} ${colour.bold(state.id)} is ${paintState(status.state)}${state.account ? ` on ${state.account}` : ''} in ${shortPath(state.workspace)}.`,
+  ];
+  if (reason) lines.push(indent(plain(reason)));
+  if (existing) return lines;
+  if (state.stopAt !== null) lines.push(`It stops by ${clockWords(state.stopAt, now)}.`);
+
+  const rows = successors.map(({ account, verdict, reason: why, until }) => {
+    const back = until === null ? '' : `, until ${clockWords(until, now)}`;
+    return [account, verdict === 'ready' ? colour.green('ready') : colour.yellow(plain(`${why}${back}`))];
+  });
+  if (rows.length > 0) lines.push('It may move to:', ...table(rows).map((row) => indent(row)));
+  else
+    lines.push('It has no other account to move to, so at a limit it waits for the reset. `aiq account add` adds one.');
+  if (hazards.length > 0) lines.push('What could end the night early:');
+  return [
+    ...lines,
+    ...hazards.map(
+      ({ problem, fix }) => `  ${colour.yellow('!')} ${problem.replace(/\.$/, '')}. ${colour.dim(`Fix: ${fix}`)}`,
+    ),
+  ];
+}
+
+export async function start(
+  what: { provider: string | null; resume: string | null; args: string[] },
+  options: StartOptions,
+): Promise<void> {
+  const pool = open();
+  const { account, providers, modelTier: tier, effort, yolo, until, detach } = options;
+  const task = readTask(options);
+  const stopAt =
+    options.stopAt === undefined ? null : (await import('../stop-time.ts')).parseStopTime(options.stopAt, new Date());
+  if (until?.trim() === '') throw refusal('bad-flags', '--until needs a command.');
+  if (!detach && !hasTerminal())
+    throw refusal('bad-flags', 'There is no terminal to attach to. Add --detach to start the session without one.');
+  const { columns, rows } = process.stdout;
+  const size = columns && rows > 1 ? { columns, rows: rows - 1 } : DETACHED_SIZE;
+
+  await ensureDaemon(pool.paths, env);
+  const request = {
+    ...what,
+    task,
+    account,
+    providers,
+    tier,
+    effort,
+    yolo,
+    until,
+    stopAt,
+    size,
+    cwd: process.cwd(),
+    env,
+  };
+  const opened = await call(pool.paths, 'long.start', request);
+  const record = sessionById(pool.db, opened.id);
+  if (record) print(...summary(record, opened));
+  if (opened.existing && task !== undefined)
+    print(
+      'The task was not sent. `aiq long say . TEXT` sends a message, and `aiq long stop .` makes way for a new session.',
+    );
+  if (detach) return;
+  if (opened.hazards.length > 0 || (opened.existing && task !== undefined)) await sleep(READING_MS);
+  await attachTo(pool, opened.id);
+}

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import { subcommand } from './options.ts';
+
+export function defineAccount(program: Command): void {
+  const account = subcommand(program, 'account', 'manage the subscriptions in the pool', 'aiq account add claude work');
+  const commands = () => import('../commands/account.ts');
+
+  subcommand(
+    account,
+    'add <provider> <name>',
+    "add an account, signing in with the vendor's own command",
+    'aiq account add claude work',
+    'aiq account add codex main --current',
+  )
+    .option('--home <dir>', "keep the account's login in this folder")
+    .option('--current', "adopt the CLI's ordinary login")
+    .action(async (provider, name, options) => (await commands()).add(provider, name, options));
+  subcommand(account, 'list', 'show the accounts and their logins', 'aiq account list')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await commands()).list(options));
+  subcommand(account, 'login <account...>', 'sign an account in again', 'aiq account login claude/work').action(
+    async (words) => (await commands()).login(words),
+  );
+  subcommand(account, 'enable <account...>', 'let work use an account again', 'aiq account enable claude/work').action(
+    async (words) => (await commands()).setEnabled(words, true),
+  );
+  subcommand(account, 'disable <account...>', 'keep work off an account', 'aiq account disable claude/work').action(
+    async (words) => (await commands()).setEnabled(words, false),
+  );
+  subcommand(
+    account,
+    'remove <account...>',
+    'forget an account and delete the login that aiq made for it',
+    'aiq account remove claude/work',
+  ).action(async (words) => (await commands()).remove(words));
+}

@@ -1,0 +1,75 @@
+import { refusal } from '@aiq/core/errors';
+import { LONG_PROFILES } from '@aiq/providers/profiles';
+import type { Command } from 'commander';
+import type { StartOptions } from '../commands/long-start.ts';
+import { list, subcommand, withModelOptions } from './options.ts';
+
+const withStartOptions = (command: Command): Command =>
+  withModelOptions(
+    command
+      .option('--task <text>', 'the first prompt')
+      .option('--task-file <file>', 'read the first prompt from a file, or from stdin with -')
+      .option('--account <name>', 'start on this account')
+      .option('--providers <a,b>', 'the providers that the session may use', list),
+  )
+    .option('--yolo', "bypass the agent's permission prompts and sandbox")
+    .option('--until <command>', 'send the agent back to work until this shell command exits with 0')
+    .option('--stop-at <time>', 'wrap up and stop by then: 07:00, 7am, +6h or an ISO time')
+    .option('--detach', 'return once the session has started')
+    .argument('[native...]', "after --, arguments for the vendor's CLI");
+
+/** `native` holds the words after `--`. */
+export function defineLong(program: Command, native: string[]): void {
+  const long = subcommand(
+    program,
+    'long',
+    'keep an agent working through quota limits',
+    'aiq long claude --task "Port the importer to streams"',
+  );
+  const controls = () => import('../commands/long-controls.ts');
+  const start = async (provider: string | null, resume: string | null, words: string[], options: StartOptions) => {
+    if (words.length > native.length)
+      throw refusal(
+        'bad-flags',
+        `"${words[0]}" is out of place. Give the task with --task, and native arguments after --.`,
+      );
+    await (await import('../commands/long-start.ts')).start({ provider, resume, args: native }, options);
+  };
+
+  for (const { name, label } of [...LONG_PROFILES, { name: 'auto', label: 'whichever provider has most room' }]) {
+    const example = `aiq long ${name} --task-file plan.md --until "npm test" --stop-at 7am --yolo`;
+    withStartOptions(subcommand(long, name, `start a session with ${label}`, example)).action(
+      (words: string[], options: StartOptions) => start(name, null, words, options),
+    );
+  }
+  withStartOptions(
+    subcommand(
+      long,
+      'resume',
+      'turn an earlier conversation of this folder into a long session',
+      'aiq long resume --task "Finish the migration"',
+    ).argument('[conversation]', 'its id; the latest if left out'),
+  ).action((_id: unknown, _words: unknown, options: StartOptions, { args }: Command) => {
+    const [id = '', ...extra] = args.slice(0, args.length - native.length);
+    return start(null, id, [...extra, ...native], options);
+  });
+
+  subcommand(long, 'list', 'show the sessions, and why each is in its state', 'aiq long list --json')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await import('../commands/long-list.ts')).list(options));
+  subcommand(long, 'attach [session]', "open a session's pane; Ctrl-b d leaves it running", 'aiq long attach').action(
+    async (target = '.') => (await controls()).attach(target),
+  );
+  subcommand(long, 'drain <session>', 'have the agent wrap up and move now', 'aiq long drain .').action(
+    async (target) => (await controls()).drain(target),
+  );
+  subcommand(long, 'stop <session>', 'end a session, its agent and its running commands', 'aiq long stop .').action(
+    async (target) => (await controls()).stop(target),
+  );
+  subcommand(
+    long,
+    'say <session> <text...>',
+    'send the agent a message, in mid-turn if it is working',
+    'aiq long say . "skip the audit tables"',
+  ).action(async (target, words: string[]) => (await controls()).say(target, words.join(' ')));
+}

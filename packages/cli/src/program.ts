@@ -1,0 +1,38 @@
+/** The command line. Definitions only: each command's code is a bundle of its own, loaded when it runs. */
+import { refusal } from '@aiq/core/errors';
+import { Command } from 'commander';
+import { version } from '../../../package.json';
+import { defineAccount } from './definitions/account.ts';
+import { defineDaemon } from './definitions/daemon.ts';
+import { defineLong } from './definitions/long.ts';
+import { subcommand } from './definitions/options.ts';
+import { defineStatus } from './definitions/status.ts';
+
+export function buildProgram(argv: string[]): Command {
+  const native = argv.includes('--') ? argv.slice(argv.indexOf('--') + 1) : [];
+  const program = new Command('aiq')
+    .description('Keeps coding agents working through their quota limits, on your own subscriptions.')
+    .version(version)
+    .enablePositionalOptions()
+    .configureOutput({ outputError: () => {} })
+    .exitOverride((error) => {
+      if (/^commander\.(help|version)/.test(error.code)) throw error;
+      throw refusal(
+        'bad-flags',
+        `${error.message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase())} (see --help)`,
+      );
+    })
+    .addHelpText('after', '\nExample:\n  aiq long claude --task "Port the importer to streams" --until "npm test"');
+
+  defineLong(program, native);
+  defineAccount(program);
+  defineStatus(program);
+  defineDaemon(program);
+  subcommand(
+    program,
+    'rehearse',
+    'play a whole night with the real CLIs against stand-in vendors, spending nothing',
+    'aiq rehearse',
+  ).action(async () => (await import('./commands/rehearse.ts')).run());
+  return program;
+}

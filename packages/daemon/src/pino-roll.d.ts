@@ -1,0 +1,3 @@
+declare module 'pino-roll' {
+  export default function roll(options: Record<string, unknown>): Promise<NodeJS.WritableStream>;
+}

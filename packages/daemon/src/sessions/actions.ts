@@ -1,0 +1,150 @@
+/** Carries out what the session machine decided. Each outcome goes back to it as an event. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@aiq/core/errors';
+import { wrapUpMessage } from '@aiq/core/messages';
+import { notePath } from '@aiq/core/note';
+import type { Action, SessionEvent } from '@aiq/core/session/protocol';
+import type { Launch } from '@aiq/core/session/state';
+import { statusOf } from '@aiq/core/session/status';
+import { SECOND } from '@aiq/core/time';
+import { longSupportOf } from '@aiq/providers/registry';
+import { runCheck } from '../check.ts';
+import type { Services } from '../daemon.ts';
+import { fingerprint } from '../git/restore-points.ts';
+import { notify } from '../notifier.ts';
+import { loadRedaction } from '../redact.ts';
+import { takeRestorePoint } from '../restore-point.ts';
+import { endLaunch } from './end-launch.ts';
+import type { Engine } from './engine.ts';
+import type { Inspector } from './inspector.ts';
+import { deleteEnv, type Live } from './live.ts';
+import { archive, removeNotesBefore } from './notes.ts';
+import type { Panes } from './panes.ts';
+import { promptFor } from './prompt.ts';
+import type { Scout } from './scout.ts';
+import { startLaunch } from './start-launch.ts';
+
+export interface Tools {
+  services: Services;
+  engine: Engine;
+  panes: Panes;
+  scout: Scout;
+  inspector: Inspector;
+  drain(live: Live): void;
+}
+
+/** A successor is at work by then, and work that can wait does not compete with its start. */
+const OUT_OF_THE_WAY_MS = 2 * SECOND;
+
+type Of<Type> = Extract<Action, { type: Type }>;
+
+async function wake(
+  { services, inspector }: Tools,
+  live: Live,
+  launch: Launch,
+  { token, brief }: Of<'wake'>,
+  repeated: boolean,
+) {
+  // It may have been sent before the daemon died. If not, the machine's own deadline leads to a relaunch.
+  if (repeated) return undefined;
+  try {
+    const text =
+      'ask' in brief
+        ? wrapUpMessage(notePath(live.state.workspace, token), brief.ask)
+        : await promptFor(services.pool.db, live, token, brief);
+    await longSupportOf(launch.provider).wake(inspector.liveLaunch(live, launch), text);
+    return undefined;
+  } catch (err) {
+    services.log.warn({ err, launch: token }, 'could not wake the agent');
+    return { type: 'wake-failed', token } as const;
+  }
+}
+
+async function end({ engine, inspector, drain }: Tools, live: Live, launch: Launch): Promise<SessionEvent> {
+  const { token } = launch;
+  const outcome = await endLaunch(
+    () => inspector.factsOf(live, live.state.launch ?? launch),
+    () => live.state.launch?.ending?.graceUntil ?? 0,
+    (commands) => engine.dispatch(live, { type: 'awaiting-commands', token, commands }),
+  );
+  drain(live);
+  return { type: 'gone', token, ...outcome };
+}
+
+async function check({ services: { pool, events } }: Tools, live: Live, id: number): Promise<SessionEvent | undefined> {
+  const { workspace, until } = live.state;
+  if (until === null || live.state.checking !== id) return undefined;
+  const abort = new AbortController();
+  const abortIfVoid = () => live.state.checking !== id && abort.abort();
+  events.on('change', abortIfVoid);
+  const tree = await fingerprint(workspace, live.env).catch(() => null);
+  const timeoutMs = pool.config.long.check_timeout_seconds * SECOND;
+  const result = await runCheck({ command: until, cwd: workspace, env: live.env, timeoutMs, signal: abort.signal })
+    .catch((error) => ({ ok: false, exitCode: null, timedOut: false, output: messageOf(error) }))
+    .finally(() => events.off('change', abortIfVoid));
+  return { type: 'checked', id, result, tree };
+}
+
+async function show({ panes, engine }: Tools, live: Live): Promise<void> {
+  if (live.state.launch || live.state.outcome) return;
+  const text = `aiq: ${statusOf(live.state, Date.now()).reason}`;
+  const { pane } = await panes.spawn(live, 'none', ['/bin/sh', '-c', 'printf "\\n\\n%s\\n" "$0"', text]);
+  engine.dispatch(live, null, (runtime) => {
+    runtime.pane = pane;
+  });
+}
+
+async function keepNotes({ services: { pool } }: Tools, live: Live, token: string): Promise<void> {
+  const { workspace } = live.state;
+  if (!live.state.outcome) await sleep(OUT_OF_THE_WAY_MS);
+  await archive(pool.db, live.id, workspace, token);
+  removeNotesBefore(workspace, token);
+}
+
+/** `repeated` says that an earlier try of this action may have got part of the way. */
+export async function act(
+  tools: Tools,
+  live: Live,
+  action: Action,
+  repeated: boolean,
+): Promise<SessionEvent | undefined> {
+  const { services, panes, scout, inspector } = tools;
+  const { id, env, state } = live;
+  const { workspace } = state;
+  if (action.type === 'archive') return void (await keepNotes(tools, live, action.token));
+  if ('token' in action) {
+    const { launch } = state;
+    if (launch?.token !== action.token) return undefined;
+    if (action.type === 'start') return startLaunch(tools, live, launch, action);
+    if (action.type === 'wake') return wake(tools, live, launch, action, repeated);
+    if (action.type === 'end') return end(tools, live, launch);
+    const sight = await inspector.look(live, launch);
+    tools.drain(live);
+    return { type: 'looked', token: launch.token, sight };
+  }
+  switch (action.type) {
+    case 'check':
+      return check(tools, live, action.id);
+    case 'fingerprint':
+      return { type: 'fingerprinted', tree: await fingerprint(workspace, env).catch(() => null) };
+    case 'restore-point':
+      await takeRestorePoint(services, { owner: id, workspace, env, n: action.n, label: action.label });
+      break;
+    case 'scout':
+      if (state.due) await sleep(OUT_OF_THE_WAY_MS);
+      if (state.launch?.low) await loadRedaction();
+      if (!live.state.outcome) await scout.survey(live);
+      break;
+    case 'show':
+      await show(tools, live);
+      return { type: 'tick' };
+    case 'notify':
+      await notify(services, { event: action.event, workspace, account: action.account, message: action.message });
+      break;
+    case 'close':
+      deleteEnv(services.pool.paths, id);
+      await panes.kill(live);
+      break;
+  }
+  return undefined;
+}

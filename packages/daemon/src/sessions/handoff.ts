@@ -1,0 +1,78 @@
+/** What a conversation that starts fresh is told of the work so far. */
+import { type Continuation, isFromAiq } from '@aiq/core/messages';
+import { notePath, subagentNotePath } from '@aiq/core/note';
+import type { Conversation } from '@aiq/core/session/state';
+import { clip } from '@aiq/core/text';
+import type { Utterance } from '@aiq/providers/provider';
+import { longSupportOf } from '@aiq/providers/registry';
+import type { Db } from '@aiq/store/database';
+import { latestNote, userMessages } from '@aiq/store/history';
+import { treeSummary } from '../git/changes.ts';
+import { readEdge } from '../os/tail.ts';
+import { redact } from '../redact.ts';
+import type { Live } from './live.ts';
+import { readNote } from './notes.ts';
+
+/** Only the ends of a transcript are read, so that its length does not matter. */
+const EDGE_BYTES = 1024 * 1024;
+const LAST_TURNS = 30;
+const LONGEST_UTTERANCE = 1000;
+const LATER_MESSAGES = 20;
+const LONGEST_MESSAGE = 4000;
+
+export function utterancesAt(
+  { provider, transcript }: Pick<Conversation, 'provider' | 'transcript'>,
+  edge: 'head' | 'tail',
+): Utterance[] {
+  const { utterances } = longSupportOf(provider);
+  const said = readEdge(transcript, edge, EDGE_BYTES).flatMap((line) => {
+    try {
+      return utterances(JSON.parse(line));
+    } catch {
+      return [];
+    }
+  });
+  return said.filter(({ by, text }) => by !== 'user' || !isFromAiq(text));
+}
+
+async function lastTurns(conversation: Conversation): Promise<string> {
+  const lines = utterancesAt(conversation, 'tail')
+    .slice(-LAST_TURNS)
+    .map(
+      async ({ by, text }) =>
+        `- ${by}: ${clip(await redact(clip(text, 8 * LONGEST_UTTERANCE)), LONGEST_UTTERANCE).replaceAll('\n', '\n  ')}`,
+    );
+  return (await Promise.all(lines)).join('\n');
+}
+
+/** The agent's own note, supplemented or replaced from the transcript and git where it is stale or missing. */
+async function noteText(db: Db, { id, state, env }: Live): Promise<string> {
+  const { workspace, handoff, conversation } = state;
+  const own = handoff && readNote(notePath(workspace, handoff.token))?.text;
+  const subagents = handoff && readNote(subagentNotePath(workspace, handoff.token), 8192)?.text;
+  const sections = [own, subagents && `## From subagents\n${subagents}`];
+  if (!own || handoff.note !== 'current') {
+    const [turns, tree] = await Promise.all([
+      conversation && lastTurns(conversation),
+      treeSummary(workspace, env).catch(() => null),
+    ]);
+    const earlier = own ? undefined : latestNote(db, id)?.text;
+    sections.push(
+      own ? '## Added by aiq\nThe agent worked on after this note.' : '## Rebuilt by aiq\nThe last agent left no note.',
+      earlier && `## An older note, which later work has overtaken\n${earlier}`,
+      turns && `## The last turns\n${turns}`,
+      tree && `## The working tree\n${tree}`,
+    );
+  }
+  return redact(sections.filter(Boolean).join('\n\n'));
+}
+
+export async function handoffOf(
+  db: Db,
+  live: Live,
+  unanswered: string[],
+): Promise<NonNullable<Continuation['handoff']>> {
+  const messages = userMessages(db, live.id, LATER_MESSAGES).filter((text) => !unanswered.includes(text));
+  const task = live.spec.task ?? messages.shift() ?? null;
+  return { task, laterMessages: messages.map((text) => clip(text, LONGEST_MESSAGE)), note: await noteText(db, live) };
+}

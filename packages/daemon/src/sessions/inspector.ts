@@ -1,0 +1,143 @@
+/** Looks at launches from outside: their panes, their processes and their CLIs' own state files. */
+import type { Sight } from '@aiq/core/session/protocol';
+import type { Launch } from '@aiq/core/session/state';
+import { clip } from '@aiq/core/text';
+import { cliFor } from '@aiq/pool/clis';
+import { identify, isAlive } from '@aiq/pool/process-identity';
+import type { LiveLaunch } from '@aiq/providers/provider';
+import { longSupportOf } from '@aiq/providers/registry';
+import { findAccount } from '@aiq/store/accounts';
+import type { Services } from '../daemon.ts';
+import { listProcesses } from '../os/processes.ts';
+import { redact } from '../redact.ts';
+import type { Engine } from './engine.ts';
+import { classify, type LaunchFacts } from './launch-processes.ts';
+import { type Live, launchDir } from './live.ts';
+import type { Pane, Panes } from './panes.ts';
+import { tmuxSession } from './tmux-names.ts';
+
+export type Inspector = ReturnType<typeof createInspector>;
+
+/** Long enough for a tool call to have started its command, and for a burst of calls to cost one count. */
+const COUNT_DELAY_MS = 200;
+const LAST_LINES = 8;
+
+export function createInspector({ pool, log }: Services, engine: Engine, panes: Panes, drain: (live: Live) => void) {
+  const toCount = new Set<Live>();
+  const dying = new Set<Live>();
+
+  function factsOf({ runtime }: Live, { token, startedAt, editedAt }: Launch): LaunchFacts {
+    const { process = null, commands = { at: 0, groups: [] } } = runtime.launch ?? {};
+    return { token, process, commands, startedAt, editedAt, hooksDir: pool.paths.hooks };
+  }
+
+  function liveLaunch(live: Live, launch: Launch): LiveLaunch {
+    const account = findAccount(pool.db, launch.account);
+    if (!account || launch.pid === null) throw new Error(`${launch.account} has no running launch`);
+    const conversation = launch.conversation?.id ?? (launch.resumed ? (live.state.conversation?.id ?? null) : null);
+    return {
+      cli: cliFor(pool, account, live.env),
+      cwd: live.spec.cwd,
+      dir: launchDir(pool.paths, launch.token),
+      pid: launch.pid,
+      conversation,
+    };
+  }
+
+  function sightOf(live: Live, launch: Launch, pane: Pane | undefined, screen: string, commands: number): Sight {
+    const { explain, peek } = longSupportOf(launch.provider);
+    const sight = { dialog: explain(screen), commands, attached: pane?.attached ?? false };
+    try {
+      return { ...sight, peek: peek(liveLaunch(live, launch)) };
+    } catch {
+      return { ...sight, peek: null };
+    }
+  }
+
+  /** Saves which process groups are each agent's commands, to know them by should the agent die. */
+  async function countCommands(): Promise<void> {
+    const sessions = [...toCount];
+    toCount.clear();
+    const at = Date.now();
+    const all = await listProcesses();
+    for (const live of sessions) {
+      const found = live.state.launch && classify(all, factsOf(live, live.state.launch));
+      if (!found?.agent) continue;
+      engine.dispatch(live, null, ({ launch }) => {
+        if (launch) launch.commands = { at, groups: [...new Set(found.commands.map(({ group }) => group))] };
+      });
+    }
+  }
+
+  async function reportDeath(live: Live, launch: Launch): Promise<void> {
+    const pane = await panes.afterDeath(live).catch(() => undefined);
+    const screen = pane ? await panes.screen(pane, LAST_LINES).catch(() => '') : '';
+    const lines = screen
+      .split('\n')
+      .map((line) => clip(line.trim(), 2000))
+      .filter(Boolean)
+      .slice(-LAST_LINES);
+    const lastLines = (await redact(lines.join('\n'))).replace(/^.+$/gm, (line) => clip(line, 200));
+    drain(live);
+    const sight = sightOf(live, launch, pane, screen, 0);
+    engine.dispatch(live, {
+      type: 'exited',
+      token: launch.token,
+      status: pane?.status ?? null,
+      signalled: pane?.signalled ?? false,
+      lastLines,
+      sight,
+    });
+  }
+
+  /** Reports the agent's death if its process or its pane is gone. */
+  function checkAlive(live: Live, paneGone = false): void {
+    const { launch } = live.state;
+    if (!launch || launch.pid === null || launch.ending || dying.has(live)) return;
+    const process = live.runtime.launch?.process;
+    if (!paneGone && process && isAlive(process)) return;
+    dying.add(live);
+    reportDeath(live, launch)
+      .catch((err) => log.error({ err, session: live.id }, 'could not report the death of an agent'))
+      .finally(() => dying.delete(live));
+  }
+
+  return {
+    factsOf,
+    liveLaunch,
+    checkAlive,
+    isDying: (live: Live): boolean => dying.has(live),
+
+    countSoon(live: Live): void {
+      if (toCount.size === 0)
+        setTimeout(() => countCommands().catch((err) => log.warn({ err }, 'could not count commands')), COUNT_DELAY_MS);
+      toCount.add(live);
+    },
+
+    async look(live: Live, launch: Launch): Promise<Sight> {
+      const [pane, all] = await Promise.all([panes.find(live), listProcesses()]);
+      const { commands } = classify(all, factsOf(live, launch));
+      return sightOf(
+        live,
+        launch,
+        pane,
+        pane ? await panes.screen(pane) : '',
+        new Set(commands.map(({ group }) => group)).size,
+      );
+    },
+
+    /** The backstop for deaths that no hook told of: one question to tmux covers every session. */
+    async checkPanes(sessions: Live[]): Promise<void> {
+      const running = sessions.flatMap((live) =>
+        live.state.launch?.pid ? [{ live, pid: live.state.launch.pid }] : [],
+      );
+      if (running.length === 0) return;
+      const all = await panes.list();
+      for (const { live, pid } of running) {
+        const pane = all.get(tmuxSession(live.id));
+        if (live.state.launch?.pid !== pid || (pane?.pid === pid && !pane.dead)) continue;
+        checkAlive(live, pane?.pid !== pid || !identify(pid));
+      }
+    },
+  };
+}

@@ -1,0 +1,63 @@
+/** The folder through which the daemon and a launch's hooks talk. hooks/event.sh is the other side. */
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { mailOf } from '@aiq/core/session/mail';
+import { isBusy, type Launch, type Session } from '@aiq/core/session/state';
+import type { Env } from '@aiq/providers/provider';
+import { longSupportOf } from '@aiq/providers/registry';
+import { quote } from 'shlex';
+
+/** The last reading of a turn arrives a moment after its end. */
+const LAST_READING_MS = 2000;
+
+export function createLaunchDir(dir: string): void {
+  for (const name of ['mail', 'taken']) mkdirSync(join(dir, name), { recursive: true, mode: 0o700 });
+  writeFileSync(join(dir, 'events'), '', { flag: 'a' });
+}
+
+/** Brings the mail and the flags in line with the session's state. */
+export function syncLaunchDir(dir: string, session: Session, launch: Launch): void {
+  const flags = {
+    hold: launch.ending !== null,
+    guard: launch.guarded,
+    quiet: !isBusy(launch) && !launch.sending && launch.lookedAt - launch.heardAt > LAST_READING_MS,
+  };
+  for (const [name, wanted] of Object.entries(flags)) {
+    const path = join(dir, name);
+    if (wanted === existsSync(path)) continue;
+    if (wanted) writeFileSync(path, '');
+    else rmSync(path);
+  }
+
+  const mail = mailOf(session, launch);
+  const posted = readdirSync(join(dir, 'mail'));
+  for (const name of posted) if (!(name in mail)) rmSync(join(dir, 'mail', name));
+  for (const [name, text] of Object.entries(mail)) {
+    if (posted.includes(name)) continue;
+    writeFileSync(join(dir, 'draft'), longSupportOf(launch.provider).reply(text));
+    renameSync(join(dir, 'draft'), join(dir, 'mail', name));
+  }
+}
+
+/** Where a launch's script leaves its pid. The script runs only if it can create this file, so it never runs twice. */
+export const pidFile = (dir: string): string => join(dir, 'pid');
+
+/** Writes the script that becomes the agent, and returns the command that runs it. tmux never sees a prompt or a variable. */
+export function writeLaunchScript(dir: string, cwd: string, argv: string[], env: Env): string[] {
+  const assignments = Object.entries(env).map(([name, value]) => ({
+    plain: /^[A-Za-z_]\w*$/.test(name),
+    text: quote(`${name}=${value}`),
+  }));
+  const exported = assignments.filter(({ plain }) => plain).map(({ text }) => text);
+  // Exported shell functions and other odd names cannot be set by a shell.
+  const odd = assignments.filter(({ plain }) => !plain).map(({ text }) => text);
+  const script = [
+    `set -C; echo $$ >${quote(pidFile(dir))} && cd ${quote(cwd)} || exit 1`,
+    'unset AIQ_HOOKS OLDPWD',
+    ...exported.map((text) => `command export ${text} 2>/dev/null`),
+    `exec ${[...(odd.length > 0 ? ['/usr/bin/env', '--', ...odd] : []), ...argv.map(quote)].join(' ')}`,
+  ];
+  const path = join(dir, 'run.sh');
+  writeFileSync(path, `${script.join('\n')}\n`, { mode: 0o600 });
+  return ['/bin/sh', path];
+}

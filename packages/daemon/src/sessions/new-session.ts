@@ -1,0 +1,151 @@
+/** Turns what the user typed into a session, or says why it cannot be one. */
+import { randomBytes } from 'node:crypto';
+import { refusal, UserError } from '@aiq/core/errors';
+import { changeIntent, type Intent, NO_INTENT } from '@aiq/core/intent';
+import { type Conversation, newSession } from '@aiq/core/session/state';
+import type { Obstacle } from '@aiq/core/standing';
+import { findBinary, ordinaryHome, requireBinary } from '@aiq/pool/clis';
+import { adoptIfNone } from '@aiq/pool/membership';
+import { type Pool, requireAccount } from '@aiq/pool/pool';
+import { profileOf } from '@aiq/providers/profiles';
+import type { Env, NativeArgs } from '@aiq/providers/provider';
+import { longSupportOf, PROVIDERS } from '@aiq/providers/registry';
+import * as v from 'valibot';
+import { portableEnv } from '../environment.ts';
+import { LARGEST_TASK } from './limits.ts';
+import type { Live } from './live.ts';
+
+const optional = <Schema extends v.GenericSchema>(schema: Schema) => v.nullish(schema, null);
+const side = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(10_000));
+
+export const startSchema = v.object({
+  /** A provider or `auto`. With `resume`, null stands for whichever has the conversation. */
+  provider: optional(v.string()),
+  /** A conversation's id or the start of one. The empty string stands for the folder's latest. */
+  resume: optional(v.string()),
+  task: optional(v.pipe(v.string(), v.maxBytes(LARGEST_TASK, 'a task can be 1 MB at most'))),
+  account: optional(v.string()),
+  providers: optional(v.array(v.string())),
+  tier: optional(v.picklist([0, 1, 2, 3])),
+  effort: optional(v.picklist([1, 2, 3, 4, 5])),
+  yolo: v.optional(v.boolean(), false),
+  until: optional(v.string()),
+  stopAt: optional(v.number()),
+  args: v.optional(v.array(v.string()), []),
+  cwd: v.string(),
+  env: v.record(v.string(), v.string()),
+  size: v.object({ columns: side, rows: side }),
+});
+
+export type StartRequest = v.InferOutput<typeof startSchema>;
+
+const CAPABLE = PROVIDERS.filter(({ long }) => long).map(({ name }) => name);
+
+function longProvider(name: string): string {
+  longSupportOf(name);
+  return profileOf(name).name;
+}
+
+async function findConversation(
+  pool: Pool,
+  providers: string[],
+  id: string,
+  cwd: string,
+  env: Env,
+): Promise<Conversation> {
+  const lists = providers.map(async (provider) => {
+    const past = await longSupportOf(provider).conversations(ordinaryHome(pool, provider, env), cwd);
+    return past
+      .filter((conversation) => conversation.id.startsWith(id))
+      .map((conversation) => ({ provider, ...conversation }));
+  });
+  const [found, other] = (await Promise.all(lists)).flat().sort((a, b) => b.modifiedAt - a.modifiedAt);
+  if (!found) throw new UserError(`There is no earlier conversation${id ? ` "${id}"` : ''} in ${cwd}.`);
+  if (other && id) throw new UserError(`More than one conversation starts with "${id}". Give more of its id.`);
+  return { provider: found.provider, id: found.id, transcript: found.transcript, tokens: null };
+}
+
+function intentOf({ config }: Pool, request: StartRequest, named: string | null, native: NativeArgs | null): Intent {
+  const { tier, effort, yolo } = request;
+  const twice = [
+    tier !== null && native?.intent.spelling?.model !== undefined && '--model-tier',
+    effort !== null && native?.intent.spelling?.effort !== undefined && '--effort',
+    yolo && (native?.intent.permission ?? 'bypass') !== 'bypass' && '--yolo',
+  ].find(Boolean);
+  if (twice) throw refusal('bad-flags', `${twice} contradicts one of the native arguments. Give only one of them.`);
+  const bypass = yolo || (named === null && config.auto.bypass);
+  const own: Intent = {
+    ...NO_INTENT,
+    tier: tier ?? (named === null ? 1 : null),
+    effort,
+    permission: bypass ? 'bypass' : null,
+  };
+  return named && native ? changeIntent(own, named, native.intent) : own;
+}
+
+/** The providers that the session may use, best first. Those that the command names adopt their ordinary login. */
+function providersOf(pool: Pool, request: StartRequest, named: string | null): string[] {
+  const listed = request.providers?.map(longProvider);
+  if (named) requireBinary(pool, named, request.env);
+  const rest =
+    listed ?? (named ? pool.config.long.fallback : pool.config.auto.providers).filter((name) => CAPABLE.includes(name));
+  const providers = [...new Set([...(named ? [named] : []), ...rest])];
+  const installed = providers.filter((provider) => findBinary(pool, provider, request.env));
+  if (installed.length === 0) requireBinary(pool, providers[0] ?? CAPABLE[0] ?? '', request.env);
+  for (const provider of installed)
+    if (!named || provider === named || listed) adoptIfNone(pool, provider, request.env);
+  return providers;
+}
+
+export async function draftSession(pool: Pool, request: StartRequest, workspace: string): Promise<Live> {
+  const { cwd, size, until, stopAt } = request;
+  const env = portableEnv(request.env);
+  const typed =
+    request.provider === null || request.provider.toLowerCase() === 'auto' ? null : longProvider(request.provider);
+  const earlier =
+    request.resume === null ? null : await findConversation(pool, typed ? [typed] : CAPABLE, request.resume, cwd, env);
+  const named = earlier?.provider ?? typed;
+  if (!named && request.args.some((arg) => arg.startsWith('-'))) {
+    throw refusal(
+      'bad-flags',
+      "`auto` takes no native flags, since each CLI has its own. Name a provider, or use aiq's flags.",
+    );
+  }
+  const native = named ? longSupportOf(named).parseArgs(request.args, cwd) : null;
+  const prompt = native ? native.prompt : request.args.join(' ') || null;
+  if (request.task !== null && prompt !== null)
+    throw refusal('bad-flags', 'There is both a task and a prompt among the native arguments. Give one.');
+  const task = request.task ?? prompt;
+  if (task?.trim() === '') throw refusal('bad-flags', 'The task is empty.');
+  const conversation =
+    earlier ??
+    (named && native?.conversation ? await findConversation(pool, [named], native.conversation, cwd, env) : null);
+
+  const intent = intentOf(pool, request, named, native);
+  const providers = providersOf(pool, request, named);
+  const account =
+    request.account === null ? null : requireAccount(pool, request.account, named ? [named] : providers).id;
+  const restriction: Obstacle = {
+    kind: 'ruled-out',
+    reason: `it has no equivalent of ${native?.restrictions.join(', ')}`,
+  };
+  const ruledOut = native?.restrictions.length ? providers.filter((provider) => provider !== named) : [];
+  const obstacles = Object.fromEntries(ruledOut.map((provider) => [provider, restriction]));
+
+  const id = randomBytes(4).toString('hex');
+  const start = {
+    id,
+    workspace,
+    providers,
+    ordered: named !== null,
+    intent,
+    until,
+    stopAt,
+    account,
+    conversation,
+    obstacles,
+  };
+  const state = newSession({ ...start, hasTask: task !== null }, Date.now());
+  const args = named && native ? { [named]: native.rest } : {};
+  return { id, state, runtime: { pane: null, launch: null }, spec: { cwd, task, args, size }, env };
+}

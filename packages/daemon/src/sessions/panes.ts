@@ -1,0 +1,143 @@
+/** aiq's own tmux server, with one tmux session and one pane for each aiq session. */
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { refusal } from '@aiq/core/errors';
+import { findExecutable } from '@aiq/pool/clis';
+import type { Env } from '@aiq/providers/provider';
+import { readMeta, writeMeta } from '@aiq/store/meta';
+import { socketPath } from '@aiq/store/paths';
+import { type Client, connect } from '@aiq/tmux/client';
+import { literal } from '@aiq/tmux/quote';
+import pRetry from 'p-retry';
+import type { Services } from '../daemon.ts';
+import { outsideService } from '../os/service.ts';
+import type { Live } from './live.ts';
+import { TMUX_CONFIG } from './tmux-config.ts';
+import { NO_TMUX, paneTarget, tmuxSession } from './tmux-names.ts';
+
+export interface Pane {
+  id: string;
+  pid: number;
+  dead: boolean;
+  /** Null while it lives, and after a signal. */
+  status: number | null;
+  signalled: boolean;
+  attached: boolean;
+}
+
+export type Panes = ReturnType<typeof createPanes>;
+
+const FORMAT =
+  '#{session_name} #{pane_id} #{pane_pid} #{pane_dead} #{pane_dead_status} #{pane_dead_signal} #{session_attached} #{@aiq_launch}';
+/** Panes inherit the server's environment, so it gets no more than it needs. */
+const SERVER_VARIABLES = ['PATH', 'HOME', 'USER', 'LOGNAME', 'LANG', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
+
+export function createPanes({ pool, userEnv }: Services, onLost: () => void) {
+  let connection: Promise<Client> | undefined;
+  let closing = false;
+
+  function binary(env: Env = userEnv): string {
+    const last = readMeta<string>(pool.db, 'binary:tmux');
+    const found = findExecutable('tmux', env) ?? (last && findExecutable(last, env));
+    if (!found) throw refusal('no-binary', NO_TMUX);
+    if (found !== last) writeMeta(pool.db, 'binary:tmux', found);
+    return found;
+  }
+
+  async function open(): Promise<Client> {
+    const config = join(pool.paths.data, 'tmux.conf');
+    writeFileSync(config, TMUX_CONFIG, { mode: 0o600 });
+    const inherited = Object.entries(userEnv).filter(([name]) => SERVER_VARIABLES.includes(name));
+    const options = {
+      binary: binary(),
+      socket: socketPath(pool.paths, 'tmux'),
+      config,
+      env: { ...Object.fromEntries(inherited), AIQ_HOOKS: pool.paths.hooks },
+      session: 'daemon',
+      startWith: outsideService(pool.env),
+    };
+    const client = await pRetry(() => connect(options), { retries: 2, minTimeout: 100 });
+    void client.closed.then(() => {
+      connection = undefined;
+      if (!closing) onLost();
+    });
+    return client;
+  }
+
+  async function run(...argv: string[]): Promise<string[]> {
+    if (closing) return new Promise(() => {});
+    connection ??= open().catch((error) => {
+      connection = undefined;
+      throw error;
+    });
+    return (await connection).run(...argv);
+  }
+
+  /** Every session's pane, by the name of its tmux session. A pane that the user split off has no launch. */
+  async function list(): Promise<Map<string, Pane>> {
+    const panes = new Map<string, Pane>();
+    for (const line of await run('list-panes', '-a', '-F', FORMAT)) {
+      const [name = '', id = '', pid, dead, status, signal, attached, launch] = line.split(' ');
+      if (panes.has(name) && !launch) continue;
+      const pane = { id, pid: Number(pid), dead: dead === '1', status: status ? Number(status) : null };
+      panes.set(name, { ...pane, signalled: Boolean(signal), attached: attached !== '0' });
+    }
+    return panes;
+  }
+
+  const find = async ({ id }: Live): Promise<Pane | undefined> => (await list()).get(tmuxSession(id));
+
+  return {
+    binary,
+    list,
+    find,
+    connect: () => run('display-message', '-p', ''),
+
+    /** Runs `argv` in the session's pane, which must hold no agent, and makes that pane if need be. */
+    async spawn(live: Live, token: string, argv: string[]): Promise<{ pane: string; pid: number }> {
+      const name = tmuxSession(live.id);
+      const old = await find(live);
+      const { columns, rows } = live.spec.size;
+      const size = ['-x', String(columns), '-y', String(rows)];
+      const target = old?.id ?? paneTarget(live.id);
+      // One batch, so that the pane has its token before its process can die.
+      const [, , [answer = '']] = await Promise.all([
+        old
+          ? run('respawn-pane', '-k', '-t', target, ...argv)
+          : run('new-session', '-d', '-s', name, '-c', literal(live.spec.cwd), ...size, ...argv),
+        run('set-option', '-p', '-t', target, '@aiq_launch', token),
+        run('display-message', '-p', '-t', target, '#{pane_id} #{pane_pid}'),
+      ]);
+      const [pane = '', pid] = answer.split(' ');
+      return { pane, pid: Number(pid) };
+    },
+
+    /** The pane once tmux knows how its process died. */
+    async afterDeath(live: Live): Promise<Pane | undefined> {
+      for (let tries = 0; ; tries++) {
+        const pane = await find(live);
+        if (!pane || pane.status !== null || pane.signalled || tries === 5) return pane;
+        // Debian's tmux 3.3a can miss a child's exit until another child exits.
+        await run('run-shell', '-b', 'true');
+        await sleep(10 * (tries + 1));
+      }
+    },
+
+    screen: async (pane: Pane, history = 0): Promise<string> =>
+      (await run('capture-pane', '-p', '-J', '-S', String(-history), '-t', pane.id)).join('\n'),
+
+    setStatus: (id: string, text: string) => run('set-option', '-t', paneTarget(id), '@aiq_status', text),
+
+    async kill(live: Live): Promise<void> {
+      if (await find(live)) await run('kill-session', '-t', paneTarget(live.id));
+    },
+
+    /** Leaves the server to its sessions, or ends it if it has none. */
+    async close(unused: boolean): Promise<void> {
+      if (unused && existsSync(socketPath(pool.paths, 'tmux')) && connection) await run('kill-server').catch(() => {});
+      closing = true;
+      await (await connection?.catch(() => undefined))?.close();
+    },
+  };
+}

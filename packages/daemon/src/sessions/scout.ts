@@ -1,0 +1,87 @@
+/** Checks accounts ahead of need, so that a move finds its successor ready and asks no CLI anything. */
+import { isUserError } from '@aiq/core/errors';
+import type { Obstacle } from '@aiq/core/standing';
+import { MINUTE } from '@aiq/core/time';
+import { cliFor, ordinaryHome } from '@aiq/pool/clis';
+import { pollAccount, withAccount } from '@aiq/pool/poll';
+import { type Pool, type PoolAccount, poolAccounts } from '@aiq/pool/pool';
+import { allowedAccounts } from '@aiq/pool/workspace';
+import type { Readiness, SessionSetting } from '@aiq/providers/provider';
+import { longSupportOf } from '@aiq/providers/registry';
+import { listAccounts } from '@aiq/store/accounts';
+import type { Services } from '../daemon.ts';
+import type { Live } from './live.ts';
+
+export type Finding = Omit<Readiness, 'obstacle'> & { obstacle: Obstacle | null; at: number };
+export type Scout = ReturnType<typeof createScout>;
+
+/** A poll or a finding this young is not worth another process. */
+const RECENT_MS = MINUTE;
+
+export function settingOf(pool: Pool, { spec, state, env }: Live, { id, provider, home }: PoolAccount): SessionSetting {
+  const others = listAccounts(pool.db).filter((account) => account.provider === provider && account.id !== id);
+  const homes = [ordinaryHome(pool, provider, env), ...others.map((account) => account.home)];
+  const siblings = [
+    ...new Map(homes.filter(({ dir }) => dir !== home.dir).map((sibling) => [sibling.dir, sibling])).values(),
+  ];
+  return { cwd: spec.cwd, hooksDir: pool.paths.hooks, intent: state.intent, args: spec.args[provider] ?? [], siblings };
+}
+
+export function createScout({ pool, log, events }: Services) {
+  const findings = new WeakMap<Live, Map<string, Finding>>();
+  const findingsOf = (live: Live) =>
+    findings.get(live) ?? (findings.set(live, new Map()).get(live) as Map<string, Finding>);
+
+  async function examine(live: Live, account: PoolAccount): Promise<Finding> {
+    const prepare = async () =>
+      longSupportOf(account.provider).prepare(cliFor(pool, account, live.env), settingOf(pool, live, account));
+    const readiness = await withAccount(pool, account.id, prepare).catch((error) => {
+      if (!isUserError(error)) throw error;
+      return {
+        obstacle: { kind: 'ruled-out', reason: error.message.replace(/\.$/, '') },
+        asksPermission: false,
+        prepared: null,
+      } as const;
+    });
+    const finding = { ...readiness, at: Date.now() };
+    findingsOf(live).set(account.id, finding);
+    return finding;
+  }
+
+  function candidates({ state, env }: Live): PoolAccount[] {
+    const allowed = allowedAccounts(pool.config, state.workspace, env);
+    const usable = ({ id, provider, enabled }: PoolAccount) =>
+      enabled && state.providers.includes(provider) && !state.obstacles[provider] && (allowed?.includes(id) ?? true);
+    return poolAccounts(pool).filter(usable);
+  }
+
+  return {
+    findings: findingsOf,
+
+    obstacles: (live: Live): Record<string, Obstacle> =>
+      Object.fromEntries([...findingsOf(live)].flatMap(([id, { obstacle }]) => (obstacle ? [[id, obstacle]] : []))),
+
+    /** What a launch needs. An obstacle is looked at again, since the user may have cleared it. */
+    async ready(live: Live, account: PoolAccount): Promise<Finding> {
+      const known = findingsOf(live).get(account.id);
+      return known && !known.obstacle && live.state.failedLaunches === 0 ? known : examine(live, account);
+    },
+
+    /** Brings the readings and findings of the session's candidates up to date. It never rejects. */
+    async survey(live: Live, only: (account: PoolAccount) => boolean = () => true): Promise<void> {
+      const visit = async (account: PoolAccount) => {
+        const known = findingsOf(live).get(account.id);
+        const doubtful = account.login !== 'ok' && live.state.launches === 0;
+        await pollAccount(pool, account.id, live.env, Date.now() - (doubtful ? 0 : RECENT_MS));
+        if (!known || known.obstacle || Date.now() - known.at > RECENT_MS) await examine(live, account);
+        events.emit('accounts', account.id);
+      };
+      const visits = candidates(live)
+        .filter(only)
+        .map((account) =>
+          visit(account).catch((err) => log.warn({ err, account: account.id }, 'could not check an account')),
+        );
+      await Promise.all(visits);
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { messageOf } from '@aiq/core/errors';
+import type { Action, SessionEvent } from '@aiq/core/session/protocol';
+import type { Launch } from '@aiq/core/session/state';
+import { cliFor, modelsFor } from '@aiq/pool/clis';
+import { requireAccount } from '@aiq/pool/pool';
+import { identify } from '@aiq/pool/process-identity';
+import { longSupportOf } from '@aiq/providers/registry';
+import type { Services } from '../daemon.ts';
+import { LAUNCH_VARIABLE } from '../environment.ts';
+import type { Engine } from './engine.ts';
+import { pidFile, writeLaunchScript } from './launch-files.ts';
+import { type Live, launchDir } from './live.ts';
+import { makeNotesDir } from './notes.ts';
+import type { Panes } from './panes.ts';
+import { promptFor } from './prompt.ts';
+import { type Scout, settingOf } from './scout.ts';
+
+type Start = Extract<Action, { type: 'start' }>;
+type Tools = { services: Services; engine: Engine; panes: Panes; scout: Scout };
+
+/** Notes where the transcript of a resumed conversation ends: what is in it so far is other launches'. */
+function beginRuntime({ engine }: Tools, live: Live, { token, conversation }: Start): void {
+  const path = conversation === null ? undefined : live.state.conversation?.transcript;
+  const transcript = path ? { path, offset: statSync(path, { throwIfNoEntry: false })?.size ?? 0 } : null;
+  engine.dispatch(live, null, (runtime) => {
+    runtime.launch ??= { token, process: null, eventsOffset: 0, transcript, commands: { at: 0, groups: [] } };
+  });
+}
+
+function started({ engine }: Tools, live: Live, token: string, pid: number, pane: string | null): SessionEvent {
+  engine.dispatch(live, null, (runtime) => {
+    runtime.pane = pane ?? runtime.pane;
+    if (runtime.launch && pane) runtime.launch.process = identify(pid);
+  });
+  return { type: 'started', token, pid };
+}
+
+/** Starts a launch's agent in the session's pane. Repeated after a crash, it finds the agent that it started before. */
+export async function startLaunch(tools: Tools, live: Live, launch: Launch, action: Start): Promise<SessionEvent> {
+  const { services, panes, scout } = tools;
+  const { pool } = services;
+  const { token, conversation, brief } = action;
+  const dir = launchDir(pool.paths, token);
+  beginRuntime(tools, live, action);
+  if (existsSync(pidFile(dir))) {
+    const pid = Number(readFileSync(pidFile(dir), 'utf8'));
+    const pane = await panes.find(live);
+    return started(tools, live, token, pid || -1, pane?.pid === pid ? pane.id : null);
+  }
+
+  let command: string[];
+  try {
+    const account = requireAccount(pool, launch.account);
+    const [{ obstacle, prepared }, prompt] = await Promise.all([
+      scout.ready(live, account),
+      brief && promptFor(pool.db, live, token, brief),
+    ]);
+    if (obstacle && obstacle.kind !== 'dialog')
+      return { type: 'not-started', token, reason: obstacle.reason, obstacle };
+    const { argv, env } = await longSupportOf(launch.provider).launch({
+      ...settingOf(pool, live, account),
+      cli: cliFor(pool, account, live.env),
+      dir,
+      notesDir: makeNotesDir(live.state.workspace),
+      models: modelsFor(pool, account),
+      conversation,
+      prompt,
+      continuing: brief?.due.kind === 'continue',
+      prepared,
+    });
+    command = writeLaunchScript(dir, live.spec.cwd, argv, { ...env, [LAUNCH_VARIABLE]: token });
+    await panes.connect();
+  } catch (error) {
+    return { type: 'not-started', token, reason: messageOf(error), obstacle: null };
+  }
+  if (live.state.launch?.ending) return { type: 'tick' };
+  // If this fails the agent may be running all the same, so the action is repeated and not reported.
+  const { pane, pid } = await panes.spawn(live, token, command);
+  return started(tools, live, token, pid, pane);
+}

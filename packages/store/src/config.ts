@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { messageOf, refusal } from '@aiq/core/errors';
+import type { Policy } from '@aiq/core/policy';
+import { SECOND } from '@aiq/core/time';
+import { parse, TomlError } from 'smol-toml';
+import * as v from 'valibot';
+import { type Config, configSchema } from './config-schema.ts';
+import { readTextFile } from './text-file.ts';
+
+export type { Config };
+
+const LARGEST_CONFIG = 1024 * 1024;
+
+const keyName = (path: unknown[]): string =>
+  path.map((key) => (/^[\w-]+$/.test(String(key)) ? key : JSON.stringify(key))).join('.');
+
+interface Shape {
+  wrapped?: Shape;
+  entries?: Record<string, Shape>;
+  key?: unknown;
+  value?: Shape;
+}
+
+function unknownKeys(schema: Shape, input: unknown, path: string[]): string[] {
+  const { entries, value } = schema.wrapped ?? schema;
+  if ((!entries && !value) || typeof input !== 'object' || input === null) return [];
+  return Object.entries(input).flatMap(([key, inner]) => {
+    const shape = entries ? Object.hasOwn(entries, key) && entries[key] : value;
+    return shape ? unknownKeys(shape, inner, [...path, key]) : [keyName([...path, key])];
+  });
+}
+
+function readToml(file: string): unknown {
+  try {
+    return existsSync(file) ? parse(readTextFile(file, LARGEST_CONFIG)) : {};
+  } catch (error) {
+    const where = error instanceof TomlError ? `line ${error.line}: ` : '';
+    throw refusal('bad-config', `Cannot read ${file}: ${where}${messageOf(error).split('\n')[0]}.`);
+  }
+}
+
+/** The config with its defaults filled in. A missing file means all defaults. */
+export function loadConfig(file: string): { config: Config; warnings: string[] } {
+  const input = readToml(file);
+  const result = v.safeParse(configSchema, input, { abortEarly: true });
+  if (!result.success) {
+    const [{ path = [], message, received }] = result.issues;
+    const found = received === 'undefined' ? '' : `, not ${received}`;
+    throw refusal('bad-config', `In ${file}, ${keyName(path.map(({ key }) => key))} must be ${message}${found}.`);
+  }
+  const warnings = unknownKeys(configSchema as Shape, input, []).map((key) => `${file} has an unknown key, ${key}.`);
+  return { config: result.output, warnings };
+}
+
+export const policyOf = ({ long, selection }: Config): Policy => ({
+  drainPct: long.drain_pct,
+  commandGraceMs: long.command_grace_seconds * SECOND,
+  wrapUpMs: long.wrap_up_seconds * SECOND,
+  silenceMs: long.silence_seconds * SECOND,
+  freshAboveTokens: long.fresh_above_tokens,
+  weeklyWeight: selection.weekly_weight,
+  staleAfterMs: selection.stale_after_seconds * SECOND,
+  extraUsage: selection.extra_usage,
+});

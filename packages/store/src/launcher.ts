@@ -1,0 +1,15 @@
+import { dirname, join } from 'node:path';
+import { quote } from 'shlex';
+import writeFileAtomic from 'write-file-atomic';
+import { installRoot, makePrivateDir, type Paths } from './paths.ts';
+
+/** Writes the script through which hooks and the service run aiq. It names this Node, whatever the default becomes. */
+export function writeLauncher({ launcher, data, config }: Paths): void {
+  const script = [
+    '#!/bin/sh',
+    `export AIQ_DATA_DIR=${quote(data)} AIQ_CONFIG=${quote(config)}`,
+    `exec ${quote(process.execPath)} ${quote(join(installRoot(), 'bin', 'aiq.cjs'))} "$@"`,
+  ];
+  makePrivateDir(dirname(launcher));
+  writeFileAtomic.sync(launcher, `${script.join('\n')}\n`, { mode: 0o700 });
+}

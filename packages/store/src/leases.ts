@@ -1,0 +1,45 @@
+import type { LeaseKind } from '@aiq/core/account';
+import type { Db } from './database.ts';
+
+export interface Lease {
+  owner: string;
+  account: string;
+  kind: LeaseKind;
+  /** The process whose death ends the lease. */
+  process: { pid: number; start: string } | null;
+  since: number;
+}
+
+export const listLeases = (db: Db): Lease[] =>
+  db
+    .sql<Omit<Lease, 'process'> & { process: string | null }>('SELECT * FROM leases')
+    .all()
+    .map((row) => ({ ...row, process: row.process === null ? null : JSON.parse(row.process) }));
+
+/** An owner has one lease at a time. */
+export function saveLease(db: Db, { owner, account, kind, process, since }: Lease): void {
+  db.sql('REPLACE INTO leases VALUES (?, ?, ?, ?, ?)').run(
+    owner,
+    account,
+    kind,
+    process && JSON.stringify(process),
+    since,
+  );
+}
+
+export function deleteLease(db: Db, owner: string): void {
+  db.sql('DELETE FROM leases WHERE owner = ?').run(owner);
+}
+
+export const workspaceOwner = (db: Db, workspace: string): string | undefined =>
+  db.sql<string>('SELECT owner FROM workspace_locks WHERE workspace = ?').pluck().get(workspace);
+
+/** Whether `owner` has the workspace now. */
+export function lockWorkspace(db: Db, workspace: string, owner: string): boolean {
+  db.sql('INSERT OR IGNORE INTO workspace_locks VALUES (?, ?)').run(workspace, owner);
+  return workspaceOwner(db, workspace) === owner;
+}
+
+export function unlockWorkspace(db: Db, owner: string): void {
+  db.sql('DELETE FROM workspace_locks WHERE owner = ?').run(owner);
+}

@@ -1,0 +1,87 @@
+import { UserError } from '@aiq/core/errors';
+import type { Session } from '@aiq/core/session/state';
+import type { Db } from './database.ts';
+
+/** What the user asked for, as far as the session machine need not know it. */
+export interface SessionSpec {
+  cwd: string;
+  task: string | null;
+  /** The native arguments that carry over, by provider. */
+  args: Record<string, string[]>;
+  size: { columns: number; rows: number };
+}
+
+/** How far the daemon has followed a launch. */
+export interface LaunchRuntime {
+  token: string;
+  process: { pid: number; start: string } | null;
+  eventsOffset: number;
+  transcript: { path: string; offset: number } | null;
+  /** The process groups of the agent's commands at the last count, which outlive the agent's own death. */
+  commands: { at: number; groups: number[] };
+}
+
+export interface SessionRuntime {
+  pane: string | null;
+  launch: LaunchRuntime | null;
+}
+
+export interface SessionRecord {
+  state: Session;
+  runtime: SessionRuntime;
+}
+
+const SELECT = 'SELECT state, runtime FROM sessions JOIN session_states USING (id)';
+
+const select = (db: Db, where: string, ...values: unknown[]): SessionRecord[] =>
+  db
+    .sql<{ state: string; runtime: string }>(`${SELECT} ${where}`)
+    .all(...values)
+    .map(({ state, runtime }) => ({ state: JSON.parse(state), runtime: JSON.parse(runtime) }));
+
+/** Sessions that have not ended, and those that ended at their stop time and have not been stopped since. */
+export const listedSessions = (db: Db): SessionRecord[] => select(db, 'WHERE listed ORDER BY created_at');
+
+export const recentSessions = (db: Db, limit: number): SessionRecord[] =>
+  select(db, 'ORDER BY sessions.rowid DESC LIMIT ?', limit);
+
+export const sessionById = (db: Db, id: string): SessionRecord | undefined => select(db, 'WHERE id = ?', id)[0];
+
+export const latestSessionIn = (db: Db, workspace: string): SessionRecord | undefined =>
+  select(db, 'WHERE workspace = ? ORDER BY created_at DESC LIMIT 1', workspace)[0];
+
+/** The session that the user means by `.`, an id or the start of one. It may have ended. */
+export function resolveSession(db: Db, target: string, workspace: string): SessionRecord {
+  const found =
+    target === '.'
+      ? [latestSessionIn(db, workspace)]
+      : select(db, 'WHERE id >= ? AND id < ? LIMIT 2', target, `${target}~`);
+  if (found.length > 1 || target === '')
+    throw new UserError(`More than one session starts with "${target}". Give more of its id.`);
+  if (found[0]) return found[0];
+  const what = target === '.' ? `in ${workspace}` : `"${target}"`;
+  throw new UserError(`There is no session ${what}. \`aiq long list\` shows the sessions.`);
+}
+
+export function sessionSpec(db: Db, id: string): SessionSpec {
+  return JSON.parse(db.sql<string>('SELECT spec FROM session_specs WHERE id = ?').pluck().get(id) ?? 'null');
+}
+
+export function insertSession(db: Db, record: SessionRecord, spec: SessionSpec): void {
+  const { id, workspace, createdAt } = record.state;
+  db.sql('UPDATE sessions SET listed = 0 WHERE workspace = ? AND listed').run(workspace);
+  db.sql('INSERT INTO sessions (id, workspace, created_at) VALUES (?, ?, ?)').run(id, workspace, createdAt);
+  db.sql('INSERT INTO session_specs VALUES (?, ?)').run(id, JSON.stringify(spec));
+  saveSession(db, record);
+}
+
+export function saveSession(db: Db, { state, runtime }: SessionRecord): void {
+  db.sql('REPLACE INTO session_states VALUES (?, ?, ?)').run(state.id, JSON.stringify(state), JSON.stringify(runtime));
+  if (state.endedAt === null) return;
+  const listed = Number(state.outcome === 'stop-time');
+  db.sql('UPDATE sessions SET ended_at = ?, listed = listed AND ? WHERE id = ?').run(state.endedAt, listed, state.id);
+}
+
+export function unlistSession(db: Db, id: string): void {
+  db.sql('UPDATE sessions SET listed = 0 WHERE id = ?').run(id);
+}

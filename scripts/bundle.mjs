@@ -1,0 +1,52 @@
+// Builds dist/: one small bundle for the command line, and one for each command, which loads only when it runs.
+import { mkdirSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import writeFileAtomic from 'write-file-atomic';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const commands = readdirSync(join(root, 'packages/cli/src/commands')).filter((name) => /^[\w-]+\.ts$/.test(name));
+
+/** @type {import('esbuild').Plugin} */
+const commandsApart = {
+  name: 'commands-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/commands\/[\w-]+\.ts$/ }, ({ path, kind }) =>
+      kind === 'dynamic-import' ? { path: `./${basename(path, '.ts')}.cjs`, external: true } : undefined,
+    );
+  },
+};
+
+const { outputFiles } = await build({
+  absWorkingDir: root,
+  // An installed copy has no workspace links.
+  alias: Object.fromEntries(
+    readdirSync(join(root, 'packages')).map((name) => [`@aiq/${name}`, `./packages/${name}/src`]),
+  ),
+  entryPoints: [...commands.map((name) => `packages/cli/src/commands/${name}`), 'packages/cli/src/main.ts'],
+  entryNames: '[name]',
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  // `require` starts quicker than Node's loader for ES modules.
+  supported: { 'dynamic-import': false },
+  external: ['better-sqlite3', 'node-pty'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  plugins: [commandsApart],
+  write: false,
+  logLevel: 'warning',
+});
+
+// The entry goes last, since its presence says that the rest is there.
+for (const { path, contents } of outputFiles.toSorted(
+  (a, b) => Number(a.path.endsWith('main.cjs')) - Number(b.path.endsWith('main.cjs')),
+)) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, Buffer.from(contents), { fsync: false });
+}
