@@ -4,9 +4,15 @@ import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
+import { bundleDashboard } from './bundle-dashboard.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const commands = readdirSync(join(root, 'packages/cli/src/commands')).filter((name) => /^[\w-]+\.ts$/.test(name));
+
+// An installed copy has no workspace links.
+const alias = Object.fromEntries(
+  readdirSync(join(root, 'packages')).map((name) => [`@aiq/${name}`, `./packages/${name}/src`]),
+);
 
 /** @type {import('esbuild').Plugin} */
 const commandsApart = {
@@ -20,10 +26,7 @@ const commandsApart = {
 
 const { outputFiles } = await build({
   absWorkingDir: root,
-  // An installed copy has no workspace links.
-  alias: Object.fromEntries(
-    readdirSync(join(root, 'packages')).map((name) => [`@aiq/${name}`, `./packages/${name}/src`]),
-  ),
+  alias,
   entryPoints: [...commands.map((name) => `packages/cli/src/commands/${name}`), 'packages/cli/src/main.ts'],
   entryNames: '[name]',
   outdir: 'dist',
@@ -44,7 +47,7 @@ const { outputFiles } = await build({
 });
 
 // The entry goes last, since its presence says that the rest is there.
-for (const { path, contents } of outputFiles.toSorted(
+for (const { path, contents } of [...(await bundleDashboard(root, alias)), ...outputFiles].toSorted(
   (a, b) => Number(a.path.endsWith('main.cjs')) - Number(b.path.endsWith('main.cjs')),
 )) {
   mkdirSync(dirname(path), { recursive: true });

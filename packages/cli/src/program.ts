@@ -6,7 +6,10 @@ import { defineAccount } from './definitions/account.ts';
 import { defineDaemon } from './definitions/daemon.ts';
 import { defineLong } from './definitions/long.ts';
 import { subcommand } from './definitions/options.ts';
+import { defineQueue } from './definitions/queue.ts';
+import { defineRun } from './definitions/run.ts';
 import { defineStatus } from './definitions/status.ts';
+import { defineUi } from './definitions/ui.ts';
 
 export function buildProgram(argv: string[]): Command {
   const native = argv.includes('--') ? argv.slice(argv.indexOf('--') + 1) : [];
@@ -26,6 +29,9 @@ export function buildProgram(argv: string[]): Command {
 
   defineLong(program, native);
   defineAccount(program);
+  defineRun(program, native);
+  defineQueue(program);
+  defineUi(program);
   defineStatus(program);
   defineDaemon(program);
   subcommand(

@@ -2,6 +2,7 @@ import type { EventEmitter } from 'node:events';
 import type { Pool } from '@aiq/pool/pool';
 import type { Env } from '@aiq/providers/provider';
 import type { Logger } from 'pino';
+import type { Queue } from './queue/runner.ts';
 import type { Supervisor } from './sessions/supervisor.ts';
 
 export interface DaemonEvents {
@@ -22,10 +23,13 @@ export interface Services {
   events: EventEmitter<DaemonEvents>;
   /** The environment for calls that belong to no session: the daemon's own under that of the user's latest command. */
   userEnv: Env;
+  /** The machine is kept awake while any part wants it so. */
+  wantAwake(part: string, wanted: boolean): void;
 }
 
 export interface Daemon extends Services {
   sessions: Supervisor;
+  queue: Queue;
   /** The dashboard's address. */
   url: string | null;
   /** Takes in what other processes have changed in the database and the config. */

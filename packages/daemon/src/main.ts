@@ -13,8 +13,11 @@ import { startHousekeeping } from './housekeeping.ts';
 import { installRuntime } from './install.ts';
 import { openLog } from './log.ts';
 import { startHeartbeat } from './notifier.ts';
+import { keepAwake } from './os/awake.ts';
 import { startPolling } from './poller.ts';
+import { createQueue } from './queue/runner.ts';
 import { createSupervisor } from './sessions/supervisor.ts';
+import { serveDashboard } from './web/listen.ts';
 
 const PULSE_MS = 2 * SECOND;
 /** A daemon that is on its way out frees the lock within this time. */
@@ -50,7 +53,14 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
   process.on('uncaughtException', (err) => log.error({ err }, 'an error was not handled'));
   const events = new EventEmitter<DaemonEvents>().setMaxListeners(0);
   events.on('accounts', () => events.emit('change'));
-  const services: Services = { pool, log, events, userEnv: daemonEnv(paths, env) };
+  const userEnv = daemonEnv(paths, env);
+  const awake = keepAwake(userEnv);
+  const wakeful = new Set<string>();
+  const wantAwake = (part: string, wanted: boolean) => {
+    wakeful[wanted ? 'add' : 'delete'](part);
+    awake.set(wakeful.size > 0);
+  };
+  const services: Services = { pool, log, events, userEnv, wantAwake };
 
   let stop: Daemon['stop'] = () => {};
   const stopped = new Promise<'user' | 'signal'>((resolve) => {
@@ -59,6 +69,7 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
   const daemon: Daemon = {
     ...services,
     sessions: createSupervisor(services),
+    queue: createQueue(services),
     url: null,
     refresh: followChanges(services),
     stop,
@@ -67,6 +78,8 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
   for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => stop('signal'));
 
   daemon.sessions.recover();
+  daemon.queue.recover();
+  await serveDashboard(daemon);
   const server = await serveApi(daemon);
   startPolling(daemon);
   startHousekeeping(daemon);
@@ -80,7 +93,7 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
   if (by === 'user') rmSync(paths.pid, { force: true });
   await new Promise(setImmediate);
   server.close();
-  await daemon.sessions.close();
+  await Promise.all([daemon.sessions.close(), daemon.queue.close()]);
   log.info({ by }, 'stopped');
   // The lock must be held until the process ends, and so must stay reachable.
   process.on('exit', lock.release);

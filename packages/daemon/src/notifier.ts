@@ -11,11 +11,11 @@ export async function notify({ pool, log, userEnv }: Services, notification: Not
 }
 
 /** Pings the user's outside monitor once a minute, for as long as supervision works. */
-export function startHeartbeat({ pool, log, events, sessions }: Daemon): void {
+export function startHeartbeat({ pool, log, events, sessions, queue }: Daemon): void {
   let last = 0;
   const beat = () => {
     const url = pool.config.notify.heartbeat_url;
-    if (!url || Math.abs(Date.now() - last) < MINUTE || !sessions.isHealthy()) return;
+    if (!url || Math.abs(Date.now() - last) < MINUTE || !sessions.isHealthy() || !queue.isHealthy()) return;
     last = Date.now();
     pingHeartbeat(url).catch((err) => log.warn({ err }, 'could not ping the heartbeat'));
   };

@@ -2,6 +2,8 @@ import type { Login, QuotaWindow } from '@aiq/core/account';
 import type { Intent, IntentChange } from '@aiq/core/intent';
 import type { Traits } from '@aiq/core/session/protocol';
 import type { Dialog, Signal } from '@aiq/core/signal';
+import type { Everyday } from './everyday.ts';
+import type { Headless } from './headless.ts';
 
 export type Env = Record<string, string>;
 
@@ -48,6 +50,7 @@ export interface Profile {
    * Returns the entries that should be links but hold something of their own.
    */
   linkHome(home: Home): string[];
+  everyday: Everyday;
 }
 
 export interface LoginReport {
@@ -76,6 +79,7 @@ export interface Provider extends Profile {
   probe(cli: Cli): Promise<Probe>;
   /** Signs out and deletes a home that aiq made. Shared data, and whatever a later resume needs, stay. */
   removeHome(cli: Cli): Promise<void>;
+  headless: Headless;
   /** Absent where the CLI cannot carry a long session. */
   long?: LongSupport;
 }

@@ -3,6 +3,7 @@ import { LONG_PROFILES } from '@aiq/providers/profiles';
 import type { Command } from 'commander';
 import type { StartOptions } from '../commands/long-start.ts';
 import { list, subcommand, withModelOptions } from './options.ts';
+import { defineReport } from './report.ts';
 
 const withStartOptions = (command: Command): Command =>
   withModelOptions(
@@ -72,4 +73,5 @@ export function defineLong(program: Command, native: string[]): void {
     'send the agent a message, in mid-turn if it is working',
     'aiq long say . "skip the audit tables"',
   ).action(async (target, words: string[]) => (await controls()).say(target, words.join(' ')));
+  defineReport(long);
 }

@@ -2,7 +2,9 @@ import { isUserError, messageOf, type RefusalToken, refusal } from '@aiq/core/er
 import { storageProblem } from '@aiq/store/storage-problem';
 import * as v from 'valibot';
 import type { Daemon } from '../daemon.ts';
+import { queueOperations } from '../queue/operations.ts';
 import { sessionOperations } from '../sessions/operations.ts';
+import { webOperations } from '../web/operations.ts';
 import { type Operation, operation } from './operation.ts';
 import { API_VERSION, type DaemonStatus } from './protocol.ts';
 
@@ -16,6 +18,8 @@ const OPERATIONS = {
     return null;
   }),
   ...sessionOperations,
+  ...queueOperations,
+  ...webOperations,
 };
 
 export type OperationName = keyof typeof OPERATIONS;

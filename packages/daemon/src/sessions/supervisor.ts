@@ -10,7 +10,6 @@ import { outsideAll } from '@aiq/providers/profiles';
 import { addPending, listPending, type Pending } from '@aiq/store/outbox';
 import { listedSessions, type SessionRecord, sessionById, sessionSpec } from '@aiq/store/sessions';
 import type { Services } from '../daemon.ts';
-import { keepAwake } from '../os/awake.ts';
 import { createActionRunner } from './action-runner.ts';
 import { createAlarms } from './alarms.ts';
 import { createEngine } from './engine.ts';
@@ -35,7 +34,6 @@ export function createSupervisor(services: Services) {
   const feeds = new Map<string, Feed>();
   const bars = new Map<string, string>();
   const blind = new Map<string, string>();
-  const awake = keepAwake(userEnv);
   const drain = (live: Live) => feeds.get(live.id)?.drain();
   let failure: string | null = null;
 
@@ -108,7 +106,8 @@ export function createSupervisor(services: Services) {
     if (state.endedAt === null) showStatus(live, account);
     else for (const map of [sessions, bars]) map.delete(id);
     // A wait counts too: a machine that sleeps through the reset has lost the night.
-    awake.set(
+    services.wantAwake(
+      'sessions',
       [...sessions.values()].some(
         ({ state: s }) => !s.halt && (s.due || s.checking !== null || (s.launch && isBusy(s.launch))),
       ),

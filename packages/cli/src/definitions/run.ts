@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function defineRun(_parent: Command, _native: string[]): void {}
