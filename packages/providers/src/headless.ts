@@ -1,0 +1,83 @@
+/** How the queue runs one milestone on a vendor's CLI: one process, a prompt on stdin, an answer at the end. */
+import type { Intent } from '@aiq/core/intent';
+import type { Signal } from '@aiq/core/signal';
+import type { Cli, Env, Models } from './provider.ts';
+
+export interface HeadlessRequest {
+  cli: Cli;
+  /** The workspace, which is the process's working directory. */
+  cwd: string;
+  /** An owner-only folder for this run's files (schemas, policies, a TMPDIR). It exists, and goes when the run ends. */
+  dir: string;
+  /**
+   * Without bypass the agent may edit the workspace and run `check`, inside the vendor's sandbox where there is one,
+   * and nothing may stop to ask. With bypass it may do anything.
+   */
+  intent: Intent;
+  models: Models;
+  /** The task's `--until` command, a line of `sh`, which the agent must be allowed to run. */
+  check: string | null;
+  /** It already asks for a JSON answer in words, for the CLIs that cannot enforce `schema`. */
+  prompt: string;
+  /** A JSON Schema for the final answer: an object whose properties are all required, with no others. */
+  schema: object;
+  /** A conversation that an earlier run on this account reported, or null for a new one. */
+  conversation: string | null;
+}
+
+/** What a piece of output, or the exit, tells. A field that is left out tells nothing. */
+export interface Heard {
+  /**
+   * The queue acts on `conversation` (its `transcript` may be empty), `reading` and `turn-failed`, of which the last
+   * one counts. `limit` benches the account, `signed-out` retires it, and `history` starts a new conversation.
+   */
+  signals?: Signal[];
+  /** For people, in `aiq queue logs`: whole lines, without the last newline. The queue redacts secrets. */
+  log?: string;
+}
+
+export interface HeadlessExit {
+  /** Null when a signal ended the process. */
+  code: number | null;
+  /** The last few kilobytes. The queue has logged them already. */
+  stderr: string;
+}
+
+export interface HeadlessEnd extends Heard {
+  /**
+   * The agent's final answer as text, which the queue parses and validates. Null when the run failed, and then a
+   * `turn-failed` among this or the earlier signals says why.
+   */
+  answer: string | null;
+}
+
+/** Follows one run. It never throws, and output that it does not know gives no signal. */
+export interface HeadlessReader {
+  /** One line of stdout, without its newline. */
+  line(text: string, at: number): Heard;
+  /** Called a few times a second, for a CLI that reports quota in its files and not in its output. Must be cheap. */
+  glance?(at: number): Heard;
+  /** Called once, after the last line, also when the queue itself stopped the run. */
+  end(exit: HeadlessExit, at: number): HeadlessEnd;
+}
+
+export interface HeadlessRun {
+  /** The executable and its arguments. The prompt is never among them, since other users can read arguments. */
+  argv: string[];
+  /** The whole environment. The queue adds its own `AIQ_` variables. */
+  env: Env;
+  /** Written to stdin, which is then closed. */
+  stdin: string;
+  reader: HeadlessReader;
+}
+
+export interface Headless {
+  /**
+   * Asked before every run, with no model request: why a run in `cwd` could be charged to something other than the
+   * plan whose quota `probe` reports, as a phrase such as "settings.json sets apiKeyHelper". Null when nothing says so.
+   * A reason makes the run wait for approval, as does an account with no fresh reading or with `canBill` not false.
+   */
+  billing(cli: Cli, cwd: string): Promise<string | null>;
+  /** Starts nothing that lasts. Throws a `UserError` for a request that this CLI cannot honour. */
+  prepare(request: HeadlessRequest): Promise<HeadlessRun>;
+}
