@@ -1,0 +1,30 @@
+/** The one rule for where a worker may run, shared by `aiq run`, the shims, the queue and `aiq status`. */
+import { rankForWorkers, type WorkerStanding } from '@aiq/core/dispatch';
+import { type Need, plainNeed } from '@aiq/core/standing';
+import type { Pool, PoolAccount } from './pool.ts';
+import { allowedAccounts } from './workspace.ts';
+
+export type { WorkerStanding };
+
+/** The need of work in `workspace`, under its rules. A null workspace stands for one that no rule covers. */
+export const needIn = (pool: Pool, workspace: string | null, providers: string[], changes: Partial<Need> = {}): Need =>
+  plainNeed(providers, {
+    allowed: workspace === null ? null : allowedAccounts(pool.config, workspace, pool.env),
+    ...changes,
+  });
+
+/**
+ * `accounts` for one more worker, best first: the first takes it if it has `slots`. The cap, both reserves and the
+ * margin before paid usage are in `slots`. Call `reapLeases` beforehand, and call this inside `admit` to act on it.
+ */
+export function rankWorkers(pool: Pool, accounts: PoolAccount[], need: Need, now = Date.now()): WorkerStanding[] {
+  const { max_workers_per_account: cap, weekly_reserve_pct: weeklyReservePct } = pool.config.selection;
+  return rankForWorkers(accounts, need, { cap, weeklyReservePct }, pool.policy, now);
+}
+
+/** How many more workers each provider can start now. */
+export function workerCapacity(standings: WorkerStanding[]): Record<string, number> {
+  const capacity: Record<string, number> = {};
+  for (const { account, slots } of standings) capacity[account.provider] = (capacity[account.provider] ?? 0) + slots;
+  return capacity;
+}
