@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import { execa } from 'execa';
 import * as v from 'valibot';
@@ -106,16 +107,15 @@ function fetchedAt(cli: Cli, askedAt: number): number {
 
 export async function probe(cli: Cli): Promise<Probe> {
   const askedAt = Date.now();
-  // `auth status` makes no request, so it cannot race the other's token refresh.
-  const [login, { stdout }] = await Promise.all([
-    readLogin(cli),
-    run({ ...cli, env: allowingUsage(cli.env) }, USAGE_ARGS, `${JSON.stringify(USAGE_REQUEST)}\n`),
-  ]);
-  if (login.login !== 'ok') return login;
-  const usage = readUsage(stdout, fetchedAt(cli, askedAt));
-  if (usage) return { ...login, ...usage };
-  // A refused refresh has signed the home out by now.
-  return { problem: 'Claude Code could not fetch the usage', ...(await readLogin(cli)) };
+  // Both commands refresh an expired token, so they take turns. The second sees whether a refusal signed the home out.
+  const { stdout } = await run(
+    { ...cli, env: allowingUsage(cli.env) },
+    USAGE_ARGS,
+    `${JSON.stringify(USAGE_REQUEST)}\n`,
+  );
+  const usage = readUsage(stdout, fetchedAt(cli, askedAt)) ?? { problem: 'Claude Code could not fetch the usage' };
+  const login = await readLogin(cli);
+  return login.login === 'ok' ? { ...login, ...usage } : login;
 }
 
 export async function removeHome(cli: Cli): Promise<void> {
@@ -129,6 +129,12 @@ export async function removeHome(cli: Cli): Promise<void> {
     throw new UserError(
       `Cannot sign ${home.dir} out: \`claude auth logout\` failed. Unlock the keychain and try again.`,
     );
+  }
+  const plans = join(home.dir, 'plans');
+  if (lstatSync(plans, { throwIfNoEntry: false })?.isDirectory()) {
+    for (const name of readdirSync(plans)) {
+      cpSync(join(plans, name), join(home.shared, 'plans', name), { recursive: true, force: false });
+    }
   }
   // Transcripts and the list of plugins hold paths that go through the home that wrote them.
   removeOverlay(home, ['projects', 'plugins'], linked);

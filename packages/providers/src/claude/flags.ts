@@ -16,7 +16,7 @@ const FLAGS: Record<Arity, string> = {
   many: 'add-dir allowedTools betas disallowedTools file mcp-config tools',
 };
 
-const ARITY = new Map(
+const ARITY = new Map<string, string>(
   Object.entries(FLAGS).flatMap(([arity, names]) => names.split(/\s+/).map((name) => [`--${name}`, arity] as const)),
 );
 

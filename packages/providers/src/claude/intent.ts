@@ -1,4 +1,12 @@
-import { type Effort, type Intent, type IntentChange, type Permission, spellingFor, type Tier } from '@aiq/core/intent';
+import {
+  type Effort,
+  type Intent,
+  type IntentChange,
+  PERMISSIONS,
+  type Permission,
+  spellingFor,
+  type Tier,
+} from '@aiq/core/intent';
 import type { Models } from '../provider.ts';
 
 const TIERS: readonly Tier[] = [0, 1, 2, 3];
@@ -46,6 +54,10 @@ export function modeChange(name: string): IntentChange {
   const mode = name === 'default' ? 'manual' : name;
   return { permission: MODES.get(mode) ?? 'ask', spelling: { mode } };
 }
+
+const widthOf = (mode: string): number => PERMISSIONS.indexOf(MODES.get(mode) ?? 'ask');
+
+export const isNarrower = (mode: string, than: string): boolean => widthOf(mode) < widthOf(than);
 
 export const mergeChanges = (changes: IntentChange[]): IntentChange =>
   changes.reduce((all, next) => Object.assign(all, next, { spelling: { ...all.spelling, ...next.spelling } }), {});

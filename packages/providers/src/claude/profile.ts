@@ -3,7 +3,10 @@ import { join, resolve } from 'node:path';
 import { linkEntries, type SharedEntries } from '../overlay.ts';
 import type { Env, Profile } from '../provider.ts';
 
-/** An allow-list, so that whatever a new version adds to a home stays private to its account. */
+/**
+ * An allow-list, so that whatever a new version adds to a home stays private to its account.
+ * `plans` is left out because the CLI asks before it writes a plan through a link.
+ */
 export const SHARED: SharedEntries = {
   dirs: [
     'projects',
@@ -15,7 +18,6 @@ export const SHARED: SharedEntries = {
     'output-styles',
     'paste-cache',
     'file-history',
-    'plans',
     'tasks',
   ],
   files: ['settings.json', 'CLAUDE.md', 'keybindings.json', 'history.jsonl'],
@@ -30,12 +32,16 @@ const INSIDE = new Set([
   'CLAUDE_EFFORT',
   'CLAUDE_ENV_FILE',
   'CLAUDE_PROJECT_DIR',
+  'CLAUDE_CODE_CHILD_NOTES_DIR',
   'CLAUDE_CODE_CHILD_SESSION',
   'CLAUDE_CODE_ENTRYPOINT',
   'CLAUDE_CODE_EXECPATH',
   'CLAUDE_CODE_MESSAGING_SOCKET',
   'CLAUDE_CODE_MESSAGING_TOKEN',
+  'CLAUDE_CODE_PERSONS_COREDUMP_FILTER',
+  'CLAUDE_CODE_SESSION_ATTENDED',
   'CLAUDE_CODE_SESSION_ID',
+  'CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS',
 ]);
 
 /** Each of these makes the CLI bill something other than the home's own login. */

@@ -78,7 +78,7 @@ function userWords(said: string): Utterance[] {
   if (isVendorPrompt(said) || /^<(local-command|bash-std|system-reminder)/.test(said)) return [];
   const command = /^<command-(name|message)>/.test(said);
   const parts = command
-    ? [...said.matchAll(/<command-(?:name|args)>([^]*?)<\/command-/g)].map(([, part]) => part)
+    ? [...said.matchAll(/<command-(?:name|args)>(.*?)<\/command-/gs)].map(([, part]) => part)
     : [said];
   const words = parts.join(' ').trim();
   return words ? [{ by: 'user', text: words }] : [];

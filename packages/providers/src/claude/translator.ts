@@ -3,7 +3,7 @@ import type { Dialog, Failure, Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
 import type { Translator } from '../provider.ts';
 import { START_ON_DEFAULT_MODEL } from './hooks.ts';
-import { effortChange, mergeChanges, modeChange, modelChange } from './intent.ts';
+import { effortChange, isNarrower, mergeChanges, modeChange, modelChange } from './intent.ts';
 import { maybe, parseAs } from './json.ts';
 import { readingTracker } from './readings.ts';
 import { isAnswer, isInterruption, isVendorPrompt, limitOf, readEntry } from './transcript.ts';
@@ -28,6 +28,7 @@ const Payload = v.object({
   reason: text,
 });
 type Payload = v.InferOutput<typeof Payload>;
+const ModeRecord = v.object({ type: v.literal('permission-mode'), permissionMode: v.string() });
 type TurnFailed = Extract<Signal, { type: 'turn-failed' }>;
 
 const READ_ONLY_TOOLS = new Set([
@@ -49,9 +50,6 @@ const READ_ONLY_TOOLS = new Set([
 
 const UNREADABLE_HISTORY =
   /\b400\b.*(signature|thinking.{0,20}block|redacted_thinking|tool_use.{0,40}tool_result|tool_use_id|tool use concurrency|encrypted_content)/is;
-
-/** A record this much older than the start of its conversation is history. It covers a hook's own delay. */
-const HISTORY_MS = 5000;
 
 const failed = (cause: Failure, detail: string): TurnFailed => ({ type: 'turn-failed', cause, detail });
 
@@ -84,7 +82,7 @@ export function translator(): Translator {
   let limit: { signal: TurnFailed; at: number; told: boolean } | undefined;
 
   /** The first model and effort are those of the launch's flags, whose spelling says more than a hook's. */
-  function intentSignals(payload: Payload): Signal[] {
+  function intentSignals(payload: Partial<Payload>): Signal[] {
     const mode = payload.permission_mode;
     const model = typeof payload.model === 'object' ? payload.model.id : payload.model;
     const effort = payload.effort?.level;
@@ -122,7 +120,8 @@ export function translator(): Translator {
     const agent = payload.agent_id ?? null;
     switch (event) {
       case START_ON_DEFAULT_MODEL:
-        seen.model ??= '';
+        // A status line can come first, and has then set the baseline.
+        seen.model = '';
         return start(payload, at);
       case 'SessionStart':
         return start(payload, at);
@@ -173,10 +172,13 @@ export function translator(): Translator {
     },
 
     transcript(record, now) {
+      const mode = parseAs(ModeRecord, record)?.permissionMode;
+      // No hook reports Shift+Tab at an idle prompt. This record does, on exit, but it has no date, so it only narrows.
+      if (mode) return seen.mode && isNarrower(mode, seen.mode) ? intentSignals({ permission_mode: mode }) : [];
       const entry = readEntry(record);
       const at = Date.parse(entry?.timestamp ?? '') || now;
       // A fork copies old records, and /resume opens a transcript that is full of them.
-      if (!entry || at < startedAt - HISTORY_MS) return [];
+      if (!entry || at < startedAt) return [];
       if (isInterruption(entry)) return [{ type: 'interrupted' }];
       const spent = limitOf(entry);
       if (spent) {
