@@ -65,6 +65,13 @@ export const configSchema = v.object({
     stale_after_seconds: seconds(1, DEFAULT_POLICY.staleAfterMs),
     extra_usage: flag(DEFAULT_POLICY.extraUsage),
   }),
+  queue: section({
+    max_milestones: number(1, 10_000, 20, true),
+    max_failures: number(1, 100, 3, true),
+    milestone_timeout_seconds: seconds(1, 3600 * SECOND),
+    max_output_mb: number(1, 256, 64, true),
+    approve_every_run: flag(false),
+  }),
   auto: section({ providers: v.optional(names, ['claude', 'codex']), bypass: flag(false) }),
   poll: section({ interval_seconds: seconds(1, 300 * SECOND) }),
   daemon: section({ listen: v.optional(v.pipe(v.string(LOOPBACK), v.check(isLoopback, LOOPBACK)), '127.0.0.1:7379') }),

@@ -44,6 +44,10 @@ export const MIGRATIONS = [
     runtime TEXT NOT NULL
   );
 
+  CREATE TABLE tasks (id TEXT PRIMARY KEY, ended_at INTEGER, state TEXT NOT NULL);
+  CREATE INDEX tasks_by_end ON tasks (ended_at);
+  CREATE TABLE task_goals (id TEXT PRIMARY KEY REFERENCES tasks ON DELETE CASCADE, goal TEXT NOT NULL);
+
   -- Below, an owner is a session's or a task's id.
   CREATE TABLE outbox (id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL, action TEXT NOT NULL);
 

@@ -1,0 +1,100 @@
+/** What the task machine hears, sees and asks for. */
+import type { Account, QuotaWindow } from '../account.ts';
+import type { Tier } from '../intent.ts';
+import type { Policy } from '../policy.ts';
+import type { Failure } from '../signal.ts';
+import type { Cost, MilestoneResult, Seat } from './state.ts';
+
+export type TaskState = 'queued' | 'running' | 'needs-approval' | 'needs-you' | 'paused' | 'done' | 'cancelled';
+
+/** What was found out about an account for one task, just before a run. */
+export interface Vetting {
+  at: number;
+  /** Why a run would be charged outside the plan. */
+  billing: string | null;
+  /** Why no run can start. */
+  fault: string | null;
+}
+
+export interface Candidate extends Account {
+  fingerprint: string;
+  /** Why it takes no further worker for now. */
+  withheld: { kind: 'turn' | 'quota'; reason: string; until: number | null } | null;
+}
+
+export interface TaskWorld {
+  now: number;
+  policy: Policy;
+  maxFailures: number;
+  approveEveryRun: boolean;
+  queuePaused: boolean;
+  /** The accounts of the task's tools. */
+  accounts: Candidate[];
+  /** The only accounts that may see the workspace, or null for all. */
+  allowed: string[] | null;
+  vetted: Record<string, Vetting>;
+  /** The other task or session that has the workspace. */
+  occupant: string | null;
+  workspaceExists: boolean;
+}
+
+/** How a milestone's process ended. */
+export type Ending =
+  | { kind: 'result'; result: MilestoneResult }
+  | { kind: 'failed'; cause: Failure | 'malformed' | 'overrun'; detail: string }
+  /** At the machine's own request. */
+  | { kind: 'stopped' }
+  /** The daemon or the machine went down. */
+  | { kind: 'interrupted' };
+
+export type TaskCommand =
+  | { type: 'approve'; run: number }
+  | { type: 'decline' }
+  | { type: 'answer'; text: string }
+  /** With `finish`, a running milestone ends by itself first. */
+  | { type: 'pause'; finish: boolean }
+  | { type: 'resume' }
+  | { type: 'retry' }
+  | { type: 'cancel' };
+
+export type TaskEvent =
+  | TaskCommand
+  /** The task's turn in a pass over the queue. Nothing else starts a run. */
+  | { type: 'tick' }
+  /** The whole queue was paused, with no wish to let runs finish. */
+  | { type: 'yield' }
+  | { type: 'conversation'; id: string }
+  | { type: 'tier'; tier: Tier }
+  | { type: 'reading'; windows: QuotaWindow[] }
+  /** The milestone's processes are all gone. */
+  | { type: 'ended'; ending: Ending }
+  /** Null for a check that was cut short. */
+  | { type: 'checked'; verdict: { ok: boolean; output: string } | null };
+
+export type MilestoneOutcome = MilestoneResult['status'] | 'failed' | 'limit' | 'stopped' | 'interrupted';
+
+/** A line of a task's history. */
+export type TaskEntry =
+  | ({ type: 'milestone-start'; n: number; approved: Cost | null; resumed: boolean } & Seat)
+  | { type: 'milestone-end'; n: number; outcome: MilestoneOutcome; detail: string; result: MilestoneResult | null }
+  | { type: 'task-check'; n: number; ok: boolean; output: string }
+  | { type: 'task-command'; command: TaskCommand['type']; detail: string };
+
+export interface TaskNotice {
+  type: 'notify';
+  event: 'moved' | 'waiting' | 'needs-you' | 'needs-approval' | 'done';
+  account: string | null;
+  /** Holds no words of the user or the agent. */
+  message: string;
+}
+
+export type TaskEffect =
+  /** Poll these accounts if need be, and report them in `vetted`. `holds` is the one whose slot the task expects. */
+  | { type: 'vet'; accounts: string[]; holds: string }
+  | { type: 'start'; moved: boolean }
+  | { type: 'check' }
+  | { type: 'stop' }
+  | { type: 'record'; entry: TaskEntry }
+  /** The task has ended: save its last restore point and forget its environment. */
+  | { type: 'finish' }
+  | TaskNotice;

@@ -1,0 +1,137 @@
+/** A task of the queue: a goal that is handed over whole and worked through in milestones. All of it is JSON. */
+import type { Burn } from '../burn.ts';
+import type { Intent, Tier } from '../intent.ts';
+
+/** What an agent answers at the end of a milestone. */
+export interface MilestoneResult {
+  status: 'continue' | 'complete' | 'blocked';
+  summary: string;
+  tests: string;
+  next_step: string;
+  question: string;
+}
+
+/** Where a milestone runs. A custom tool has one account, `tools/<name>`. */
+export interface Seat {
+  tool: string;
+  account: string;
+}
+
+/**
+ * Why a run needs approval. `metered` is charged outside any plan, `unknown` has no fresh reading, `can-bill` has plan
+ * quota with paid usage behind it, `overflow` has only paid usage left, and `setting` is the user's wish to be asked.
+ */
+export type Cost = 'metered' | 'unknown' | 'can-bill' | 'overflow' | 'setting';
+
+/** One run that the user is asked about. It is dropped when the task changes, and its number is never used again. */
+export interface Proposal extends Seat {
+  number: number;
+  cost: Cost;
+  why: string;
+  /** Stands for the login or the command behind the seat. */
+  fingerprint: string;
+  approved: boolean;
+}
+
+/** Why aiq ends a run before it ends by itself. */
+export type Stop = 'pause' | 'cancel' | 'quota' | 'barred';
+
+export interface Milestone extends Seat {
+  kind: 'milestone';
+  n: number;
+  startedAt: number;
+  /** What the user approved for it. Null for a run that needed no approval. */
+  approved: Cost | null;
+  resumes: string | null;
+  /** The last figure for each window, to learn the burn from. */
+  meters: Record<string, number>;
+  stop: Stop | null;
+}
+
+/** What holds the workspace for the task. */
+export type Run = Milestone | { kind: 'check'; stop: Stop | null };
+
+/** `turn` ends when other work does, `quota` at a reset, and `barred` when the user changes something. */
+export interface Wait {
+  kind: 'turn' | 'quota' | 'barred';
+  reason: string;
+  until: number | null;
+}
+
+export interface TaskStart {
+  id: string;
+  workspace: string;
+  /** Best first. */
+  tools: string[];
+  priority: number;
+  until: string | null;
+  intent: Intent;
+  maxMilestones: number;
+}
+
+export interface Task extends TaskStart {
+  createdAt: number;
+  end: { kind: 'done' | 'cancelled'; at: number; reason: string } | null;
+  /** Why the user has put it aside. */
+  paused: string | null;
+  /** It goes on only after an answer or a retry. */
+  halt: { cause: 'blocked' | 'budget' | 'failures' | 'interruptions'; reason: string } | null;
+  run: Run | null;
+  wait: Wait | null;
+  proposal: Proposal | null;
+  proposals: number;
+  /** Every milestone that was started. */
+  milestones: number;
+  /** Those that count against `maxMilestones`: since the last retry, and not cut short by quota, the user or a crash. */
+  spent: number;
+  /** In a row. */
+  failures: number;
+  interruptions: number;
+  notBefore: number;
+  /** The last milestone's result has yet to be checked. */
+  checkDue: boolean;
+  /** The end of the check's output, while it fails. */
+  checkFailure: string | null;
+  result: MilestoneResult | null;
+  /** Why the last milestone gave no result, so that the tree may hold half of it. */
+  unfinished: string | null;
+  answers: { question: string; answer: string }[];
+  seat: Seat | null;
+  /** On `seat`. */
+  conversation: string | null;
+  burn: Burn;
+  /** The tier that each tool was seen to run, which matters where the intent names none. */
+  tiers: Record<string, Tier>;
+  /** What the user was last notified of. */
+  told: string | null;
+}
+
+export const newTask = (start: TaskStart, now: number): Task => ({
+  ...start,
+  createdAt: now,
+  end: null,
+  paused: null,
+  halt: null,
+  run: null,
+  wait: null,
+  proposal: null,
+  proposals: 0,
+  milestones: 0,
+  spent: 0,
+  failures: 0,
+  interruptions: 0,
+  notBefore: 0,
+  checkDue: false,
+  checkFailure: null,
+  result: null,
+  unfinished: null,
+  answers: [],
+  seat: null,
+  conversation: null,
+  burn: {},
+  tiers: {},
+  told: null,
+});
+
+/** Priority, then age. */
+export const queueOrder = (a: Task, b: Task): number => b.priority - a.priority || a.createdAt - b.createdAt;

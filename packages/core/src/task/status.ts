@@ -1,0 +1,30 @@
+import { clockWords } from '../time.ts';
+import type { TaskState } from './protocol.ts';
+import type { Task } from './state.ts';
+
+/** A task's state, and why, with the time or the command that ends a wait. */
+export function taskStatus(task: Task, now: number): { state: TaskState; reason: string | null } {
+  const { id, end, run, paused, halt, proposal, wait } = task;
+  if (end) return { state: end.kind, reason: end.reason };
+  if (run) {
+    const doing = run.kind === 'check' ? 'The check is' : `Milestone ${run.n} on ${run.account} is`;
+    const then = paused && !run.stop ? ' The task pauses after it.' : '';
+    return { state: 'running', reason: `${doing} ${run.stop ? 'being stopped' : 'running'}.${then}` };
+  }
+  if (paused) return { state: 'paused', reason: `${paused} \`aiq queue resume ${id}\` goes on.` };
+  if (halt) {
+    const way =
+      halt.cause === 'blocked' ? `\`aiq queue answer ${id} TEXT\` replies` : `\`aiq queue retry ${id}\` goes on`;
+    return { state: 'needs-you', reason: `${halt.reason} ${way}.` };
+  }
+  if (proposal && !proposal.approved) {
+    const { account, why, number } = proposal;
+    return {
+      state: 'needs-approval',
+      reason: `A run on ${account} needs approval: ${why}. \`aiq queue approve ${id} --run ${number}\` allows it once.`,
+    };
+  }
+  if (!wait) return { state: 'queued', reason: null };
+  const until = wait.until === null ? '' : ` It goes on at ${clockWords(wait.until, now)}.`;
+  return { state: wait.kind === 'barred' ? 'needs-you' : 'queued', reason: wait.reason + until };
+}
