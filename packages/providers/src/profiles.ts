@@ -1,13 +1,15 @@
 import { refusal } from '@aiq/core/errors';
+import { agyProfile } from './agy/profile.ts';
 import { claudeProfile } from './claude/profile.ts';
 import { codexProfile } from './codex/profile.ts';
+import { geminiProfile } from './gemini/profile.ts';
 import type { Env, Profile } from './provider.ts';
 
 /** The providers whose CLIs can carry a long session. */
 export const LONG_PROFILES: Profile[] = [claudeProfile, codexProfile];
 
 /** The light part of every provider. `registry.ts` has the whole of each. */
-export const PROFILES: Profile[] = [...LONG_PROFILES];
+export const PROFILES: Profile[] = [...LONG_PROFILES, geminiProfile, agyProfile];
 
 /** The provider that a user means by `name`, in any letter case. */
 export function profileOf(name: string): Profile {

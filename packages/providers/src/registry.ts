@@ -1,10 +1,12 @@
 import { refusal } from '@aiq/core/errors';
+import { agy } from './agy/provider.ts';
 import { claude } from './claude/provider.ts';
 import { codex } from './codex/provider.ts';
+import { gemini } from './gemini/provider.ts';
 import { profileOf } from './profiles.ts';
 import type { LongSupport, Provider } from './provider.ts';
 
-export const PROVIDERS: Provider[] = [claude, codex];
+export const PROVIDERS: Provider[] = [claude, codex, gemini, agy];
 
 export function providerOf(name: string): Provider {
   const known = profileOf(name).name;

@@ -3,7 +3,22 @@
 export type Marker = 'wrap-up' | 'checkpoint' | 'continue';
 
 /** The members under which the vendors keep a message's words, a tool's input or its output. */
-const TEXT_KEYS = ['text', 'content', 'output', 'arguments', 'input', 'command', 'prompt', 'encrypted_content'];
+const TEXT_KEYS = [
+  'text',
+  'content',
+  'output',
+  'arguments',
+  'input',
+  'command',
+  'prompt',
+  'encrypted_content',
+  'parts',
+  'functionCall',
+  'args',
+  'functionResponse',
+  'response',
+  'error',
+];
 
 function textsOf(value: unknown): string[] {
   if (typeof value === 'string') return [value];
@@ -14,7 +29,8 @@ function textsOf(value: unknown): string[] {
 }
 
 /** The conversation in a request's body, as one string per content block. */
-export const blocksOf = (body: Record<string, unknown>): string[] => textsOf(body.messages ?? body.input);
+export const blocksOf = (body: Record<string, unknown>): string[] =>
+  textsOf(body.messages ?? body.input ?? body.contents);
 
 export const markerOf = (text: string): Marker | undefined =>
   /\[aiq (wrap-up|checkpoint|continue)\]/.exec(text)?.[1] as Marker | undefined;

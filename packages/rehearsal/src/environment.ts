@@ -3,7 +3,7 @@ import { join as shellJoin } from 'shlex';
 import { write } from './files.ts';
 import { proxyEnv } from './proxy.ts';
 import type { StandIns } from './stand-ins.ts';
-import { PROVIDERS, VENDORS } from './vendors.ts';
+import { VENDOR_NAMES, VENDORS } from './vendors.ts';
 
 /** Where Linux distributions and Homebrew keep sh, git and tmux. */
 const SYSTEM_PATH = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin'];
@@ -46,6 +46,6 @@ export function buildEnvironment(
       XDG_RUNTIME_DIR: tmp,
     },
     proxyEnv(standIns.proxy.url, write(join(root, 'proxy.pem'), standIns.proxy.certificate)),
-    ...PROVIDERS.map((provider) => VENDORS[provider].env(standIns.urls[provider])),
+    ...VENDOR_NAMES.map((provider) => VENDORS[provider].env(standIns.urls[provider])),
   );
 }

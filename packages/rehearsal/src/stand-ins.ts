@@ -7,7 +7,7 @@ import { charge, type Ledger, newLedger, rollOver, spentMeter } from './ledger.t
 import { type Listener, listen } from './loopback.ts';
 import { type Proxy as ProxyServer, startProxy } from './proxy.ts';
 import type { HttpRequest, HttpResponse, Reply, RequestKind } from './vendor.ts';
-import { PROVIDERS, type Provider, VENDORS } from './vendors.ts';
+import { VENDOR_NAMES, VENDORS, type VendorName } from './vendors.ts';
 
 export interface Exchange extends HttpRequest {
   /** Epoch milliseconds at which the request began to arrive. */
@@ -30,7 +30,7 @@ export interface StandInOptions {
 }
 
 export interface StandIns {
-  urls: Record<Provider, string>;
+  urls: Record<VendorName, string>;
   proxy: ProxyServer;
   requests: Exchange[];
   /** Served as remote feature flags. */
@@ -45,7 +45,9 @@ export interface StandIns {
 
 function send(response: ServerResponse, { status, headers, json, events }: HttpResponse): void {
   response.writeHead(status, { 'content-type': events ? 'text/event-stream' : 'application/json', ...headers });
-  const stream = events?.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+  const stream = events?.map(
+    (event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
+  );
   response.end(stream?.join('') ?? JSON.stringify(json));
 }
 
@@ -64,7 +66,7 @@ export async function startStandIns({ think, keepRequests = Infinity }: StandInO
   }
 
   async function answer(
-    provider: Provider,
+    provider: VendorName,
     name: string | null | undefined,
     exchange: Exchange,
   ): Promise<HttpResponse> {
@@ -98,7 +100,7 @@ export async function startStandIns({ think, keepRequests = Infinity }: StandInO
     return { ...response, headers: { ...response.headers, ...ledger.extraHeaders } };
   }
 
-  async function serve(provider: Provider, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+  async function serve(provider: VendorName, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const vendor = VENDORS[provider];
     const at = Date.now();
     const raw = await text(incoming);
@@ -111,7 +113,7 @@ export async function startStandIns({ think, keepRequests = Infinity }: StandInO
       at,
       account: `${provider}/${name ?? '?'}`,
       kind: vendor.kindOf(request),
-      model: String(body.model ?? ''),
+      model: String(body.model ?? /\/models\/([^:/]+):/.exec(request.path)?.[1] ?? ''),
       subagent: vendor.isSubagent(request),
       status: undefined,
       get blocks() {
@@ -128,9 +130,9 @@ export async function startStandIns({ think, keepRequests = Infinity }: StandInO
   }
 
   const listeners: Listener[] = [];
-  const urls = {} as Record<Provider, string>;
+  const urls = {} as Record<VendorName, string>;
   const hosts = new Map<string, RequestListener>();
-  for (const provider of PROVIDERS) {
+  for (const provider of VENDOR_NAMES) {
     const handle: RequestListener = (request, response) => {
       serve(provider, request, response).catch(() => response.destroy());
     };

@@ -12,8 +12,8 @@ export interface HttpResponse {
   status: number;
   headers?: Record<string, string>;
   json?: unknown;
-  /** Server-sent events, in place of `json`. */
-  events?: ({ type: string } & Record<string, unknown>)[];
+  /** Server-sent events, in place of `json`. One with a `type` goes by that name. */
+  events?: ({ type?: string } & Record<string, unknown>)[];
 }
 
 /** `turn` is meant for the agent. `side` is a model call that the CLI makes for itself, such as a title. */

@@ -13,7 +13,7 @@ import { epoch, type Ledger, type Window } from './ledger.ts';
 import { agentsOf, killProcesses, type Process, processesOf } from './processes.ts';
 import { type Exchange, type StandIns, startStandIns } from './stand-ins.ts';
 import type { Reply } from './vendor.ts';
-import { PROVIDERS, parseAccount, VENDORS } from './vendors.ts';
+import { parseAccount, VENDOR_NAMES, VENDORS } from './vendors.ts';
 
 /** Far shorter than a CLI takes to start, so that no launch and no overlap goes unseen. */
 const SAMPLE_MS = 100;
@@ -132,7 +132,7 @@ export class World {
     this.git('add', '.');
     this.git('commit', '-qm', 'Start');
     this.trusted.push(this.workspace);
-    for (const provider of PROVIDERS) {
+    for (const provider of VENDOR_NAMES) {
       VENDORS[provider].writeSettings(this.home, { url: this.standIns.urls[provider], trusted: this.trusted });
     }
     return this.workspace;
