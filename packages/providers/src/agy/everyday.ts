@@ -33,6 +33,8 @@ function errorIn(line: string): string {
 }
 
 export const everyday: Everyday = {
+  workerWords: ['-p', '--print'],
+
   classify(args) {
     if (PLAIN_COMMANDS.includes(args[0] ?? '') || hasFlag(args, '-h', '--help', '--version')) return { kind: 'plain' };
     const answersOnce = hasFlag(args, '-p', '--print', '--output-format');

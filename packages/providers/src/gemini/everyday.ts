@@ -62,6 +62,8 @@ export function refusalOf({ cause, resetsAt, scope }: TurnFailed): Pick<WorkerOu
 }
 
 export const everyday: Everyday = {
+  workerWords: ['-p', '--prompt'],
+
   classify(args, piped) {
     if (PLAIN_COMMANDS.includes(args[0] ?? '') || hasFlag(args, ...PLAIN_FLAGS)) return { kind: 'plain' };
     const tier = tierIn(args);
@@ -94,5 +96,5 @@ export const everyday: Everyday = {
     };
   },
 
-  billingFault: (cli, _args, cwd) => billingFault(cli, cwd),
+  billingFault: async (cli, _args, cwd) => billingFault(cli, cwd),
 };

@@ -48,7 +48,7 @@ const projectsOf = (home: Home): string[] =>
     .map((name) => statePath(home.dir, 'tmp', name))
     .filter((project) => existsSync(join(project, 'chats')));
 
-/** The CLI keeps no conversation whose only turn failed, and deletes those older than 30 days. */
+/** The CLI deletes conversations after 30 days. */
 export const hasConversation = (home: Home, id: string): boolean =>
   projectsOf(home).some((project) =>
     namesIn(join(project, 'chats')).some((name) => name.endsWith(`-${id.slice(0, 8)}.jsonl`)),

@@ -7,13 +7,15 @@ import { settingOf, statePath } from './settings.ts';
 export const GOOGLE = 'oauth-personal';
 export const API_KEY = 'gemini-api-key';
 export const VERTEX = 'vertex-ai';
+const UNCHOSEN = 'none';
 
 const METHOD_SETTING = 'security.auth.selectedType';
 
 /** Each variable that picks who pays, with the sign-in methods under which the user's own value reaches the CLI. */
 const BILLING: Record<string, string[] | 'any'> = {
   GEMINI_API_KEY: [API_KEY],
-  GOOGLE_GEMINI_BASE_URL: [API_KEY],
+  // A key typed in during the first sign-in is meant for the user's own endpoint.
+  GOOGLE_GEMINI_BASE_URL: [API_KEY, UNCHOSEN],
   GEMINI_CLI_CUSTOM_HEADERS: [API_KEY, VERTEX],
   GOOGLE_API_KEY: [VERTEX],
   GOOGLE_APPLICATION_CREDENTIALS: [VERTEX],
@@ -53,7 +55,7 @@ export function methodOf(home: Home, env: Env): string | undefined {
 
 /** `env` with every billing variable that is not the home's own left empty. */
 export function seal(home: Home, env: Env): Env {
-  const method = methodOf(home, env) ?? '';
+  const method = methodOf(home, env) ?? UNCHOSEN;
   const sealed = { ...env };
   for (const name of SEALED) {
     const methods = BILLING[name] ?? 'any';

@@ -15,23 +15,32 @@ export function createReader(tier: Tier | null, resumed: string | null): Headles
   let speech = '';
   let succeeded = false;
   let error = '';
+  let unreported = '';
+
+  /** Only once the model has answered: the CLI cannot resume a conversation whose only turn failed. */
+  function conversation(): Heard {
+    const id = unreported;
+    unreported = '';
+    return id ? { signals: [{ type: 'conversation', id, transcript: '' }] } : {};
+  }
 
   return {
     line(text) {
       const event = parseObject(text);
       const field = (path: string) => textAt(event, path);
       switch (event?.type) {
-        case 'init': {
-          const id = resumed ?? field('session_id');
-          return id ? { signals: [{ type: 'conversation', id, transcript: '' }] } : {};
-        }
-        case 'message':
-          if (event.role === 'assistant') speech += field('content');
+        case 'init':
+          unreported = resumed ?? field('session_id');
           return {};
+        case 'message':
+          if (event.role !== 'assistant') return {};
+          speech += field('content');
+          return conversation();
         case 'tool_use': {
           const said = speech;
           speech = '';
-          return logOf(said, `> ${field('tool_name')} ${field('parameters.command') || field('parameters.file_path')}`);
+          const subject = field('parameters.command') || field('parameters.file_path');
+          return { ...conversation(), ...logOf(said, `> ${field('tool_name')} ${subject}`) };
         }
         case 'tool_result':
           return logOf(field('error.message'));
