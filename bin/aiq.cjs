@@ -1,9 +1,65 @@
 #!/usr/bin/env node
-const main = `${__dirname}/../dist/main.cjs`;
+const fs = require('node:fs');
+const { Script } = require('node:vm');
+
+const root = __dirname.slice(0, -'/bin'.length);
+const cacheDir = `${root}/node_modules/.cache/aiq`;
+/** @type {Map<string, { exports: any }>} */
+const loaded = new Map();
+
+/**
+ * Keeps what V8 has compiled by the end of this run. An installation that cannot be written to goes without.
+ * @param {string} file @param {Buffer} stamp @param {Script} script
+ */
+function saveCode(file, stamp, script) {
+  try {
+    fs.mkdirSync(cacheDir, { recursive: true });
+    fs.writeFileSync(`${file}.${process.pid}`, Buffer.concat([stamp, script.createCachedData()]));
+    fs.renameSync(`${file}.${process.pid}`, file);
+  } catch {}
+}
+
+/**
+ * `require` for a bundle in dist/, with a cache of its compiled code, which Node 20 does not offer by itself.
+ * @param {string} name @param {string} use Tells apart runs that need different parts of the bundle.
+ */
+function load(name, use) {
+  const known = loaded.get(name);
+  if (known) return known.exports;
+  const filename = `${root}/dist/${name}`;
+  const fd = fs.openSync(filename, 'r');
+  const { ino, size, ctimeMs } = fs.fstatSync(fd);
+  const source = fs.readFileSync(fd, 'utf8');
+  fs.closeSync(fd);
+  // V8 checks a cache against its own version, but of the source only the length.
+  const stamp = Buffer.from(`${ino} ${size} ${ctimeMs}\n`);
+  const cache = `${cacheDir}/${name}-${use}-${process.version}`;
+  let cachedData;
+  try {
+    const bytes = fs.readFileSync(cache);
+    if (stamp.equals(bytes.subarray(0, stamp.length))) cachedData = bytes.subarray(stamp.length);
+  } catch {}
+  const script = new Script(`(function(exports,require,module,__filename,__dirname){${source}\n})`, {
+    filename,
+    cachedData,
+  });
+  if (!cachedData || script.cachedDataRejected)
+    process.once('exit', (code) => code === 0 && saveCode(cache, stamp, script));
+  const bundle = { exports: {} };
+  loaded.set(name, bundle);
+  /** @param {string} id */
+  const need = (id) => (/^\.\/[\w-]+\.cjs$/.test(id) ? load(id.slice(2), use) : require(id));
+  script.runInThisContext()(bundle.exports, Object.assign(need, require), bundle, filename, `${root}/dist`);
+  return bundle.exports;
+}
+
 // An install from git comes without its bundles.
-if (!require('node:fs').existsSync(main)) {
-  require('node:child_process').execFileSync(process.execPath, [`${__dirname}/../scripts/bundle.mjs`], {
+if (!fs.existsSync(`${root}/dist/main.cjs`)) {
+  require('node:child_process').execFileSync(process.execPath, [`${root}/scripts/bundle.mjs`], {
     stdio: ['ignore', 2, 2],
   });
 }
-require(main);
+const command = process.argv[2] ?? '';
+// A shim has nothing for the command line's parser to do.
+if (/^--shim-(plan|run)$/.test(command)) load('shim-launch.cjs', command.slice(2)).launch(process.argv.slice(2));
+else load('main.cjs', command === 'run' ? command : 'any');

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
 import { bundleDashboard } from './bundle-dashboard.mjs';
+import { sqliteInside } from './bundle-sqlite.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const commands = readdirSync(join(root, 'packages/cli/src/commands')).filter((name) => /^[\w-]+\.ts$/.test(name));
@@ -37,11 +38,11 @@ const { outputFiles } = await build({
   target: 'node20',
   // `require` starts quicker than Node's loader for ES modules.
   supported: { 'dynamic-import': false },
-  external: ['better-sqlite3', 'node-pty'],
+  external: ['node-pty'],
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  plugins: [commandsApart],
+  plugins: [commandsApart, sqliteInside(root)],
   write: false,
   logLevel: 'warning',
 });

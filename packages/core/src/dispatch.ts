@@ -9,6 +9,8 @@ export interface WorkerRules {
   /** The most workers on one account. */
   cap: number;
   weeklyReservePct: number;
+  /** By account id: workers that have ended since its last reading, whose use is as unseen as a running one's. */
+  unread: Record<string, number>;
 }
 
 /** One that `canWork` and has no `slots` is only busy: it takes a worker again once one of its own ends. */
@@ -45,8 +47,8 @@ function standBeside(account: Account, workers: number, need: Need, rules: Worke
 function standForWorker(ranked: Standing, need: Need, rules: WorkerRules, policy: Policy, now: number): WorkerStanding {
   const { account, score } = ranked;
   const running = Math.max(0, account.leases.worker - (need.holding === account.id ? 1 : 0));
-  const held = account.leases.worker - running;
-  const beside = (workers: number) => standBeside(account, workers + held, need, rules, policy, now);
+  const unseen = account.leases.worker - running + (rules.unread[account.id] ?? 0);
+  const beside = (workers: number) => standBeside(account, workers + unseen, need, rules, policy, now);
   const alone = { ...beside(0), account, score };
   if (!canWork(alone)) return { ...alone, slots: 0 };
   // Each worker widens the margin before paid usage, and nothing else depends on their number.

@@ -1,12 +1,13 @@
 /** Finds the vendors' own executables, and aims them at an account. */
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { refusal } from '@aiq/core/errors';
+import { refusal, type UserError } from '@aiq/core/errors';
 import { profileOf } from '@aiq/providers/profiles';
 import type { Cli, Env, Home, Models } from '@aiq/providers/provider';
 import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
+import type { Config } from '@aiq/store/config';
 import { readMeta, writeMeta } from '@aiq/store/meta';
-import { expandHome } from '@aiq/store/paths';
+import { expandHome, type Paths } from '@aiq/store/paths';
 import { readStart } from '@aiq/store/text-file';
 import which from 'which';
 import type { Pool } from './pool.ts';
@@ -22,13 +23,18 @@ export function findExecutable(name: string, env: Env): string | undefined {
   return found && resolve(found);
 }
 
+/** The provider's CLI as configured, else on PATH. It needs no database. */
+export function installedBinary(config: Config | null, provider: string, env: Env): string | undefined {
+  const name = config?.providers[provider]?.binary || provider;
+  return findExecutable(name.includes('/') ? expandHome(name, env) : name, env);
+}
+
 /** The provider's CLI: as configured, else on PATH, else where it last was, since a service's PATH is bare. */
 export function findBinary(pool: Pool, provider: string, env: Env): string | undefined {
-  const configured = pool.config.providers[provider]?.binary;
-  if (configured) return findExecutable(configured.includes('/') ? expandHome(configured, env) : configured, env);
+  const found = installedBinary(pool.config, provider, env);
+  if (pool.config.providers[provider]?.binary) return found;
   const key = `binary:${provider}`;
   const last = readMeta<string>(pool.db, key);
-  const found = findExecutable(provider, env);
   if (found && found !== last) writeMeta(pool.db, key, found);
   return found ?? (last && findExecutable(last, env));
 }
@@ -36,12 +42,16 @@ export function findBinary(pool: Pool, provider: string, env: Env): string | und
 export function requireBinary(pool: Pool, provider: string, env: Env): string {
   const binary = findBinary(pool, provider, env);
   if (binary) return binary;
+  throw noBinary(pool.config, pool.paths, provider);
+}
+
+export function noBinary(config: Config | null, paths: Paths, provider: string): UserError {
   const { label, install } = profileOf(provider);
-  const configured = pool.config.providers[provider]?.binary;
+  const configured = config?.providers[provider]?.binary;
   const problem = configured
-    ? `providers.${provider}.binary in ${pool.paths.config} is "${configured}", which is not an executable.`
+    ? `providers.${provider}.binary in ${paths.config} is "${configured}", which is not an executable.`
     : `${label} is not installed, or \`${provider}\` is not on PATH. Install it with \`${install}\`.`;
-  throw refusal('no-binary', problem);
+  return refusal('no-binary', problem);
 }
 
 export function cliFor(pool: Pool, { provider, home }: Pick<AccountRecord, 'provider' | 'home'>, env: Env): Cli {

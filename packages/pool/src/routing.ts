@@ -1,6 +1,8 @@
 /** The one rule for where a worker may run, shared by `aiq run`, the shims, the queue and `aiq status`. */
 import { rankForWorkers, type WorkerStanding } from '@aiq/core/dispatch';
 import { type Need, plainNeed } from '@aiq/core/standing';
+import { type AccountRecord, findAccount } from '@aiq/store/accounts';
+import { readMeta, writeMeta } from '@aiq/store/meta';
 import type { Pool, PoolAccount } from './pool.ts';
 import { allowedAccounts } from './workspace.ts';
 
@@ -13,13 +15,34 @@ export const needIn = (pool: Pool, workspace: string | null, providers: string[]
     ...changes,
   });
 
+/** When the account's newest reading was taken, or 0. */
+export const readAt = ({ windows }: Pick<PoolAccount, 'windows'>): number =>
+  Math.max(0, ...windows.map(({ observedAt }) => observedAt));
+
+function unreadWorkers({ db }: Pool, account: AccountRecord): number {
+  const unread = readMeta<{ after: number; workers: number }>(db, `unread:${account.id}`);
+  return unread?.after === readAt(account) ? unread.workers : 0;
+}
+
+/** A worker has ended with no word of its quota. Where the account can bill, it counts until the next reading. */
+export function recordUnreadWorker(pool: Pool, id: string): void {
+  pool.db.transaction(() => {
+    const account = findAccount(pool.db, id);
+    if (!account?.canBill) return;
+    writeMeta(pool.db, `unread:${id}`, { after: readAt(account), workers: unreadWorkers(pool, account) + 1 });
+  });
+}
+
 /**
  * `accounts` for one more worker, best first: the first takes it if it has `slots`. The cap, both reserves and the
  * margin before paid usage are in `slots`. Call `reapLeases` beforehand, and call this inside `admit` to act on it.
  */
 export function rankWorkers(pool: Pool, accounts: PoolAccount[], need: Need, now = Date.now()): WorkerStanding[] {
   const { max_workers_per_account: cap, weekly_reserve_pct: weeklyReservePct } = pool.config.selection;
-  return rankForWorkers(accounts, need, { cap, weeklyReservePct }, pool.policy, now);
+  const unread = Object.fromEntries(
+    accounts.filter(({ canBill }) => canBill).map((account) => [account.id, unreadWorkers(pool, account)]),
+  );
+  return rankForWorkers(accounts, need, { cap, weeklyReservePct, unread }, pool.policy, now);
 }
 
 /** How many more workers each provider can start now. */

@@ -31,6 +31,8 @@ export interface EverydayRequest {
   /** What it leaves open gets no flag. */
   intent: Intent;
   models: Models;
+  /** An earlier try of this worker, on this provider, was refused. */
+  again?: boolean;
 }
 
 export interface CommandLine {
@@ -65,11 +67,13 @@ export interface WorkerWatch {
    */
   holds(line: string): boolean;
   /** Asked once, after the process has ended, however it ended. It does not throw. */
-  outcome(exit: WorkerExit): WorkerOutcome;
+  outcome(exit: WorkerExit): WorkerOutcome | Promise<WorkerOutcome>;
 }
 
 export interface Everyday {
-  /** Never throws: arguments that the CLI will reject are the CLI's to reject. `piped` says stdin is no terminal. */
+  /** Arguments that usually mean a worker. A shim saves a start of Node when it guesses right from these. */
+  workerWords?: string[];
+  /** Never throws: arguments that the CLI will reject are the CLI's to reject. `piped` means no terminal. */
   classify(args: string[], piped: { stdin: boolean; stdout: boolean }): Invocation;
   command(cli: Cli, request: EverydayRequest): CommandLine;
   /** Called just before a worker starts. `scratch` is a path in a private folder, which aiq deletes afterwards. */
@@ -80,5 +84,5 @@ export interface Everyday {
    */
   carryTrust?(home: Home, siblings: Home[], cwd: string): Promise<void>;
   /** Why the user's own settings would bill something other than the login in `cli.home`, if they would. */
-  billingFault?(cli: Cli, args: string[], cwd: string): string | undefined;
+  billingFault?(cli: Cli, args: string[], cwd: string): Promise<string | undefined>;
 }

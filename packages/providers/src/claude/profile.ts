@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { linkEntries, type SharedEntries } from '../overlay.ts';
 import type { Env, Profile } from '../provider.ts';
+import { claudeEveryday } from './everyday.ts';
 
 /**
  * An allow-list, so that whatever a new version adds to a home stays private to its account.
@@ -88,4 +89,5 @@ export const claudeProfile: Profile = {
     ...(home.implicit ? {} : { CLAUDE_CONFIG_DIR: home.dir }),
   }),
   linkHome: (home) => linkEntries(home, SHARED),
+  everyday: claudeEveryday,
 };

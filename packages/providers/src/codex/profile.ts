@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { linkEntries, type SharedEntries } from '../overlay.ts';
 import type { Env, Home, Profile } from '../provider.ts';
+import { codexEveryday } from './everyday.ts';
 
 /** Codex's database records each conversation's path through the home that began it, so these links outlive a home. */
 export const CONVERSATION_DIRS = ['sessions', 'archived_sessions'];
@@ -67,4 +68,5 @@ export const codexProfile: Profile = {
     return aimed;
   },
   linkHome: (home) => linkEntries(home, sharedEntries(home)),
+  everyday: codexEveryday,
 };

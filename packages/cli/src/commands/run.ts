@@ -1,0 +1,56 @@
+import { refusal } from '@aiq/core/errors';
+import { type Intent, NO_INTENT } from '@aiq/core/intent';
+import { type Ending, runAttached } from '@aiq/pool/cli-process';
+import { cliFor, requireBinary } from '@aiq/pool/clis';
+import { type Launch, planInteractive } from '@aiq/pool/launch';
+import { type Pool, requireAccount } from '@aiq/pool/pool';
+import { profileOf } from '@aiq/providers/profiles';
+import { env, open } from '../context.ts';
+import type { ModelOptions } from '../definitions/options.ts';
+import { classify, endLike, launchIn, plainCommand, readyProviders, work } from '../everyday/start.ts';
+
+export interface RunOptions extends ModelOptions {
+  print?: string;
+  providers?: string[];
+  account?: string;
+  yolo?: boolean;
+  wait?: string;
+}
+
+const AUTO_TIER = 1;
+
+async function interact(pool: Pool, launch: Launch): Promise<Ending> {
+  const { command, handOver } = await planInteractive(pool, launch, process.pid);
+  return runAttached(command, handOver);
+}
+
+export async function runAuto(message: string | null, options: RunOptions): Promise<void> {
+  const pool = open();
+  const prompt = options.print ?? message;
+  if (prompt?.trim() === '') throw refusal('bad-flags', 'The prompt is empty.');
+  const names = [...new Set((options.providers ?? pool.config.auto.providers).map((name) => profileOf(name).name))];
+  if (names.length === 0) throw refusal('bad-flags', 'There is no provider to choose from. Name one with --providers.');
+  const tier = options.modelTier ?? AUTO_TIER;
+  const permission = options.yolo || pool.config.auto.bypass ? 'bypass' : null;
+  const intent: Intent = { ...NO_INTENT, permission, tier, effort: options.effort ?? null };
+  const providers = readyProviders(pool, names);
+  const launch = launchIn(pool, { providers, account: null, args: null, prompt, intent, tier });
+  if (options.print === undefined) endLike(await interact(pool, launch));
+  else endLike(await work(pool, { ...launch, replaysStdin: true }, options.wait));
+}
+
+export async function runNative(provider: string, args: string[], options: RunOptions): Promise<void> {
+  const pool = open();
+  const providers = readyProviders(pool, [provider]);
+  const account = options.account === undefined ? null : requireAccount(pool, options.account, providers);
+  const invocation = classify(provider, args);
+  if (invocation.kind === 'plain') {
+    const command = plainCommand(requireBinary(pool, provider, env), provider, args, env, () => pool);
+    return endLike(await runAttached(account ? { ...command, env: cliFor(pool, account, command.env).env } : command));
+  }
+  const intent: Intent = { ...NO_INTENT, tier: options.modelTier ?? null, effort: options.effort ?? null };
+  const tier = invocation.tier ?? intent.tier;
+  const launch = launchIn(pool, { providers, account: account?.id ?? null, args, prompt: null, intent, tier });
+  if (invocation.kind === 'interactive') endLike(await interact(pool, launch));
+  else endLike(await work(pool, { ...launch, replaysStdin: invocation.replaysStdin }, options.wait));
+}

@@ -1,0 +1,125 @@
+/**
+ * What a shim runs. `--shim-plan PID PROVIDER ARGS` prints the shell code that turns the shim's own process, PID, into
+ * the CLI; the caller's stdout is descriptor 3. `--shim-run` has already taken the shim's place, and runs the CLI itself.
+ */
+import { writeFileSync } from 'node:fs';
+import { isUserError, messageOf, refusal } from '@aiq/core/errors';
+import { NO_INTENT } from '@aiq/core/intent';
+import { installedBinary, noBinary } from '@aiq/pool/clis';
+import { deeper, planInteractive } from '@aiq/pool/launch';
+import { loadSettings, type Pool, type Settings } from '@aiq/pool/pool';
+import { allowedAccounts, workspaceOf } from '@aiq/pool/workspace';
+import type { CommandLine } from '@aiq/providers/everyday';
+import { profileOf } from '@aiq/providers/profiles';
+import type { Config } from '@aiq/store/config';
+import { openDatabase } from '@aiq/store/database';
+import { pathsFor } from '@aiq/store/paths';
+import { storageProblem } from '@aiq/store/storage-problem';
+import { quote, join as shellJoin } from 'shlex';
+import { env } from '../context.ts';
+import { classify, endLike, launchIn, plainCommand, readyProviders, say, work } from '../everyday/start.ts';
+import { reportFailure } from '../failure.ts';
+
+interface Call {
+  plans: boolean;
+  pid: number;
+  provider: string;
+  args: string[];
+}
+
+const paths = pathsFor(env);
+const openWith = (settings: Settings): Pool => ({ ...settings, paths, env, db: openDatabase(paths.database) });
+
+/** The user's arguments stay the shell's own `"$@"`, since Node cannot carry those that are not UTF-8. */
+function shellCode(command: CommandLine, own: string[]): string {
+  const added = command.args.length - own.length;
+  const keepsOwn = added >= 0 && own.every((word, index) => word === command.args[added + index]);
+  return [
+    ...Object.keys(env).flatMap((name) => (name in command.env ? [] : `unset ${quote(name)}`)),
+    ...Object.entries(command.env).flatMap(([name, value]) =>
+      value === env[name] ? [] : `export ${quote(`${name}=${value}`)}`,
+    ),
+    `exec ${shellJoin([command.file, ...command.args.slice(0, keepsOwn ? added : undefined)])}${keepsOwn ? ' "$@"' : ''}`,
+  ].join('\n');
+}
+
+async function become(command: CommandLine, { plans, args }: Call): Promise<void> {
+  if (!plans) return endLike(await (await import('@aiq/pool/cli-process')).runAttached(command));
+  writeFileSync(1, shellCode(command, args));
+  process.exit(0);
+}
+
+function realBinary(config: Config | null, provider: string): string {
+  const binary = installedBinary(config, provider, env);
+  if (binary) return binary;
+  throw noBinary(config, paths, provider);
+}
+
+/** Neither a broken config nor a broken database keeps the user from signing in, or from going round aiq. */
+function unrouted({ provider, args }: Call, bypass: boolean): CommandLine {
+  let settings: Settings | undefined;
+  try {
+    settings = loadSettings(paths.config);
+  } catch (error) {
+    say(`warning: ${messageOf(error)}`);
+  }
+  const file = realBinary(settings?.config ?? null, provider);
+  if (bypass) return { file, args, env };
+  try {
+    return plainCommand(file, provider, args, env, () => openWith(settings ?? loadSettings(paths.config)));
+  } catch (error) {
+    if (isUserError(error) && error.token === 'max-depth') throw error;
+    return { file, args, env: profileOf(provider).outside(env) };
+  }
+}
+
+/** The ordinary login, for when aiq cannot read its own state. A workspace rule may forbid that login this code. */
+function withoutState({ config }: Settings, { provider, args }: Call, error: unknown): CommandLine {
+  const problem = (storageProblem(error, paths.database) ?? messageOf(error)).split('\n')[0];
+  if (allowedAccounts(config, workspaceOf(process.cwd()), env)) {
+    throw refusal('bad-config', `A workspace rule covers this folder, and aiq cannot tell its accounts. ${problem}`);
+  }
+  say(`warning: starting ${provider} without routing. ${problem}`);
+  const profile = profileOf(provider);
+  const aimed = profile.environment(profile.ordinaryHome(env), deeper(env, config.selection.max_depth));
+  return { file: realBinary(config, provider), args, env: aimed };
+}
+
+async function route(call: Call): Promise<void> {
+  const { plans, pid, provider, args } = call;
+  const invocation = classify(provider, args, plans ? 3 : 1);
+  const bypass = env.AIQ_BYPASS === '1';
+  if (bypass || invocation.kind === 'plain') return become(unrouted(call, bypass), call);
+  if (invocation.kind === 'worker' && plans) {
+    const again = [process.argv[1] ?? '', '--shim-run', String(pid), provider, ...args];
+    return become({ file: process.execPath, args: again, env }, call);
+  }
+
+  const settings = loadSettings(paths.config);
+  for (const warning of settings.warnings) say(`warning: ${warning}`);
+  let started = false;
+  let command: CommandLine;
+  try {
+    const pool = openWith(settings);
+    const providers = readyProviders(pool, [provider]);
+    const { tier } = invocation;
+    const wish = launchIn(pool, { providers, account: null, args, prompt: null, intent: NO_INTENT, tier });
+    if (invocation.kind === 'worker') {
+      const onStart = () => {
+        started = true;
+      };
+      return endLike(await work(pool, { ...wish, replaysStdin: invocation.replaysStdin, onStart }));
+    }
+    ({ command } = await planInteractive(pool, wish, pid));
+  } catch (error) {
+    if (started || (isUserError(error) && error.token)) throw error;
+    command = withoutState(settings, call, error);
+  }
+  return become(command, call);
+}
+
+export function launch([mode, pid, provider = '', ...args]: string[]): void {
+  route({ plans: mode === '--shim-plan', pid: Number(pid), provider, args }).catch((error: unknown) =>
+    process.exit(reportFailure(error)),
+  );
+}

@@ -1,0 +1,101 @@
+/** The scripts that stand in for the vendors' CLIs on PATH. */
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { realPath, SHIM_MARK } from '@aiq/pool/clis';
+import { LONG_PROFILES } from '@aiq/providers/profiles';
+import type { Env, Profile } from '@aiq/providers/provider';
+import { installRoot, type Paths } from '@aiq/store/paths';
+import { quote } from 'shlex';
+import which from 'which';
+
+export const SHIMMED: Profile[] = LONG_PROFILES;
+
+export interface Installation {
+  node: string;
+  /** bin/aiq.cjs */
+  entry: string;
+}
+
+export const thisInstallation = (): Installation => ({
+  node: process.execPath,
+  entry: join(installRoot(), 'bin', 'aiq.cjs'),
+});
+
+/**
+ * A worker needs Node to stay, and anything else needs it gone. The script guesses which from the arguments, so that
+ * either takes one start of Node; a wrong guess only costs time.
+ */
+export function shimScript(
+  { name, everyday }: Profile,
+  { data, config }: Paths,
+  { node, entry }: Installation,
+): string {
+  return `#!/bin/sh
+${SHIM_MARK}
+# Routes \`${name}\` to an account with room. AIQ_BYPASS=1 goes round it, and \`aiq shim uninstall\` removes it.
+AIQ_DATA_DIR=${quote(data)}
+[ -n "$AIQ_CONFIG" ] || AIQ_CONFIG=${quote(config)}
+export AIQ_DATA_DIR AIQ_CONFIG
+aiq_node=${quote(node)}
+aiq_entry=${quote(entry)}
+
+if [ -x "$aiq_node" ] && [ -f "$aiq_entry" ]; then
+  [ "$AIQ_BYPASS" = 1 ] || for aiq_word do
+    case $aiq_word in
+      --) break ;;
+      ${(everyday.workerWords ?? ['--']).map(quote).join(' | ')}) exec "$aiq_node" "$aiq_entry" --shim-run $$ ${name} "$@" ;;
+    esac
+  done
+  { aiq_plan=$("$aiq_node" "$aiq_entry" --shim-plan $$ ${name} "$@") || exit; } 3>&1
+  eval "$aiq_plan"
+  exit 70
+fi
+
+if [ "$AIQ_BYPASS" != 1 ]; then
+  aiq_gone="aiq or its Node is gone ($aiq_entry, $aiq_node). Install aiq and run: aiq shim install"
+  # Only a config that can be read, and has no such word in it, is known to have no workspace rule.
+  if [ -e "$AIQ_CONFIG" ] && { command -p grep -q '^[^#]*workspaces' "$AIQ_CONFIG"; [ $? != 1 ]; }; then
+    printf 'aiq: refused: bad-config\\nA workspace rule may cover this folder, and %s\\n' "$aiq_gone" >&2
+    exit 78
+  fi
+  printf 'aiq: warning: starting ${name} without routing: %s\\n' "$aiq_gone" >&2
+fi
+aiq_rest=$PATH:
+while [ -n "$aiq_rest" ]; do
+  aiq_cli=\${aiq_rest%%:*}
+  aiq_cli=\${aiq_cli:-.}/${name}
+  aiq_rest=\${aiq_rest#*:}
+  [ -f "$aiq_cli" ] && [ -x "$aiq_cli" ] || continue
+  { read -r aiq_line && read -r aiq_line; } <"$aiq_cli"
+  [ "$aiq_line" = ${quote(SHIM_MARK)} ] || exec "$aiq_cli" "$@"
+done
+printf 'aiq: refused: no-binary\\n${name} is not on PATH.\\n' >&2
+exit 78
+`;
+}
+
+export interface ShimState {
+  provider: string;
+  path: string;
+  installed: boolean;
+  /** It is what `aiq shim install` would write now: this Node, this aiq and this version of the script. */
+  current: boolean;
+  /** What the name runs on `env`'s PATH, or null if nothing. */
+  first: string | null;
+  /** That is this shim. */
+  active: boolean;
+  onPath: boolean;
+}
+
+export function shimState(paths: Paths, env: Env): ShimState[] {
+  const onPath = (env.PATH ?? '').split(delimiter).some((dir) => realPath(dir) === realPath(paths.shims));
+  return SHIMMED.map((profile) => {
+    const path = join(paths.shims, profile.name);
+    const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
+    const installed = text.split('\n')[1] === SHIM_MARK;
+    const first = which.sync(profile.name, { path: env.PATH ?? '', nothrow: true });
+    const active = installed && first !== null && realPath(first) === realPath(path);
+    const current = text === shimScript(profile, paths, thisInstallation());
+    return { provider: profile.name, path, installed, current, first, active, onPath };
+  });
+}

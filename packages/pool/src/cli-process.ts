@@ -1,0 +1,155 @@
+/** A vendor's CLI as a child of this process, which stands in for it towards the caller. */
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { messageOf, refusal } from '@aiq/core/errors';
+import type { CommandLine, WorkerExit } from '@aiq/providers/everyday';
+import type { StdinCopy } from './stdin-copy.ts';
+import { excerpt, gate } from './worker-output.ts';
+
+export interface Ending {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+const FORWARDED = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
+/** How long quiet output is awaited after the exit: a server that the agent left running may hold the pipes open. */
+const STRAGGLER_MS = 200;
+/** How long a CLI that aiq stops may take over it. */
+const STOP_GRACE_MS = 5000;
+
+/** Calls `handle` for these signals, in place of their usual effect, until the returned function is called. */
+function trap(signals: readonly NodeJS.Signals[], handle: (signal: NodeJS.Signals) => void): () => void {
+  for (const signal of signals) process.on(signal, handle);
+  return () => {
+    for (const signal of signals) process.off(signal, handle);
+  };
+}
+
+const exitOf = (child: ChildProcess): Promise<Ending> =>
+  new Promise((resolve, reject) => {
+    child.once('exit', (code, signal) => resolve({ code, signal }));
+    child.once('error', (error) => reject(refusal('no-binary', `Cannot run ${child.spawnfile}: ${messageOf(error)}.`)));
+  });
+
+/** Runs the CLI on this process's own terminal or streams. */
+export async function runAttached({ file, args, env }: CommandLine, started?: (pid: number) => void): Promise<Ending> {
+  const child = spawn(file, args, { env, stdio: 'inherit' });
+  const onTerminal = process.getBuiltinModule('node:tty').isatty(0);
+  // A terminal sends its Ctrl-C and Ctrl-\ to the child by itself.
+  const untrap = trap(FORWARDED, (signal) => (onTerminal && /INT|QUIT/.test(signal)) || child.kill(signal));
+  if (child.pid) started?.(child.pid);
+  return exitOf(child).finally(untrap);
+}
+
+/** Ends the process group `$0` and deletes the folder `$1` if its input closes without a line: aiq has been killed. */
+const WATCHDOG = `read -r _ && exit
+kill -s TERM -- "-$0" && kill -s CONT -- "-$0" && sleep ${STOP_GRACE_MS / 1000} && kill -s KILL -- "-$0"
+rm -rf "$1"`;
+
+/** Resolves once `bytes` are out of this process, with false if the reader has gone. */
+export function writeOut(stream: 'stdout' | 'stderr', bytes: Buffer): Promise<boolean> {
+  if (process[stream].listenerCount('error') === 0) process[stream].on('error', () => {});
+  return new Promise((resolve) => process[stream].write(bytes, (error) => resolve(!error)));
+}
+
+/** Copies `source` out at the reader's pace, until it ends or is quiet after `exited`. */
+function relay(
+  source: Readable,
+  stream: 'stdout' | 'stderr',
+  pass: (chunk: Buffer) => Buffer | null,
+  exited: Promise<unknown>,
+): Promise<unknown> {
+  let writing: Promise<unknown> | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  source.on('data', (chunk: Buffer) => {
+    const bytes = pass(chunk);
+    if (!bytes) return;
+    source.pause();
+    writing = writeOut(stream, bytes).then((read) => {
+      timer?.refresh();
+      // The CLI then meets a closed pipe, as it would without aiq.
+      return read ? source.resume() : source.destroy();
+    });
+  });
+  const giveUp = () => setImmediate(() => source.isPaused() || source.destroy());
+  const startTimer = () => {
+    timer = setTimeout(giveUp, STRAGGLER_MS).unref();
+  };
+  exited.then(startTimer, () => source.destroy());
+  return new Promise((resolve) => source.once('close', () => resolve(writing)));
+}
+
+export interface WorkerEnding extends Ending, WorkerExit {
+  /** The stdout that the caller has not seen, or null if it has seen some. */
+  held: Buffer | null;
+  /** The caller sent a signal, so the worker is no longer wanted. */
+  interrupted: boolean;
+}
+
+/**
+ * Runs one try of a worker. It has a process group of its own, so that a signal also reaches a CLI behind a package
+ * manager's launcher, and reaches it once.
+ */
+export function startWorker(
+  { file, args, env }: CommandLine,
+  { stdin, holds, scratch }: { stdin: (() => StdinCopy) | null; holds(line: string): boolean; scratch: string },
+): { ended: Promise<WorkerEnding>; stop(): void } {
+  let interrupted = false;
+  const untrap = trap([...FORWARDED, 'SIGTSTP', 'SIGCONT'], (signal) => {
+    interrupted ||= !/TSTP|CONT|USR/.test(signal);
+    // The system ignores Ctrl-Z for a group that has no terminal.
+    send(signal === 'SIGTSTP' ? 'SIGSTOP' : signal);
+    if (signal === 'SIGTSTP') process.kill(process.pid, 'SIGSTOP');
+  });
+  const child = spawn(file, args, { env, detached: true, stdio: [stdin ? 'pipe' : 'inherit', 'pipe', 'pipe'] });
+  const exited = exitOf(child);
+  function send(signal: NodeJS.Signals): void {
+    try {
+      if (child.pid) process.kill(-child.pid, signal);
+    } catch {
+      // It has just ended.
+    }
+  }
+  const watchdog =
+    child.pid === undefined
+      ? null
+      : spawn('/bin/sh', ['-c', WATCHDOG, String(child.pid), scratch], {
+          detached: true,
+          stdio: ['pipe', 'ignore', 'ignore'],
+        });
+  watchdog?.on('error', () => {}).stdin.on('error', () => {});
+  const unfeed = child.stdin && stdin?.().feed(child.stdin);
+
+  const [stdout, stderr, door] = [excerpt(), excerpt(), gate(holds)];
+  const passOut = (chunk: Buffer) => {
+    stdout.add(chunk);
+    return door.pass(chunk);
+  };
+  const passErr = (chunk: Buffer) => {
+    stderr.add(chunk);
+    return chunk;
+  };
+  const relays = [
+    child.stdout && relay(child.stdout, 'stdout', passOut, exited),
+    child.stderr && relay(child.stderr, 'stderr', passErr, exited),
+  ];
+  let killer: NodeJS.Timeout | undefined;
+  const ended = exited
+    .finally(() => {
+      clearTimeout(killer);
+      watchdog?.stdin.end('\n');
+      unfeed?.();
+      untrap();
+    })
+    .then(async (ending) => {
+      await Promise.all(relays);
+      return { ...ending, stdout: stdout.text(), stderr: stderr.text(), held: door.held(), interrupted };
+    });
+  return {
+    ended,
+    stop() {
+      send('SIGTERM');
+      killer = setTimeout(() => send('SIGKILL'), STOP_GRACE_MS);
+    },
+  };
+}

@@ -1,0 +1,52 @@
+/** A worker's output on its way to the caller. */
+
+/** Of each end of a stream. A vendor's last line can be a whole answer in JSON. */
+const KEPT_BYTES = 256 * 1024;
+/** No refusal is this long, so more than this is an answer. */
+const MOST_HELD_BYTES = 4 * 1024 * 1024;
+
+/** Keeps the start and the end of a stream of any length. */
+export function excerpt(): { add(chunk: Buffer): void; text(): string } {
+  const head: Buffer[] = [];
+  const tail: Buffer[] = [];
+  let [headBytes, tailBytes, cut] = [0, 0, false];
+  return {
+    add(chunk) {
+      if (headBytes < KEPT_BYTES) {
+        head.push(chunk);
+        headBytes += chunk.length;
+        return;
+      }
+      tail.push(chunk);
+      tailBytes += chunk.length;
+      for (; tailBytes - (tail[0]?.length ?? 0) >= KEPT_BYTES; cut = true) tailBytes -= tail.shift()?.length ?? 0;
+    },
+    text: () => Buffer.concat([...head, Buffer.from(cut ? '\n' : ''), ...tail]).toString(),
+  };
+}
+
+export interface Gate {
+  /** The bytes that may go out now that `chunk` has come. */
+  pass(chunk: Buffer): Buffer | null;
+  /** What is held back, or null once the gate has opened. */
+  held(): Buffer | null;
+}
+
+/** Holds output back until a line comes that `holds` does not claim, and from then on passes everything. */
+export function gate(holds: (line: string) => boolean): Gate {
+  let held: Buffer | null = Buffer.alloc(0);
+  let asked = 0;
+  return {
+    held: () => held,
+    pass(chunk) {
+      if (held === null) return chunk;
+      const bytes = Buffer.concat([held, chunk]);
+      held = bytes.length > MOST_HELD_BYTES ? null : bytes;
+      for (let end = bytes.indexOf('\n', asked); held && end >= 0; end = bytes.indexOf('\n', asked)) {
+        if (!holds(bytes.toString('utf8', asked, end))) held = null;
+        asked = end + 1;
+      }
+      return held ? null : bytes;
+    },
+  };
+}

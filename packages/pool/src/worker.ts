@@ -1,0 +1,121 @@
+/** Runs a worker to its end, on one account after another for as long as a refusal has cost nothing. */
+import { fstatSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isUserError, messageOf, refusal } from '@aiq/core/errors';
+import type { Need } from '@aiq/core/standing';
+import type { CommandLine, WorkerOutcome } from '@aiq/providers/everyday';
+import { profileOf } from '@aiq/providers/profiles';
+import type { Cli } from '@aiq/providers/provider';
+import { makePrivateDir } from '@aiq/store/paths';
+import { type Ending, startWorker, writeOut } from './cli-process.ts';
+import { claimFor, commandOn, deeper, type Launch, needOf } from './launch.ts';
+import { release } from './leases.ts';
+import { guardAgainstBilling } from './paid-guard.ts';
+import { place } from './placement.ts';
+import type { Pool, PoolAccount } from './pool.ts';
+import { recordLimit, recordReading, recordSignOut } from './readings.ts';
+import { recordUnreadWorker } from './routing.ts';
+import { copyStdin, LARGEST_REPLAY, type StdinCopy } from './stdin-copy.ts';
+
+export interface Worker extends Launch {
+  replaysStdin: boolean;
+  /** How long to wait for a slot. */
+  waitMs: number;
+  /** Called as each try starts. */
+  onStart?(): void;
+}
+
+interface Try {
+  account: PoolAccount;
+  cli: Cli;
+  command: CommandLine;
+  need: Need;
+  stdin: (() => StdinCopy) | null;
+}
+
+async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command, need, stdin }: Try) {
+  const folder = mkdtempSync(join(makePrivateDir(join(pool.paths.data, 'workers')), `${process.pid}-`));
+  try {
+    const watch = profileOf(account.provider).everyday.watch(cli, command, { cwd, scratch: join(folder, 'try') });
+    const running = startWorker(
+      { ...command, env: { ...command.env, ...watch.env } },
+      { stdin, holds: (line) => watch.holds(line), scratch: folder },
+    );
+    let stopped: string | undefined;
+    const unguard = guardAgainstBilling(pool, { account, need, poll }, (reason) => {
+      stopped = reason;
+      running.stop();
+    });
+    const ending = await running.ended.finally(unguard);
+    return { ending, stopped, outcome: await watch.outcome(ending) };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function record(pool: Pool, id: string, { reading, refusal: refused }: WorkerOutcome): void {
+  if (reading) recordReading(pool, id, reading);
+  else if (!refused) recordUnreadWorker(pool, id);
+  if (refused?.cause === 'limit') recordLimit(pool, id, refused, Date.now());
+  if (refused?.cause === 'signed-out') recordSignOut(pool, id);
+}
+
+export async function runWorker(pool: Pool, worker: Worker): Promise<Ending> {
+  const { account: only, args, cwd, waitMs, poll, say } = worker;
+  const env = deeper(pool.env, pool.config.selection.max_depth);
+  const claim = claimFor('worker', process.pid);
+  const need = needOf(pool, worker, true);
+  const waitUntil = waitMs > 0 ? Date.now() + waitMs : null;
+  let copy: StdinCopy | undefined;
+  // A terminal and /dev/null are handed over as they are.
+  const stdin =
+    worker.replaysStdin && !fstatSync(0).isCharacterDevice() ? () => (copy ??= copyStdin(process.stdin)) : null;
+  const refusedBy = new Set<string>();
+  let atLimit = false;
+
+  for (;;) {
+    const account = await place(pool, { claim, need, only, habits: [], waitUntil, poll }).catch((error: unknown) => {
+      throw atLimit && isUserError(error) && error.token === 'no-accounts'
+        ? refusal('pool-exhausted', error.message)
+        : error;
+    });
+    const { id, provider } = account;
+    const { cli, command } = commandOn(pool, account, worker, { env, worker: true, again: refusedBy.has(provider) });
+    const fault = await profileOf(provider).everyday.billingFault?.(cli, args ?? [], cwd);
+    if (fault) {
+      need.obstacles[id] = { kind: 'billing', reason: fault.replace(/\.$/, '') };
+      continue;
+    }
+
+    worker.onStart?.();
+    const { ending, stopped, outcome } = await runTry(pool, worker, { account, cli, command, need, stdin });
+    try {
+      pool.db.transaction(() => {
+        record(pool, id, outcome);
+        release(pool, claim.owner);
+      });
+    } catch (error) {
+      // The answer matters more, and the lease ends with this process.
+      say(`warning: could not record the worker's end: ${messageOf(error)}.`);
+    }
+    const cause = outcome.refusal && (outcome.refusal.cause === 'limit' ? 'is at its limit' : 'is signed out');
+    const harmless = outcome.untouched && ending.held !== null && !ending.interrupted && !stopped;
+    if (cause && harmless && (copy?.isWhole() ?? true)) {
+      say(`${id} ${cause}, and did no work.`);
+      // A short bench may be over before the other accounts have been tried.
+      need.obstacles[id] = { kind: 'ruled-out', reason: cause.replace(/^is /, '') };
+      refusedBy.add(provider);
+      atLimit ||= outcome.refusal?.cause === 'limit';
+      continue;
+    }
+
+    if (ending.held?.length) await writeOut('stdout', ending.held);
+    if (stopped)
+      throw refusal('pool-exhausted', `aiq stopped the worker on ${id}: ${stopped}. It may have changed files.`);
+    if (cause && !ending.interrupted) {
+      const why = harmless ? `its input is over ${LARGEST_REPLAY / 1024 ** 2} MB` : 'it may have changed files';
+      say(`${id} ${cause}. The worker is not run again, since ${why}.`);
+    }
+    return ending;
+  }
+}
