@@ -1,0 +1,51 @@
+/**
+ * Signed-in browsers. Each keeps a key in its storage for this origin, and never sends it. It sends a token: the key's
+ * signature of the origin and of this daemon's challenge. So whoever holds the port while the daemon is down, and gets
+ * an open page's requests, learns nothing that the next daemon accepts.
+ */
+import { createHmac, randomUUID, timingSafeEqual } from 'node:crypto';
+import { DAY } from '@aiq/core/time';
+import type { Db } from '@aiq/store/database';
+import { readMeta, writeMeta } from '@aiq/store/meta';
+import { randomSecret } from './links.ts';
+
+export interface BrowserKey {
+  id: string;
+  key: string;
+}
+
+type Browser = BrowserKey & { expiresAt: number };
+
+const KEY = 'dashboard:browsers';
+/** A key that was left on some machine does not work for ever. */
+const LIFE_MS = 30 * DAY;
+/** Every `aiq ui` makes a key, and a browser keeps only its latest. */
+const MOST_KEYS = 100;
+
+export type Browsers = ReturnType<typeof createBrowsers>;
+
+export function createBrowsers(db: Db, now: () => number = Date.now) {
+  const challenge = randomSecret();
+  const known = () => (readMeta<Browser[]>(db, KEY) ?? []).filter(({ expiresAt }) => expiresAt > now());
+  const tokenOf = ({ id, key }: BrowserKey, origin: string) =>
+    `${id}.${createHmac('sha256', key).update(`${origin} ${challenge}`).digest('hex')}`;
+
+  return {
+    challenge,
+
+    signIn(origin: string): BrowserKey & { token: string } {
+      const browser = { id: randomUUID(), key: randomSecret() };
+      writeMeta(db, KEY, [...known(), { ...browser, expiresAt: now() + LIFE_MS }].slice(-MOST_KEYS));
+      return { ...browser, token: tokenOf(browser, origin) };
+    },
+
+    accepts(token: string, origin: string): boolean {
+      const browser = known().find(({ id }) => token.startsWith(`${id}.`));
+      if (!browser) return false;
+      const [given, expected] = [Buffer.from(token), Buffer.from(tokenOf(browser, origin))];
+      return given.length === expected.length && timingSafeEqual(given, expected);
+    },
+
+    signOutAll: (): void => writeMeta(db, KEY, undefined),
+  };
+}

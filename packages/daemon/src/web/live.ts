@@ -1,0 +1,44 @@
+import { SECOND } from '@aiq/core/time';
+import type { WebSocket } from 'ws';
+import type { Daemon } from '../daemon.ts';
+import { overview } from './overview.ts';
+
+/** Reads as instant, and makes one update of the burst of changes that a move is. */
+const THROTTLE_MS = 250;
+/** Resets pass and readings go stale with no event. */
+const REFRESH_MS = 20 * SECOND;
+
+/** Returns a function that keeps a page up to date until it closes. While there is no page, nothing runs. */
+export function createFeed(daemon: Daemon): (page: WebSocket) => void {
+  const pages = new Set<WebSocket>();
+  let timer: NodeJS.Timeout | undefined;
+  let sentAt = 0;
+
+  function send(): void {
+    timer = undefined;
+    sentAt = Date.now();
+    const text = JSON.stringify(overview(daemon, sentAt));
+    // A page that has not taken the last one yet gets a later one.
+    for (const page of pages) if (page.bufferedAmount === 0) page.send(text);
+  }
+  function changed(): void {
+    timer ??= setTimeout(send, THROTTLE_MS);
+  }
+  function pulse(): void {
+    if (Math.abs(Date.now() - sentAt) > REFRESH_MS) changed();
+  }
+
+  return (page) => {
+    if (pages.size === 0) daemon.events.on('change', changed).on('pulse', pulse);
+    pages.add(page);
+    // Something may have changed since the page fetched its first overview.
+    changed();
+    page.on('close', () => {
+      pages.delete(page);
+      if (pages.size > 0) return;
+      daemon.events.off('change', changed).off('pulse', pulse);
+      clearTimeout(timer);
+      timer = undefined;
+    });
+  };
+}

@@ -1,0 +1,82 @@
+/** A history as the timeline draws it: stretches and marks on the accounts' lanes. */
+import type { Entry, State } from '@aiq/core/session/protocol';
+import type { TaskEntry } from '@aiq/core/task/protocol';
+import type { Dated } from '@aiq/store/history';
+import { momentOf } from '../report/timeline.ts';
+
+export interface Stretch {
+  account: string;
+  kind: 'working' | 'moving' | 'waiting' | 'needs-you' | 'idle';
+  from: number;
+  /** Null while it lasts. */
+  to: number | null;
+  reason: string | null;
+}
+
+export type Mark = { at: number; account: string; summary: string } & (
+  | { kind: 'move'; from: string }
+  | { kind: 'check'; ok: boolean }
+);
+
+export interface Track {
+  view: 'sessions' | 'queue';
+  id: string;
+  workspace: string;
+  stretches: Stretch[];
+  marks: Mark[];
+}
+
+const KINDS: Record<State, Stretch['kind'] | null> = {
+  starting: 'working',
+  working: 'working',
+  draining: 'moving',
+  moving: 'moving',
+  waiting: 'waiting',
+  'needs-you': 'needs-you',
+  idle: 'idle',
+  done: null,
+  stopped: null,
+};
+/** The lane of a session that waits for its first account. */
+const NO_ACCOUNT = 'no account';
+
+export function sessionTrack(id: string, workspace: string, history: Dated<Entry>[]): Track {
+  const stretches: Stretch[] = [];
+  const marks: Mark[] = [];
+  let account = NO_ACCOUNT;
+  for (const dated of history) {
+    const { at, entry } = dated;
+    const summary = momentOf(dated)?.summary ?? '';
+    if (entry.type === 'check') marks.push({ kind: 'check', at, account, summary, ok: entry.ok });
+    if (entry.type === 'launch' && entry.from && entry.from !== entry.account)
+      marks.push({ kind: 'move', at, account: entry.account, summary, from: entry.from });
+    if (entry.type !== 'state') continue;
+    account = entry.account ?? NO_ACCOUNT;
+    const kind = KINDS[entry.state];
+    const last = stretches.at(-1);
+    if (last?.to === null && last.kind === kind && last.account === account) continue;
+    if (last) last.to ??= at;
+    if (kind) stretches.push({ account, kind, from: at, to: null, reason: entry.reason });
+  }
+  return { view: 'sessions', id, workspace, stretches, marks };
+}
+
+export function taskTrack(id: string, workspace: string, history: Dated<TaskEntry>[]): Track {
+  const stretches: Stretch[] = [];
+  const marks: Mark[] = [];
+  for (const { at, entry } of history) {
+    const last = stretches.at(-1);
+    if (entry.type === 'milestone-start') {
+      const { account, n } = entry;
+      const reason = `Milestone ${n}.`;
+      stretches.push({ account, kind: 'working', from: at, to: null, reason });
+      if (last && last.account !== account)
+        marks.push({ kind: 'move', at, account, from: last.account, summary: `Milestone ${n} went to ${account}.` });
+    } else if (last && entry.type === 'milestone-end') last.to = at;
+    else if (last && entry.type === 'task-check') {
+      const summary = `The check ${entry.ok ? 'passed' : 'failed'}.`;
+      marks.push({ kind: 'check', at, account: last.account, summary, ok: entry.ok });
+    }
+  }
+  return { view: 'queue', id, workspace, stretches, marks };
+}

@@ -1,0 +1,117 @@
+import '@xterm/xterm/css/xterm.css';
+import 'uplot/dist/uPlot.min.css';
+import './styles/base.css';
+import './styles/layout.css';
+import './styles/figures.css';
+import type { Overview } from '@aiq/daemon/web/overview';
+import { type ComponentChildren, render } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { signOut } from './api.ts';
+import { useConnection } from './connection.ts';
+import { clock } from './format.ts';
+import { Action } from './parts/actions.tsx';
+import { Pill, Words } from './parts/basics.tsx';
+import { href, useRoute } from './route.ts';
+import { useTheme } from './theme.ts';
+import { Accounts } from './views/accounts.tsx';
+import { Home } from './views/home.tsx';
+import { needsOf } from './views/needs.tsx';
+import { Queue } from './views/queue.tsx';
+import { Sessions } from './views/sessions.tsx';
+
+const VIEWS = { overview: 'Overview', sessions: 'Sessions', accounts: 'Accounts', queue: 'Queue' };
+const DOWN = 'Run `aiq daemon start`, and this page reconnects by itself. If it does not, run `aiq ui`.';
+
+/** The keys 1 to 4 go to the views, except while the user is typing. */
+function goByKey({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
+  const view = Object.keys(VIEWS)[Number(key) - 1];
+  if (view && !ctrlKey && !metaKey && !altKey && !(target as Element).closest('input, textarea, select, dialog'))
+    location.hash = href(view);
+}
+
+function Dashboard({ overview, live, children }: { overview: Overview; live: boolean; children: ComponentChildren }) {
+  const [name = '', id, tab] = useRoute();
+  const view = Object.hasOwn(VIEWS, name) ? name : 'overview';
+  const needs = needsOf(overview);
+  useEffect(() => {
+    document.title = needs.length > 0 ? `(${needs.length}) aiq` : 'aiq';
+  }, [needs.length]);
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [view, id]);
+  return (
+    <>
+      <header class="top">
+        <div>
+          <span class="brand">
+            <img src="/assets/icon.svg" alt="" width={22} height={22} /> aiq
+          </span>
+          <nav class="tabs" aria-label="Views">
+            {Object.entries(VIEWS).map(([key, label], index) => (
+              <a key={key} href={href(key)} title={`Key ${index + 1}`} aria-current={key === view ? 'page' : undefined}>
+                {label}
+                {key === 'overview' && needs.length > 0 && <span class="badge">{needs.length}</span>}
+              </a>
+            ))}
+          </nav>
+          <span class="pulse" role="status">
+            <Pill state={live ? 'live' : 'offline'} tone={live ? 'good' : 'warn'} />
+          </span>
+          {children}
+        </div>
+        {!live && (
+          <p class="banner" role="alert">
+            <strong>The daemon is not running.</strong> This is how things stood at {clock(overview.now, Date.now())}.{' '}
+            <Words text={DOWN} />
+          </p>
+        )}
+      </header>
+      <main class="page" data-live={live}>
+        {view === 'overview' && <Home overview={overview} needs={needs} />}
+        {view === 'sessions' && <Sessions overview={overview} id={id} tab={tab} />}
+        {view === 'accounts' && <Accounts overview={overview} id={id} />}
+        {view === 'queue' && <Queue overview={overview} id={id} tab={tab} />}
+      </main>
+    </>
+  );
+}
+
+const Gate = ({ title, text, late }: { title: string; text: string; late?: boolean }) => (
+  <main class={late ? 'gate late' : 'gate'}>
+    <img src="/assets/icon.svg" alt="" width={40} height={40} />
+    <h1>{title}</h1>
+    <p class="soft">
+      <Words text={text} />
+    </p>
+  </main>
+);
+
+function App() {
+  const connection = useConnection();
+  const [theme, nextTheme] = useTheme();
+  if (connection.kind === 'loading')
+    return <Gate late title="Connecting…" text="If this lasts, `aiq daemon status` says whether the daemon runs." />;
+  if (connection.kind === 'signed-out') {
+    const title = connection.spentLink ? 'That link has been used, or has expired' : 'Sign in from your terminal';
+    return <Gate title={title} text="Run `aiq ui` to open the dashboard. Over ssh, `aiq ui --print` gives a link." />;
+  }
+  if (!connection.overview) return <Gate title="The daemon is not running" text={DOWN} />;
+  return (
+    <Dashboard overview={connection.overview} live={connection.kind === 'live'}>
+      <button type="button" class="plain" onClick={nextTheme}>
+        Theme: {theme}
+      </button>
+      <Action
+        label="Sign out"
+        kind="plain"
+        confirm="Sign out every browser? `aiq ui` signs in again."
+        action={signOut}
+      />
+    </Dashboard>
+  );
+}
+
+const root = document.getElementById('app') ?? document.body;
+root.replaceChildren();
+render(<App />, root);
+addEventListener('keydown', goByKey);

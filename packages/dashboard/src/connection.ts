@@ -1,0 +1,75 @@
+import { backoff, SECOND } from '@aiq/core/time';
+import type { Overview } from '@aiq/daemon/web/overview';
+import { useEffect, useState } from 'preact/hooks';
+import { openSocket, request, SignedOut, signIn } from './api.ts';
+
+export type Connection =
+  | { kind: 'loading' }
+  | { kind: 'signed-out'; spentLink: boolean }
+  | { kind: 'live'; overview: Overview }
+  /** With what the page last knew. */
+  | { kind: 'down'; overview: Overview | null };
+
+/** Takes a sign-in link's code out of the address, and so out of the browser's history. */
+function takeCode(): string | undefined {
+  const code = /^#code=(.*)$/.exec(location.hash)?.[1];
+  if (code !== undefined) history.replaceState(null, '', '/');
+  return code;
+}
+
+/** Follows the daemon through its restarts, until the browser turns out to be signed out. */
+async function follow(report: (connection: Connection) => void): Promise<void> {
+  let code = takeCode();
+  let spentLink = false;
+  let overview: Overview | null = null;
+  for (let failures = 0; ; failures++) {
+    try {
+      if (code !== undefined) spentLink = !(await signIn(code));
+      code = undefined;
+      overview = await request<Overview>('overview');
+      report({ kind: 'live', overview });
+      const socket = openSocket('live');
+      socket.onmessage = ({ data }) => {
+        failures = 0;
+        overview = JSON.parse(data) as Overview;
+        report({ kind: 'live', overview });
+      };
+      await new Promise((resolve) => socket.addEventListener('close', resolve));
+    } catch (error) {
+      if (error instanceof SignedOut) return report({ kind: 'signed-out', spentLink });
+      report({ kind: 'down', overview });
+    }
+    await new Promise((resolve) => setTimeout(resolve, backoff(failures, 100, 2 * SECOND)));
+  }
+}
+
+export function useConnection(): Connection {
+  const [connection, setConnection] = useState<Connection>({ kind: 'loading' });
+  // A link that is pasted into an open tab changes only the fragment.
+  useState(() => {
+    addEventListener('hashchange', () => location.hash.startsWith('#code=') && location.reload());
+    void follow(setConnection);
+  });
+  return connection;
+}
+
+export interface Resource<T> {
+  value?: T;
+  error?: string;
+}
+
+/** Fetches `path`, and again whenever `version` changes. The last value stays in view meanwhile. */
+export function useResource<T>(path: string, version: unknown): Resource<T> {
+  const [state, setState] = useState<Resource<T> & { path?: string }>({});
+  useEffect(() => {
+    let wanted = true;
+    request<T>(path).then(
+      (value) => wanted && setState({ path, value }),
+      ({ message }) => wanted && setState((last) => ({ ...(last.path === path && last), path, error: message })),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [path, version]);
+  return state.path === path ? state : {};
+}

@@ -1,0 +1,92 @@
+/** xterm.js on a session's pane. The pane sets the columns and rows, and the font is fitted to them. */
+import type { TerminalMessage } from '@aiq/daemon/web/terminal';
+import { Terminal } from '@xterm/xterm';
+
+/** Below the least, the terminal scrolls sideways. */
+const FONT_PX = { least: 9, most: 13.5 };
+/** The width of a monospace character over its font size, rounded up. */
+const ASPECT = 0.61;
+/** Well below the largest message that the daemon takes. */
+const PASTE_BYTES = 16 * 1024;
+
+/** xterm.js writes style elements and attributes, which the content policy refuses unless they are made this way. */
+function styledDocument(): Document {
+  const nonce = document.querySelector<HTMLElement>('meta[name=style-nonce]')?.nonce;
+  function createElement(tag: string): HTMLElement {
+    const element = document.createElement(tag);
+    if (tag === 'style') element.nonce = nonce ?? '';
+    element.setAttribute = (name, value) => {
+      if (name === 'style') element.style.cssText = value;
+      else Element.prototype.setAttribute.call(element, name, value);
+    };
+    return element;
+  }
+  return new Proxy(document, {
+    get(target, name) {
+      const value = Reflect.get(target, name);
+      if (name === 'createElement') return createElement;
+      return typeof value === 'function' ? value.bind(target) : value;
+    },
+  });
+}
+
+export interface ScreenOptions {
+  control: boolean;
+  onShown(): void;
+  onError(message: string): void;
+  onRelease(): void;
+}
+
+/** Shows the socket's pane in `parent`, and returns a function that removes it. */
+export function showScreen(parent: HTMLElement, socket: WebSocket, options: ScreenOptions): () => void {
+  const { control } = options;
+  const { fontFamily, color, backgroundColor } = getComputedStyle(parent);
+  const terminal = new Terminal({
+    documentOverride: styledDocument(),
+    disableStdin: !control,
+    scrollback: 0,
+    fontFamily,
+    theme: { foreground: color, background: backgroundColor },
+    // An agent's output may not open a page.
+    linkHandler: { activate() {} },
+  });
+  // Some of xterm.js takes its document from the element that it is opened in.
+  const host = parent.appendChild(document.createElement('div'));
+  Object.defineProperty(host, 'ownerDocument', { value: terminal.options.documentOverride });
+  terminal.open(host);
+
+  function fit(): void {
+    const size = Math.floor((2 * parent.clientWidth) / terminal.cols / ASPECT) / 2;
+    terminal.options.fontSize = Math.max(FONT_PX.least, Math.min(FONT_PX.most, size));
+  }
+  const observer = new ResizeObserver(fit);
+  observer.observe(parent);
+
+  socket.binaryType = 'arraybuffer';
+  socket.onmessage = ({ data }) => {
+    if (typeof data !== 'string') return terminal.write(new Uint8Array(data));
+    const message: TerminalMessage = JSON.parse(data);
+    if ('error' in message) return options.onError(message.error);
+    terminal.resize(message.columns, message.rows);
+    fit();
+    options.onShown();
+    if (control) terminal.focus();
+  };
+  terminal.onData((text) => {
+    const keys = new TextEncoder().encode(text);
+    for (let at = 0; at < keys.length && socket.readyState === socket.OPEN; at += PASTE_BYTES)
+      socket.send(keys.subarray(at, at + PASTE_BYTES));
+  });
+  // A watcher's keys and wheel belong to the page. In control, Tab and Escape are the agent's, so Ctrl-] is the way out.
+  terminal.attachCustomWheelEventHandler(() => control);
+  terminal.attachCustomKeyEventHandler((event) => {
+    const leaves = control && event.ctrlKey && event.key === ']';
+    if (leaves) options.onRelease();
+    return control && !leaves;
+  });
+  return () => {
+    observer.disconnect();
+    terminal.dispose();
+    host.remove();
+  };
+}

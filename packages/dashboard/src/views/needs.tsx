@@ -1,0 +1,83 @@
+import type { Overview, SessionSummary } from '@aiq/daemon/web/overview';
+import type { ComponentChildren } from 'preact';
+import { folderName } from '../format.ts';
+import { Card, Pill, Words } from '../parts/basics.tsx';
+import { href } from '../route.ts';
+import { needsSignIn, SignIn } from './accounts.tsx';
+import { needsUser, TaskRemedy, taskReason } from './queue.tsx';
+import { Say } from './sessions.tsx';
+
+export interface Need {
+  kind: string;
+  to: string;
+  name: string;
+  about: string | null;
+  text: string;
+  remedy: ComponentChildren;
+}
+
+function sessionRemedy({ id, halt }: SessionSummary): ComponentChildren {
+  const link = (tab: string, label: string) => (
+    <a class={halt ? 'button' : 'button primary'} href={href('sessions', id, tab)}>
+      {label}
+    </a>
+  );
+  if (!halt) return link('terminal', 'Open terminal');
+  return (
+    <>
+      {halt === 'blocked' ? link('notes', 'Read note') : link('report', 'Report')}
+      <Say id={id} hint="Your answer" />
+    </>
+  );
+}
+
+/** All that waits for the user: first what holds up an agent, then what only shrinks the pool. */
+export const needsOf = ({ sessions, tasks, accounts }: Overview): Need[] => [
+  ...sessions
+    .filter(({ state }) => state === 'needs-you')
+    .map((session) => ({
+      kind: session.halt === 'blocked' ? 'question' : 'stalled',
+      to: href('sessions', session.id),
+      name: folderName(session.workspace),
+      about: session.task,
+      text: session.reason ?? '',
+      remedy: sessionRemedy(session),
+    })),
+  ...tasks.filter(needsUser).map((task) => ({
+    kind: task.approval ? 'approval' : task.question === null ? 'stalled' : 'question',
+    to: href('queue', task.id),
+    name: folderName(task.workspace),
+    about: task.goal,
+    text: taskReason(task),
+    remedy: <TaskRemedy task={task} />,
+  })),
+  ...accounts.filter(needsSignIn).map((account) => ({
+    kind: 'sign-in',
+    to: href('accounts', account.id),
+    name: account.id,
+    about: account.email,
+    text: `${account.login === 'metered' ? 'Its login is not a subscription' : 'It is signed out'}, so it takes no work. Sign in from a terminal.`,
+    remedy: <SignIn account={account} />,
+  })),
+];
+
+export const Needs = ({ needs }: { needs: Need[] }) => (
+  <Card title="Needs you">
+    <ul>
+      {needs.map(({ kind, to, name, about, text, remedy }) => (
+        <li key={to} class="row need">
+          <Pill state={kind} tone="bad" />
+          <div>
+            <a class="clip" href={to}>
+              <strong>{name}</strong> <small>{about}</small>
+            </a>
+            <p class="lines">
+              <Words text={text} />
+            </p>
+          </div>
+          <div class="actions">{remedy}</div>
+        </li>
+      ))}
+    </ul>
+  </Card>
+);
