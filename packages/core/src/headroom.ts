@@ -21,6 +21,8 @@ export interface Headroom {
   window: QuotaWindow;
   /** What may still be used: past the reserve and the margin before paid usage. Negative when overdrawn. */
   room: number;
+  /** The room that is there even if a reset that no reading has shown yet comes late. */
+  sureRoom: number;
   /** The room at which the load should wrap up. */
   lowAt: number;
   /** The cost of one request. */
@@ -54,10 +56,12 @@ export function headrooms(account: Account, load: Load, policy: Policy, now: num
     const agents = load.agents + otherLeases(account, load);
     const margin = bills ? ROUNDING_PCT + (load.unattended ? burn * UNSEEN_REQUESTS * agents : 0) : 0;
     // A reset may come late. Where that would bill, it is believed only if one more request is safe either way.
-    const doubted = bills && hasReset(window, now) && window.usedPct + burn + ROUNDING_PCT > 100;
-    const left = doubted ? 100 - window.usedPct : leftPct(window, now);
+    const unproven = bills && hasReset(window, now);
+    const ifLate = 100 - window.usedPct - Math.max(margin, burn + ROUNDING_PCT);
+    const room = unproven && ifLate < 0 ? ifLate : leftPct(window, now) - Math.max(reserve, margin);
+    const sureRoom = unproven ? Math.min(room, ifLate + burn) : room;
     const lowAt = Math.max(policy.drainPct, Math.min(HIGHEST_LOW_PCT, burn * WRAP_UP_REQUESTS * load.agents));
-    return [{ window, room: left - Math.max(reserve, margin), lowAt, burn }];
+    return [{ window, room, sureRoom, lowAt, burn }];
   });
 }
 

@@ -26,7 +26,8 @@ export const windowName = ({ key }: Pick<QuotaWindow, 'key'>): string =>
 /** The newest figure for each window. A poll is `complete`: a window that it lacks has ceased to exist. */
 export function mergeWindows(known: QuotaWindow[], read: QuotaWindow[], complete: boolean): QuotaWindow[] {
   const readAt = Math.max(...read.map((window) => window.observedAt));
-  const merged = new Map(known.filter((old) => !complete || old.observedAt > readAt).map((old) => [old.key, old]));
+  const exists = (old: QuotaWindow) => !complete || old.observedAt > readAt || read.some(({ key }) => key === old.key);
+  const merged = new Map(known.filter(exists).map((old) => [old.key, old]));
   for (const window of read) {
     if (window.observedAt >= (merged.get(window.key)?.observedAt ?? 0)) merged.set(window.key, window);
   }

@@ -73,7 +73,7 @@ function spentReason(account: Account, { window }: Headroom, need: Need, policy:
 }
 
 /** When the last of these windows resets, or null if that is not known. */
-export function recovery(rooms: Headroom[], now: number): number | null {
+export function recovery(rooms: Pick<Headroom, 'window'>[], now: number): number | null {
   const resets = rooms.map(({ window }) => window.resetsAt ?? 0);
   return resets.length > 0 && resets.every((at) => at > now) ? Math.max(...resets) : null;
 }

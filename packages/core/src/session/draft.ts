@@ -6,6 +6,8 @@ export interface Draft {
   s: Session;
   w: World;
   effects: Effect[];
+  /** How many model requests this step has heard of. On a guarded account they wait at the gate for its outcome. */
+  gated: number;
 }
 
 /** Whether `at` has come. If not, the session is woken then, so that no deadline can be forgotten. */

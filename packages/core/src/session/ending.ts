@@ -34,7 +34,7 @@ export function setAside({ s, w }: Draft, account: string, obstacle: Obstacle): 
 /** Spaces and caps the tries after a launch that crashed or never got going. */
 export function launchFailed(d: Draft, launch: Launch, why: string, detail: string | null = null): void {
   const { s, w } = d;
-  if (launch.answered && w.now - launch.startedAt > HEALTHY_MS) s.failedLaunches = 0;
+  if ((launch.answered || !s.due) && w.now - launch.startedAt > HEALTHY_MS) s.failedLaunches = 0;
   const failures = ++s.failedLaunches;
   s.prefer = launch.account;
   // A fresh start that fails too shows that the conversation was not at fault.
@@ -89,8 +89,7 @@ export function gone(d: Draft, launch: Launch, { ended, left }: { ended: string[
   const { token, account } = launch;
   // What happened while the launch was held back still counts: a prompt that the user typed, or a last note.
   if (!s.outcome && launch.unanswered !== null) owe(d, 'quota', launch.unanswered);
-  else if (!s.outcome && s.due?.kind === 'continue' && s.due.cause !== 'check' && s.inbox.length === 0)
-    heedNote(d, launch);
+  else if (!s.outcome && s.due?.kind === 'continue' && s.due.cause !== 'check') heedNote(d, launch);
 
   const spentPct = Object.fromEntries(Object.entries(launch.meters).map(([key, meter]) => [key, meter.spentPct]));
   record(d, {
@@ -106,6 +105,7 @@ export function gone(d: Draft, launch: Launch, { ended, left }: { ended: string[
   if (launch.answered) d.effects.push({ type: 'archive', token });
   if (launch.answered && !s.outcome) saveTree(d, `left ${account}`);
   s.leftovers = { ended: [...s.leftovers.ended, ...ended], left: [...new Set([...s.leftovers.left, ...left])] };
+  s.unread[account] = launch.requests;
   s.launch = null;
   s.drain = false;
 }

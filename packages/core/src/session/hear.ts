@@ -2,15 +2,16 @@
 import { changeIntent } from '../intent.ts';
 import { isFromAiq } from '../messages.ts';
 import { type Draft, record, reopen } from './draft.ts';
-import { askMail, inboxMail } from './mail.ts';
+import { askMail, inboxMail, wrapUpIn } from './mail.ts';
 import type { Heard } from './protocol.ts';
 import type { Launch } from './state.ts';
-import { leaveTurn, turnFailed } from './turns.ts';
+import { joined, leaveTurn, turnFailed } from './turns.ts';
 
 /** More requests than this without a reading would project past the end of any window. */
 const KEPT_REQUESTS = 500;
 
 function enterTurn({ s }: Draft, launch: Launch, at: number): void {
+  if (launch.ending) return;
   // Whatever starts a turn, be it the vendor's own continue, takes the place of the one that aiq owes.
   if (s.due && !launch.working) launch.sending ??= { via: 'wake', since: at, submitted: true };
   if (launch.sending) launch.sending.submitted = true;
@@ -18,6 +19,13 @@ function enterTurn({ s }: Draft, launch: Launch, at: number): void {
   launch.turnEndedAt = null;
   launch.failure = null;
   s.checking = null;
+}
+
+/** The messages that the launch carries are part of its conversation now. */
+function settleInbox({ s, effects }: Draft, launch: Launch): void {
+  for (const { id, text } of s.inbox) if (launch.carrying.includes(id)) effects.push({ type: 'remember', text });
+  s.inbox = s.inbox.filter(({ id }) => !launch.carrying.includes(id));
+  launch.carrying = [];
 }
 
 function answered(d: Draft, launch: Launch): void {
@@ -45,15 +53,13 @@ function answered(d: Draft, launch: Launch): void {
     s.leftovers = { ended: [], left: [] };
     launch.sending = null;
   }
-  for (const { id, text } of s.inbox) if (launch.carrying.includes(id)) d.effects.push({ type: 'remember', text });
-  s.inbox = s.inbox.filter(({ id }) => !launch.carrying.includes(id));
-  launch.carrying = [];
+  settleInbox(d, launch);
 }
 
 function prompted(d: Draft, launch: Launch, text: string, at: number): void {
   reopen(d);
   d.effects.push({ type: 'remember', text });
-  launch.unanswered = text;
+  launch.unanswered = joined(launch.unanswered, text);
   launch.promptedAt = at;
   if (launch.ask?.deliveredAt && !launch.working) launch.ask = null;
 }
@@ -64,6 +70,8 @@ function delivered(d: Draft, launch: Launch, mail: string, at: number): void {
     launch.carrying.push(message.id);
     launch.promptedAt = at;
   }
+  // A hook may have claimed a wrap-up just before aiq took it back, and the agent will act on it all the same.
+  launch.ask = wrapUpIn(mail, at) ?? launch.ask;
   if (launch.ask && askMail(launch.ask, 'main') === mail) {
     launch.ask.deliveredAt = at;
     record(d, { type: 'asked', kind: launch.ask.kind, account: launch.account });
@@ -86,13 +94,18 @@ export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
     }
     case 'prompt': {
       const ours = (launch.sending?.via === 'launch' && !launch.sending.submitted) || isFromAiq(signal.text);
+      if (ours) launch.carrying.push(...launch.overtaken.splice(0));
+      else if (launch.sending?.submitted === false) launch.overtaken = launch.carrying.splice(0);
       if (signal.by === 'user' && !ours) prompted(d, launch, signal.text, at);
       launch.dialog = null;
       enterTurn(d, launch, at);
       break;
     }
     case 'request':
+      // An ending launch's requests are held back for good.
+      if (launch.ending) break;
       launch.requests = [...launch.requests, at].slice(-KEPT_REQUESTS);
+      d.gated++;
       if (signal.agent !== null) break;
       launch.dialog = null;
       enterTurn(d, launch, at);
@@ -154,13 +167,14 @@ export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
 const FOLLOW_UP_MS = 1000;
 
 /** The user stopped the turn, so the agent is idle and owed nothing. */
-export function interrupted({ s }: Draft, launch: Launch): void {
+export function interrupted(d: Draft, launch: Launch): void {
   // A CLI that aiq is ending, or resuming after a cut, also records an interruption.
   if (!launch.working || launch.ending) return;
+  // The key also ends a hook that waits at the gate, before it has handed over its mail.
+  if (launch.guarded && !launch.sending) launch.carrying = [];
   leaveTurn(launch);
   launch.unanswered = null;
   launch.ask = null;
-  s.due = null;
-  s.inbox = s.inbox.filter(({ id }) => !launch.carrying.includes(id));
-  launch.carrying = [];
+  d.s.due = null;
+  settleInbox(d, launch);
 }

@@ -1,12 +1,20 @@
-import { checkpointMessage, subagentWrapUpMessage, userMessage, wrapUpMessage } from '../messages.ts';
+import { checkpointMessage, subagentWrapUpMessage, userMessage, type WrapUpCause, wrapUpMessage } from '../messages.ts';
 import { notePath, subagentNotePath } from '../note.ts';
 import type { Ask, Launch, Session } from './state.ts';
 
 /** Hooks claim mail in the order of its names, and the suffix says who may. */
-const mailName = (id: number, audience: 'main' | 'sub'): string => `${String(id).padStart(8, '0')}.${audience}`;
+const mailName = (id: number, subject: string, audience: 'main' | 'sub'): string =>
+  `${String(id).padStart(8, '0')}-${subject}.${audience}`;
 
-export const askMail = (ask: Ask, audience: 'main' | 'sub'): string => mailName(ask.id, audience);
-export const inboxMail = (id: number): string => mailName(id, 'main');
+export const askMail = (ask: Ask, audience: 'main' | 'sub'): string =>
+  mailName(ask.id, ask.kind === 'wrap-up' ? ask.cause : ask.kind, audience);
+export const inboxMail = (id: number): string => mailName(id, 'message', 'main');
+
+/** The main agent's wrap-up that was posted under this name, if that is what the mail was. */
+export function wrapUpIn(mail: string, at: number): Ask | null {
+  const [, id, cause] = /^(\d+)-(quota|drain|stop-time)\.main$/.exec(mail) ?? [];
+  return cause ? { kind: 'wrap-up', cause: cause as WrapUpCause, id: Number(id), postedAt: at, deliveredAt: at } : null;
+}
 
 /** The messages that the launch's hooks should find now, by name. */
 export function mailOf({ workspace, inbox }: Session, launch: Launch): Record<string, string> {
@@ -14,7 +22,8 @@ export function mailOf({ workspace, inbox }: Session, launch: Launch): Record<st
   const { ask, token } = launch;
   if (launch.ending) return mail;
   for (const { id, text } of inbox) {
-    if (launch.working && !launch.carrying.includes(id)) mail[inboxMail(id)] = userMessage(text);
+    if (launch.working && ![...launch.carrying, ...launch.overtaken].includes(id))
+      mail[inboxMail(id)] = userMessage(text);
   }
   if (ask && ask.deliveredAt === null) {
     const note = notePath(workspace, token);

@@ -7,6 +7,9 @@ import { MINUTE } from '../time.ts';
 import type { Draft } from './draft.ts';
 import type { Launch } from './state.ts';
 
+/** The error of an estimate adds up over requests that no reading checks, so each counts this many times. */
+const UNREAD_COST = 1.5;
+
 /** Learns the burn from each reading that is new since the last step. */
 export function meter({ s }: Draft, launch: Launch, account: Account): void {
   const windows = bindingWindows(account, s.intent.tier);
@@ -20,13 +23,20 @@ export function meter({ s }: Draft, launch: Launch, account: Account): void {
     const spent = requests === 0 ? 0 : pct >= 0 ? pct : usedPct;
     launch.meters[key] = { observedAt, usedPct, spentPct: (last?.spentPct ?? 0) + spent };
   }
+  if (windows.length === 0) return;
   const oldest = Math.min(...windows.map(({ observedAt }) => observedAt));
   launch.requests = launch.requests.filter((at) => at > oldest);
 }
 
-/** The room that is left once the requests that no reading covers yet are counted. */
-export const projectedRoom = (launch: Launch, { window, room, burn }: Headroom): number =>
-  room - burn * launch.requests.filter((at) => at > window.observedAt).length;
+/** The requests that no reading of this window covers yet. */
+export const unread = (launch: Launch, { window }: Headroom): number =>
+  launch.requests.filter((at) => at > window.observedAt).length;
+
+/** The room after the launch's latest request. While readings lag, `others` on the account are taken to keep pace. */
+export function projectedRoom(launch: Launch, headroom: Headroom, others: number): number {
+  const earlier = Math.max(0, unread(launch, headroom) - 1);
+  return headroom.sureRoom - headroom.burn * (1 + earlier * UNREAD_COST * (1 + others));
+}
 
 /** When the launch will run low at its pace so far, to the minute. Null if a reset comes first. */
 export function lowTime(launch: Launch, rooms: Headroom[], now: number): number | null {

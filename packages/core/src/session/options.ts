@@ -1,11 +1,12 @@
 import type { Account } from '../account.ts';
 import { type Plan, plan, rank, type Ties } from '../planner.ts';
 import type { Need, Obstacle, Standing } from '../standing.ts';
-import type { Draft } from './draft.ts';
+import { type Draft, reached } from './draft.ts';
 
 /** What the session asks of an account right now. */
-export function needOf({ s, w }: Draft): Need {
-  const own = Object.entries(s.obstacles).filter(([, { until }]) => until === undefined || until > w.now);
+export function needOf(d: Draft): Need {
+  const { s, w } = d;
+  const own = Object.entries(s.obstacles).filter(([, { until }]) => until === undefined || !reached(d, until));
   // The user who starts a session is there to answer a dialog, and would not want another provider for it.
   const foreseen = Object.entries(w.obstacles).filter(([, { kind }]) => s.launches > 0 || kind !== 'dialog');
   const obstacles: Record<string, Obstacle> = Object.fromEntries([...own, ...foreseen]);

@@ -118,11 +118,11 @@ function start(d: Draft, { account }: Standing, standings: Standing[]): void {
     heardAt: w.now,
     unanswered: null,
     carrying: brief?.due.kind === 'continue' ? s.inbox.map(({ id }) => id) : [],
+    overtaken: [],
     low: false,
     ask: null,
-    askedAtEnd: false,
     guarded: false,
-    requests: [],
+    requests: s.unread[account.id] ?? [],
     meters: {},
     workedMs: 0,
     dialog: null,
@@ -136,7 +136,9 @@ function start(d: Draft, { account }: Standing, standings: Standing[]): void {
 
 /** The session has no launch. */
 export function place(d: Draft): void {
-  const standings = standingsOf(d);
+  // With nothing due there is no prompt that could tell another provider what has happened so far.
+  const home = d.s.due ? undefined : d.s.conversation?.provider;
+  const standings = standingsOf(d).filter(({ account }) => home === undefined || account.provider === home);
   const to = choose(d, standings);
   if (to) start(d, to, standings);
 }
@@ -167,6 +169,7 @@ export function resume(d: Draft, launch: Launch, due: Due): void {
     launch.carrying = s.inbox.map(({ id }) => id);
     launch.promptedAt = w.now;
     launch.ask = null;
+    s.shun = null;
     d.effects.push({ type: 'wake', token: launch.token, id: ++s.serial, brief: briefOf(s, due, false) });
     record(d, { type: 'woken', account: launch.account, cause: due.kind === 'continue' ? due.cause : 'message' });
   }

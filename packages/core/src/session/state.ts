@@ -69,10 +69,10 @@ export interface Launch {
   unanswered: string | null;
   /** Messages from the inbox that reached the CLI and are not answered yet. */
   carrying: number[];
+  /** Messages in a wake that another prompt got ahead of. They count as carried if the wake still arrives. */
+  overtaken: number[];
   low: boolean;
   ask: Ask | null;
-  /** The agent has had its one request for a note after a turn that ended near the limit. */
-  askedAtEnd: boolean;
   /** Each model request waits for the daemon. */
   guarded: boolean;
   /** When each request that no reading covers yet was sent. */
@@ -167,6 +167,8 @@ export interface Session {
   /** Failed checks in a row that found the same tree. */
   stuck: { tree: string | null; rounds: number };
   burn: Burn;
+  /** By account, the requests of earlier launches that no reading covered when they ended. */
+  unread: Record<string, number[]>;
   /** When the account will run low at the recorded pace, and where the session would go now. */
   outlook: { lowAt: number | null; next: string | null } | null;
   /** A stall that the user should look at. Derived anew at every step. */
@@ -218,6 +220,7 @@ export function newSession({ hasTask, account, ...start }: SessionStart, now: nu
     checking: null,
     stuck: { tree: null, rounds: 0 },
     burn: {},
+    unread: {},
     outlook: null,
     stall: null,
     episode: null,

@@ -144,10 +144,19 @@ function decide(d: Draft): void {
   if (s.launch && !s.launch.ending) watch(d, s.launch);
 }
 
+/** A deep copy of plain data, several times faster than a trip through JSON. */
+function copy<T>(value: T): T {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(copy) as T;
+  const fields = { ...value };
+  for (const key in fields) if (typeof fields[key] === 'object') fields[key] = copy(fields[key]);
+  return fields;
+}
+
 export function step(session: Session, event: SessionEvent, world: World): { session: Session; effects: Effect[] } {
   if (session.endedAt !== null) return { session, effects: [] };
-  const s: Session = { ...JSON.parse(JSON.stringify(session)), wakeAt: null, wait: null, stall: null, outlook: null };
-  const d: Draft = { s, w: world, effects: [] };
+  const s: Session = { ...copy(session), wakeAt: null, wait: null, stall: null, outlook: null };
+  const d: Draft = { s, w: world, effects: [], gated: 0 };
   if (s.launch && s.busySince !== null) s.launch.workedMs += Math.max(0, world.now - s.busySince);
   apply(d, event);
   decide(d);

@@ -1,6 +1,6 @@
 /** Keeps a running launch within its account's quota and the session's bounds. */
 import type { Account } from '../account.ts';
-import { type Headroom, headrooms, isGuarded } from '../headroom.ts';
+import { type Headroom, headrooms, isGuarded, otherLeases } from '../headroom.ts';
 import type { WrapUpCause } from '../messages.ts';
 import { KEEP_CONVERSATION_MS } from '../planner.ts';
 import { mayBill } from '../quota.ts';
@@ -21,15 +21,26 @@ const SUBAGENT_SILENCE_MS = 10 * SECOND;
 export const wrapUpTime = ({ createdAt }: Session, stopAt: number): number =>
   stopAt - Math.min(STOP_LEAD_MS, (stopAt - createdAt) / 3);
 
-/** Stops an agent whose next request would cost money or eat into the reserve. */
+/** What a look has found just now, with no signal since. */
+const freshSight = ({ w }: Draft, { seen, heardAt }: Launch): Launch['seen'] =>
+  seen && seen.at > heardAt && w.now - seen.at < SECOND ? seen : null;
+
+/**
+ * Stops an agent whose request, now at the gate, would cost money or eat into the reserve. One that asks for nothing
+ * is left alone: it may be about to finish, or the user may have stopped it.
+ */
 function guard(d: Draft, launch: Launch, account: Account, rooms: Headroom[]): void {
   const { s, w } = d;
   launch.guarded = isGuarded(account, w.policy) || account.login === 'metered';
-  const over = rooms.filter((room) => projectedRoom(launch, room) < 0);
-  if (!launch.guarded || !isBusy(launch) || (over.length === 0 && account.login !== 'metered')) return;
+  if (!launch.guarded || d.gated === 0) return;
+  const others = otherLeases(account, needOf(d));
+  const over = rooms.filter((room) => projectedRoom(launch, room, others) < 0);
+  if (over.length === 0 && account.login !== 'metered') return;
   if (over.length > 0)
     d.effects.push({ type: 'bench', account: account.id, until: recovery(over, w.now) ?? w.now + MINUTE });
-  cutShort(d, launch, 'quota');
+  // The request is never sent.
+  launch.requests.pop();
+  if (isBusy(launch)) cutShort(d, launch, 'quota');
   s.prefer = null;
   const billing = account.login === 'metered' || (account.reservePct === 0 && mayBill(account, w.policy));
   end(d, launch, billing ? 'it was about to run into paid usage' : 'it reached its reserve');
@@ -50,7 +61,7 @@ function ask(d: Draft, launch: Launch, want: WrapUpCause | 'checkpoint' | null):
   const stamp = () => ({ id: ++s.serial, postedAt: w.now, deliveredAt: null });
   if (want === null) launch.ask = null;
   else if (want === 'checkpoint') launch.ask = old?.kind === 'checkpoint' ? old : { kind: 'checkpoint', ...stamp() };
-  else if (old?.kind !== 'wrap-up') launch.ask = { kind: 'wrap-up', cause: want, ...stamp() };
+  else if (old?.kind !== 'wrap-up' || old.cause !== want) launch.ask = { kind: 'wrap-up', cause: want, ...stamp() };
 }
 
 /** Ends an agent that was told to wrap up and goes on regardless. A command that it is in the middle of buys it time. */
@@ -59,6 +70,8 @@ function enforceWrapUp(d: Draft, launch: Launch): void {
   if (ask?.kind !== 'wrap-up') return;
   const since = ask.deliveredAt ?? (ask.cause === 'drain' ? ask.postedAt : null);
   if (since === null || !reached(d, since + d.w.policy.wrapUpMs)) return;
+  // The user's Esc may fire no hook, so only a request or a look shows that the agent is still at it.
+  if (d.gated === 0 && !freshSight(d, launch)) return;
   const longCall = Object.values(launch.tools).some((tool) => d.w.now - tool.since > SUBAGENT_SILENCE_MS);
   if (longCall && !launch.dialog && ask.cause !== 'drain') return;
   cutShort(d, launch, ask.cause === 'drain' ? 'drain' : 'quota');
@@ -97,9 +110,8 @@ function superviseIdle(d: Draft, launch: Launch, standings: Standing[]): void {
     end(d, launch, 'the user drained it');
     return;
   }
-  const { seen } = launch;
-  const untouched =
-    seen && seen.at > launch.heardAt && d.w.now - seen.at < SECOND && !seen.attached && seen.commands === 0;
+  const seen = freshSight(d, launch);
+  const untouched = seen && !seen.attached && seen.commands === 0;
   if (!launch.low || !next || !untouched || launch.dialog || s.halt || !s.conversation) return;
   s.prefer = next.account.id;
   end(d, launch, 'it ran low while idle');

@@ -1,11 +1,12 @@
 /** What the end of a turn, good or bad, means for the session. */
-import { headrooms } from '../headroom.ts';
+import { type Headroom, headrooms } from '../headroom.ts';
 import type { ContinueCause } from '../messages.ts';
 import type { NoteFacts } from '../note.ts';
 import { leftPct } from '../quota.ts';
 import type { Signal } from '../signal.ts';
 import { backoff, MINUTE, SECOND } from '../time.ts';
 import { type Draft, finish, needUser, record } from './draft.ts';
+import { unread } from './meter.ts';
 import { accountOf, needOf } from './options.ts';
 import type { CheckResult } from './protocol.ts';
 import type { Handoff, Launch } from './state.ts';
@@ -17,18 +18,24 @@ const UNEXPLAINED_RETRIES = 2;
 /** Failed checks in a row on an unchanged tree, after which another round is unlikely to help. */
 const STUCK_ROUNDS = 3;
 
-/** The note, unless a later prompt has voided its status. */
-const validNote = ({ w }: Draft, launch: Launch): NoteFacts | null =>
-  w.note && w.note.writtenAt >= launch.promptedAt ? w.note : null;
+/** The note, unless a later prompt or a message that the agent has yet to answer has voided its status. */
+const validNote = ({ s, w }: Draft, launch: Launch): NoteFacts | null =>
+  w.note && w.note.writtenAt >= launch.promptedAt && s.inbox.length === 0 ? w.note : null;
 
 export function noteAge(d: Draft, launch: Launch): Handoff['note'] {
   if (!d.w.note) return 'none';
   return d.w.note.writtenAt >= Math.max(launch.editedAt, launch.promptedAt) ? 'current' : 'stale';
 }
 
+/** The user's unanswered prompts, in the order in which they were typed. */
+export const joined = (first: string | null, second: string | null): string | null =>
+  first === null || first === second ? second : second === null ? first : `${first}\n\n${second}`;
+
 export function owe({ s }: Draft, cause: ContinueCause, refused: string | null = null): void {
-  if (refused !== null && !s.conversation) s.due = { kind: 'prompt', text: refused };
-  else if (s.due?.kind === 'continue') s.due.refused = refused ?? s.due.refused;
+  const { due } = s;
+  if (due?.kind === 'continue') due.refused = joined(due.refused, refused);
+  else if (due && refused !== null) s.inbox.push({ id: ++s.serial, text: refused });
+  else if (refused !== null && !s.conversation) s.due = { kind: 'prompt', text: refused };
   else s.due ??= { kind: 'continue', cause, refused, check: null };
 }
 
@@ -56,17 +63,19 @@ export function leaveTurn(launch: Launch): void {
   launch.turnEndedAt = null;
   launch.sending = null;
   launch.dialog = null;
+  launch.overtaken = [];
   launch.tools = Object.fromEntries(Object.entries(launch.tools).filter(([, { agent }]) => agent !== null));
 }
 
 /** Work was cut short against the agent's will, so it is owed a continue unless its note says otherwise. */
 export function cutShort(d: Draft, launch: Launch, cause: ContinueCause): void {
-  const onlyAsked = launch.ask?.kind === 'wrap-up' && launch.ask.cause === 'turn-ended';
+  const onlyAsked = launch.ask?.kind === 'wrap-up' && launch.ask.cause === 'turn-ended' && launch.unanswered === null;
   if (!heedNote(d, launch) && !d.s.halt && !onlyAsked) {
     d.s.checking = null;
     owe(d, cause, launch.unanswered);
   }
   leaveTurn(launch);
+  launch.ask = null;
   launch.subagents = [];
   launch.unanswered = null;
   launch.carrying = [];
@@ -113,10 +122,12 @@ export function turnFailed(
 
 function mayHaveWoundDown(d: Draft, launch: Launch): boolean {
   const account = accountOf(d, launch.account);
-  if (!account || !d.w.traits[launch.provider]?.windsDown || launch.askedAtEnd) return false;
+  if (!account || !d.w.traits[launch.provider]?.windsDown) return false;
   const rooms = headrooms(account, needOf(d), d.w.policy, d.w.now);
+  // The reading of a turn's last request comes after its end.
+  const left = (room: Headroom) => leftPct(room.window, d.w.now) - room.burn * Math.min(1, unread(launch, room));
   const canAsk = rooms.every(({ room, burn }) => room >= burn);
-  return canAsk && rooms.some(({ window }) => leftPct(window, d.w.now) <= WIND_DOWN_LEFT_PCT);
+  return canAsk && rooms.some((room) => left(room) <= WIND_DOWN_LEFT_PCT);
 }
 
 /** The agent has ended its turn, and its subagents are through. */
@@ -131,12 +142,13 @@ export function judgeTurn(d: Draft, launch: Launch): void {
   const cause = ask?.kind === 'wrap-up' ? ask.cause : null;
   if (cause === 'turn-ended' ? saysContinue : cause !== null) {
     owe(d, cause === 'drain' ? 'drain' : 'quota');
+    // Without its subagents the account may look fine again, and would take the session back only to run low.
+    if (cause === 'quota') s.shun = launch.account;
   } else if (s.until) {
     startCheck(d);
   } else if (ask && saysContinue && launch.low) {
     owe(d, 'quota');
-  } else if (s.inbox.length === 0 && mayHaveWoundDown(d, launch)) {
-    launch.askedAtEnd = true;
+  } else if (cause === null && s.inbox.length === 0 && mayHaveWoundDown(d, launch)) {
     launch.ask = { kind: 'wrap-up', cause: 'turn-ended', id: ++s.serial, postedAt: w.now, deliveredAt: w.now };
     launch.sending = { via: 'wake', since: w.now, submitted: false };
     d.effects.push({ type: 'wake', token: launch.token, id: s.serial, brief: { ask: 'turn-ended' } });
