@@ -1,11 +1,13 @@
 /** Accounts join and leave the pool here. Signing in is the vendor's own command, and not done here. */
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { refusal, UserError } from '@aiq/core/errors';
 import { profileOf } from '@aiq/providers/profiles';
 import type { Env, Home } from '@aiq/providers/provider';
 import { type AccountRecord, findAccount, listAccounts, saveAccount } from '@aiq/store/accounts';
 import { ordinaryHome, realPath, requireBinary } from './clis.ts';
-import type { Pool } from './pool.ts';
+import { reapLeases } from './leases.ts';
+import { type Pool, type PoolAccount, requireAccount } from './pool.ts';
 
 export function checkAccountName(name: string): void {
   if (/^[A-Za-z0-9][\w.@+-]{0,63}$/.test(name)) return;
@@ -15,10 +17,38 @@ export function checkAccountName(name: string): void {
   );
 }
 
+/** Folders on macOS ignore letter case, so two names that differ only in it would share a login. */
+export function requireFreeId({ db }: Pool, id: string, except?: string): void {
+  const taken = listAccounts(db).find((other) => other.id !== except && other.id.toLowerCase() === id.toLowerCase());
+  if (!taken) return;
+  const advice = except ? 'Choose another name.' : `\`aiq account login ${taken.id}\` signs it in again.`;
+  throw new UserError(`${taken.id} exists already. ${advice}`);
+}
+
+/** The account, if nothing runs on it. Call it in the transaction that relies on that. */
+export function requireUnused(pool: Pool, id: string, advice: string): PoolAccount {
+  reapLeases(pool);
+  const account = requireAccount(pool, id);
+  if (Object.values(account.leases).every((leases) => leases === 0)) return account;
+  throw new UserError(`An agent is running on ${id}. ${advice}`);
+}
+
+/** A renamed account keeps its home, so the usual folder of a name may be taken. No name holds a `~`. */
+function ownHome({ db, paths }: Pool, id: string): string {
+  const key = (dir: string) => realPath(dir).toLowerCase();
+  const taken = listAccounts(db).flatMap(({ home }) => [home.dir.toLowerCase(), key(home.dir)]);
+  for (let n = 1; ; n++) {
+    const dir = join(paths.data, n === 1 ? id : `${id}~${n}`);
+    if (!taken.includes(key(dir))) return dir;
+  }
+}
+
 export type HomeChoice = { kind: 'own' } | { kind: 'current' } | { kind: 'dir'; dir: string };
 
 function chooseHome(pool: Pool, id: string, choice: HomeChoice, ordinary: Home): Home {
-  const dir = choice.kind === 'dir' ? choice.dir : join(pool.paths.data, id);
+  const dir = choice.kind === 'dir' ? choice.dir : ownHome(pool, id);
+  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw refusal('bad-flags', `${dir} is not a folder, so it cannot be an account's home.`);
   const isOrdinary = choice.kind === 'current' || realPath(dir) === realPath(ordinary.dir);
   return isOrdinary ? ordinary : { dir, shared: ordinary.dir, implicit: false };
 }
@@ -27,12 +57,9 @@ export function addAccount(pool: Pool, provider: string, name: string, choice: H
   checkAccountName(name);
   requireBinary(pool, provider, env);
   const id = `${provider}/${name}`;
-  const home = chooseHome(pool, id, choice, ordinaryHome(pool, provider, env));
   return pool.db.transaction(() => {
-    // Folders on macOS ignore letter case, so two such names would share a login.
-    const namesake = listAccounts(pool.db).find((other) => other.id.toLowerCase() === id.toLowerCase());
-    if (namesake)
-      throw new UserError(`${namesake.id} exists already. \`aiq account login ${namesake.id}\` signs it in again.`);
+    requireFreeId(pool, id);
+    const home = chooseHome(pool, id, choice, ordinaryHome(pool, provider, env));
     const housemate = listAccounts(pool.db).find((other) => realPath(other.home.dir) === realPath(home.dir));
     if (housemate) throw new UserError(`${home.dir} is already the home of ${housemate.id}.`);
     const account: AccountRecord = {

@@ -1,22 +1,15 @@
-import { UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/providers/provider';
 import { providerOf } from '@aiq/providers/registry';
 import { deleteAccount, updateAccount } from '@aiq/store/accounts';
 import { findBinary } from './clis.ts';
-import { reapLeases } from './leases.ts';
+import { requireUnused } from './membership.ts';
 import { withAccount } from './poll.ts';
-import { type Pool, requireAccount } from './pool.ts';
+import type { Pool } from './pool.ts';
 
 /** Forgets an account, and deletes its home if aiq made it. The user's own homes and all shared data stay. */
 export async function removeAccount(pool: Pool, id: string, env: Env): Promise<void> {
   const account = pool.db.transaction(() => {
-    reapLeases(pool);
-    const found = requireAccount(pool, id);
-    if (Object.values(found.leases).some((leases) => leases > 0)) {
-      throw new UserError(
-        `An agent is running on ${id}. \`aiq account disable ${id}\` moves work off it; remove it after that.`,
-      );
-    }
+    const found = requireUnused(pool, id, `\`aiq account disable ${id}\` moves work off it; remove it after that.`);
     // Keeps new work off the account while its home is taken down.
     updateAccount(pool.db, id, () => ({ enabled: false }));
     return found;

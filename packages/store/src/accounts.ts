@@ -45,6 +45,14 @@ export function updateAccount(db: Db, id: string, change: (account: AccountRecor
   });
 }
 
+/** Its readings and leases follow. */
+export function changeAccountId(db: Db, from: string, to: Pick<AccountRecord, 'id' | 'name'>): void {
+  db.transaction(() => {
+    db.sql('UPDATE accounts SET id = ? WHERE id = ?').run(to.id, from);
+    updateAccount(db, to.id, () => to);
+  });
+}
+
 export function deleteAccount(db: Db, id: string): void {
   db.sql('DELETE FROM accounts WHERE id = ?').run(id);
 }

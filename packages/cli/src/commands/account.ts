@@ -2,16 +2,22 @@ import { spawnSync } from 'node:child_process';
 import { refusal, UserError } from '@aiq/core/errors';
 import { cliFor } from '@aiq/pool/clis';
 import { addAccount, type HomeChoice } from '@aiq/pool/membership';
-import { pollAccount } from '@aiq/pool/poll';
+import { pollAccount, pollAccounts } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts, requireAccount } from '@aiq/pool/pool';
 import { sameLogin } from '@aiq/pool/readings';
 import { removeAccount } from '@aiq/pool/removal';
+import { renameAccount, tablesNaming } from '@aiq/pool/rename';
+import { statusDocument } from '@aiq/pool/status-document';
+import { pinAccount, pinsOf, unpin } from '@aiq/pool/sticky';
+import { allowedAccounts, workspaceOf } from '@aiq/pool/workspace';
 import { providerOf } from '@aiq/providers/registry';
 import { updateAccount } from '@aiq/store/accounts';
 import { expandHome } from '@aiq/store/paths';
 import { env, open } from '../context.ts';
-import { colour, plain, print, printJson, shortPath } from '../output.ts';
+import { colour, print, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';
+import { accountBlocks, loginWords, NO_ACCOUNTS } from '../views/accounts.ts';
+import { hang, screenWidth, spaced, wrap } from '../views/layout.ts';
 
 /** An account is given as `claude/work`, as `claude work`, or by a name that only one has. */
 const accountFrom = (pool: Pool, words: string[]): PoolAccount => requireAccount(pool, words.join('/'));
@@ -35,13 +41,6 @@ async function signIn(pool: Pool, account: PoolAccount): Promise<void> {
   }
 }
 
-function loginWords({ login, email, plan, problem }: PoolAccount): string {
-  if (login === 'ok') return plain(`signed in${email ? ` as ${email}` : ''}${plan ? ` (${plan})` : ''}`);
-  if (login === 'signed-out') return 'signed out';
-  const why = problem ? plain(`: ${problem}`) : '';
-  return login === 'metered' ? `billed per request${why}` : `not checked${why}`;
-}
-
 function printSignedIn(pool: Pool, id: string): void {
   const account = requireAccount(pool, id);
   const twin = poolAccounts(pool).find((other) => sameLogin(account, other));
@@ -59,6 +58,7 @@ export async function add(
   { home, current }: { home?: string; current?: boolean },
 ): Promise<void> {
   if (home !== undefined && current) throw refusal('bad-flags', 'Give either --home or --current, not both.');
+  if (home?.trim() === '') throw refusal('bad-flags', '--home needs a folder.');
   const pool = open();
   const choice: HomeChoice =
     home === undefined ? { kind: current ? 'current' : 'own' } : { kind: 'dir', dir: expandHome(home, env) };
@@ -92,9 +92,7 @@ export function list({ json }: { json?: boolean }): void {
       })),
     );
   } else if (accounts.length === 0) {
-    print(
-      'There are no accounts. `aiq long claude` adopts your ordinary login, and `aiq account add claude work` adds another.',
-    );
+    print(...NO_ACCOUNTS);
   } else {
     const remarks = (account: PoolAccount) => {
       const twin = accounts.find((other) => sameLogin(account, other));
@@ -106,7 +104,12 @@ export function list({ json }: { json?: boolean }): void {
       ['ACCOUNT', 'LOGIN', 'HOME'],
       ...accounts.map((account) => [account.id, remarks(account), shortPath(account.home.dir)]),
     ]);
-    print(colour.dim(head), ...rows);
+    const width = screenWidth();
+    const stacked = (account: PoolAccount) => [
+      colour.bold(account.id),
+      ...hang('  ', wrap(`${remarks(account)}\n${shortPath(account.home.dir)}`, width - 2)),
+    ];
+    print(...(rows.some((row) => row.length > width) ? accounts.flatMap(stacked) : [colour.dim(head), ...rows]));
   }
 }
 
@@ -117,6 +120,13 @@ export function setEnabled(words: string[], enabled: boolean): void {
   print(`${id} is ${enabled ? 'enabled' : 'disabled'}.`);
 }
 
+/** A later account of that name would take on what the config says. */
+function warnOfConfig({ config, paths }: Pool, goneId: string): void {
+  const tables = tablesNaming(config, goneId);
+  if (tables.length > 0)
+    print(colour.yellow(`${shortPath(paths.config)} still names ${goneId} in ${tables.join(' and ')}.`));
+}
+
 export async function remove(words: string[]): Promise<void> {
   const pool = open();
   const { id, owned, home } = accountFrom(pool, words);
@@ -124,4 +134,53 @@ export async function remove(words: string[]): Promise<void> {
   print(
     `${id} is removed. ${owned ? 'Your settings and conversations stay.' : `Its login stays in ${shortPath(home.dir)}.`}`,
   );
+  warnOfConfig(pool, id);
+}
+
+export async function rename(words: string[]): Promise<void> {
+  const pool = open();
+  const account = accountFrom(pool, words.slice(0, -1));
+  const id = await renameAccount(pool, account, words.at(-1) ?? '');
+  if (id === account.id) return print(`${id} has that name already.`);
+  print(`${account.id} is now ${id}. Its login stays in ${shortPath(account.home.dir)}.`);
+  const tables = tablesNaming(pool.config, id);
+  if (tables.length > 0) print(`It comes under ${tables.join(' and ')} in the config.`);
+  warnOfConfig(pool, account.id);
+}
+
+export function use(words: string[], { clear }: { clear?: boolean }): void {
+  const pool = open();
+  const workspace = workspaceOf(process.cwd());
+  const here = shortPath(workspace);
+  if (clear || words.length === 0) {
+    const provider = words[0] && providerOf(words[0].split('/')[0] ?? '').name;
+    const ids = clear ? unpin(pool, workspace, provider) : pinsOf(pool, workspace);
+    const lines = ids.map((id) => `${id} is ${clear ? 'no longer ' : ''}pinned in ${here}.`);
+    print(...(lines.length > 0 ? lines : [`No account is pinned in ${here}.`]));
+    return;
+  }
+  const { id, provider } = accountFrom(pool, words);
+  if (allowedAccounts(pool.config, workspace, env)?.includes(id) === false)
+    throw refusal('bad-config', `[workspaces] in ${pool.paths.config} does not allow ${id} in ${workspace}.`);
+  pinAccount(pool, workspace, id);
+  const limit = pool.config.selection.switch_pct;
+  print(`${id} is pinned in ${here}. Interactive \`${provider}\` uses it there up to ${limit}% of a window.`);
+  const { reason, verdict } = statusDocument(pool, Date.now()).accounts.find((account) => account.id === id) ?? {};
+  if (verdict === 'barred') print(colour.yellow(`It cannot work yet: ${reason}.`));
+}
+
+const enabledAccounts = (pool: Pool): PoolAccount[] => poolAccounts(pool).filter(({ enabled }) => enabled);
+
+export const refresh = (pool: Pool): Promise<void> => pollAccounts(pool, enabledAccounts(pool), env);
+
+/** Exits with 1 if an account gave no reading. */
+export async function poll(words: string[]): Promise<void> {
+  const pool = open();
+  const asked = words.length > 0 ? [accountFrom(pool, words)] : enabledAccounts(pool);
+  if (asked.length === 0) return print(...(poolAccounts(pool).length > 0 ? ['No account is enabled.'] : NO_ACCOUNTS));
+  await pollAccounts(pool, asked, env);
+  const wasAsked = ({ id }: { id: string }) => asked.some((account) => account.id === id);
+  const frame = { width: screenWidth(), now: Date.now() };
+  print(...spaced(accountBlocks(statusDocument(pool, frame.now).accounts.filter(wasAsked), frame)));
+  if (poolAccounts(pool).some((account) => wasAsked(account) && account.problem !== null)) process.exitCode = 1;
 }

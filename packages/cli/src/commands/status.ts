@@ -1,22 +1,28 @@
-import { rank } from '@aiq/core/planner';
-import { leftPct, windowName } from '@aiq/core/quota';
-import { plainNeed } from '@aiq/core/standing';
-import { poolAccounts } from '@aiq/pool/pool';
-import { PROFILES } from '@aiq/providers/profiles';
-import { env, open } from '../context.ts';
-import { print, printJson } from '../output.ts';
-import { table } from '../table.ts';
+import { statusDocument } from '@aiq/pool/status-document';
+import { workspaceOf } from '@aiq/pool/workspace';
+import { open } from '../context.ts';
+import { colour, print, printJson } from '../output.ts';
+import { accountBlocks, NO_ACCOUNTS } from '../views/accounts.ts';
+import { screenWidth, spaced, wrap } from '../views/layout.ts';
 
-export async function status({ json, refresh }: { json?: boolean; refresh?: boolean }): Promise<void> {
+const RANKING =
+  'The score favours quota that is about to expire unused. No window counts for more than the week has left. ' +
+  'A worker takes the best account with a free slot, and one with no session on it first.';
+
+export async function status(options: { json?: boolean; refresh?: boolean; explain?: boolean }): Promise<void> {
   const pool = open();
-  if (refresh) await (await import('@aiq/pool/poll')).pollAccounts(pool, poolAccounts(pool), env);
-  const now = Date.now();
-  const standings = rank(poolAccounts(pool), plainNeed(PROFILES.map(({ name }) => name)), pool.policy, now);
-  if (json) {
-    printJson({ accounts: standings.map(({ account: { id, windows } }) => ({ id, windows })) });
-    return;
-  }
-  const quota = ({ account }: (typeof standings)[number]) =>
-    account.windows.map((window) => `${windowName(window)} ${leftPct(window, now)}% left`);
-  print(...table(standings.map((standing) => [standing.account.id, ...quota(standing), standing.reason ?? ''])));
+  // Written as a path through commands/, which makes it a bundle of its own.
+  if (options.refresh) await (await import('../commands/account.ts')).refresh(pool);
+  const frame = { width: screenWidth(), now: Date.now() };
+  const document = statusDocument(pool, frame.now, workspaceOf(process.cwd()));
+  const { accounts } = document;
+  const prose = (text: string) => wrap(text, frame.width);
+  if (options.json) return printJson(document);
+  if (accounts.length === 0) return print(...NO_ACCOUNTS.flatMap(prose));
+  const outdated = accounts.some(({ enabled, windows }) => enabled && windows.some(({ stale }) => stale));
+  const footer = [
+    ...(options.explain ? [RANKING] : []),
+    ...(outdated && !options.refresh ? ['Some readings are stale. `aiq status --refresh` polls now.'] : []),
+  ];
+  print(...spaced([...accountBlocks(accounts, frame, options.explain), footer.flatMap(prose).map(colour.dim)]));
 }

@@ -29,6 +29,27 @@ export function defineAccount(program: Command): void {
   );
   subcommand(
     account,
+    'rename <account> <name...>',
+    'give an account another name, keeping its login and readings',
+    'aiq account rename claude/default personal',
+  ).action(async (first, rest) => (await commands()).rename([first, ...rest]));
+  subcommand(
+    account,
+    'use [account...]',
+    "pin an account for this workspace's interactive launches, or show the pins",
+    'aiq account use claude/work',
+    'aiq account use --clear',
+  )
+    .option('--clear', "take out this workspace's pins, or one provider's")
+    .action(async (words, options) => (await commands()).use(words, options));
+  subcommand(
+    account,
+    'poll [account...]',
+    'read the quota of one account, or of all enabled ones',
+    'aiq account poll claude/work',
+  ).action(async (words) => (await commands()).poll(words));
+  subcommand(
+    account,
     'remove <account...>',
     'forget an account and delete the login that aiq made for it',
     'aiq account remove claude/work',

@@ -2,8 +2,16 @@ import type { Command } from 'commander';
 import { subcommand } from './options.ts';
 
 export function defineStatus(program: Command): void {
-  subcommand(program, 'status', "show each account's quota", 'aiq status --refresh')
+  subcommand(program, 'status', "show each account's quota, best account first", 'aiq status --refresh --explain')
     .option('--json', 'print JSON')
-    .option('--refresh', 'poll every account first')
+    .option('--refresh', 'poll every enabled account first')
+    .option('--explain', 'show every term of the ranking')
     .action(async (options) => (await import('../commands/status.ts')).status(options));
+  subcommand(program, 'top', 'watch accounts, sessions and events; q quits', 'aiq top').action(async () =>
+    (await import('../commands/top.ts')).top(),
+  );
+  subcommand(program, 'doctor', 'check the set-up, and say how to fix what is wrong', 'aiq doctor --notify')
+    .option('--notify', 'send a test notification')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await import('../commands/doctor.ts')).doctor(options));
 }

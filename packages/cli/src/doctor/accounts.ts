@@ -1,0 +1,129 @@
+/** Checks each account as a launch would meet it. */
+import { join } from 'node:path';
+import { messageOf } from '@aiq/core/errors';
+import { NO_INTENT } from '@aiq/core/intent';
+import { cliFor, findBinary, ordinaryHome } from '@aiq/pool/clis';
+import { pollAccounts, withAccount } from '@aiq/pool/poll';
+import { type Pool, type PoolAccount, poolAccounts } from '@aiq/pool/pool';
+import { sameLogin } from '@aiq/pool/readings';
+import { allowedAccounts, isCheckout, workspaceOf } from '@aiq/pool/workspace';
+import { profileOf } from '@aiq/providers/profiles';
+import { providerOf } from '@aiq/providers/registry';
+import { quote } from 'shlex';
+import { shortPath } from '../output.ts';
+import { loginWords } from '../views/accounts.ts';
+import { type Finding, fail, ok, orFine, warn } from './finding.ts';
+
+function checkLogin(account: PoolAccount): Finding {
+  const { id, enabled, login, problem } = account;
+  if (!enabled) return ok('login', `${id} is disabled, and was not checked.`);
+  const message = `${id} is ${loginWords(account)}`;
+  if (login === 'signed-out' || login === 'metered')
+    return fail('login', `${message}.`, `Run \`aiq account login ${id}\`.`);
+  if (login === 'ok' && !problem) return ok('login', `${message}.`);
+  const lack = login === 'ok' ? `, but its poll failed: ${problem}` : '';
+  return warn('login', `${message}${lack}.`, `Try again with \`aiq account poll ${id}\`.`);
+}
+
+function checkTwins(accounts: PoolAccount[]): Finding[] {
+  return accounts.flatMap((account, index) => {
+    const twin = accounts.slice(0, index).find((other) => sameLogin(account, other));
+    if (!twin) return [];
+    const { id } = account.owned || !twin.owned ? account : twin;
+    const fix = `Sign in as someone else with \`aiq account login ${id}\`, or run \`aiq account remove ${id}\`.`;
+    return fail('login', `${twin.id} and ${account.id} are the same login, and share one quota.`, fix);
+  });
+}
+
+/** Missing links are made, as at any launch. */
+function checkLinks({ id, provider, home }: PoolAccount): Finding[] {
+  try {
+    return profileOf(provider)
+      .linkHome(home)
+      .map((name) => {
+        const [own, shared] = [join(home.dir, name), join(home.shared, name)];
+        const message = `${id} has a ${name} of its own, in place of the link to ${shortPath(shared)}.`;
+        const aside = quote(`${own}.own-${Date.now()}`);
+        return fail('links', message, `Copy over what you want to keep, then run \`mv ${quote(own)} ${aside}\`.`);
+      });
+  } catch (error) {
+    return [fail('links', `Cannot link the home of ${id}: ${messageOf(error)}.`, `Run \`ls -la ${quote(home.dir)}\`.`)];
+  }
+}
+
+/** The variables of this shell that every launch drops. */
+function checkVariables({ env }: Pool, accounts: PoolAccount[]): Finding[] {
+  const names = accounts.flatMap(({ provider, home }) => {
+    const profile = profileOf(provider);
+    const kept = profile.environment(home, env);
+    return Object.keys(profile.outside(env)).filter((name) => env[name] && !(name in kept));
+  });
+  return [...new Set(names)].map((name) =>
+    warn(
+      'billing',
+      `${name} is set. aiq removes it from its launches, but a CLI started without aiq would bill it.`,
+      `Run \`unset ${name}\`, and take it out of your shell's files.`,
+    ),
+  );
+}
+
+function checkOverflow({ policy }: Pool, { id, canBill }: PoolAccount): Finding[] {
+  if (!canBill) return [];
+  const guard = policy.extraUsage ? 'selection.extra_usage lets aiq run into it' : 'aiq stops its own work short of it';
+  const fix = `Only switching it off at the vendor is a guarantee. Then run \`aiq account poll ${id}\`.`;
+  return [warn('billing', `${id} has paid usage switched on, and ${guard}.`, fix)];
+}
+
+/** What would bill or stall a session in `cwd`. The provider's reason holds its fix. */
+async function checkReadiness(pool: Pool, account: PoolAccount, cwd: string): Promise<Finding[]> {
+  const { id, provider, home } = account;
+  const { long, everyday } = providerOf(provider);
+  const homes = poolAccounts(pool).flatMap((other) => (other.provider === provider ? other.home : []));
+  const siblings = [ordinaryHome(pool, provider, pool.env), ...homes].filter(({ dir }) => dir !== home.dir);
+  try {
+    const cli = cliFor(pool, account, pool.env);
+    if (!long) {
+      const fault = everyday.billingFault?.(cli, [], cwd);
+      return fault ? [fail('billing', `${id}: ${fault}`, null)] : [];
+    }
+    const setting = { cwd, hooksDir: pool.paths.hooks, intent: NO_INTENT, args: [], siblings };
+    const { obstacle } = await withAccount(pool, id, () => long.prepare(cli, setting));
+    if (!obstacle) return [];
+    if (obstacle.kind === 'billing') return [fail('billing', `${id}: ${obstacle.reason}`, null)];
+    // Outside a checkout, this is probably not a folder in which the user means to run a session.
+    return [(isCheckout(workspaceOf(cwd)) ? fail : warn)('trust', `${id}: ${obstacle.reason}`, null)];
+  } catch (error) {
+    return [fail('trust', `${id}: ${messageOf(error)}`, null)];
+  }
+}
+
+export async function checkAccounts(pool: Pool, cwd: string): Promise<Finding[]> {
+  if (poolAccounts(pool).length === 0)
+    return [warn('login', 'There are no accounts yet.', 'Run `aiq account add claude main --current`.')];
+  const usable = ({ enabled, provider }: PoolAccount) => enabled && findBinary(pool, provider, pool.env) !== undefined;
+  await pollAccounts(pool, poolAccounts(pool).filter(usable), pool.env);
+  const all = poolAccounts(pool);
+  const accounts = all.filter(usable);
+  const logins = all.filter((account) => !account.enabled || usable(account)).map(checkLogin);
+  if (accounts.length === 0) return logins;
+
+  const allowed = allowedAccounts(pool.config, workspaceOf(cwd), pool.env);
+  const here = accounts.filter(({ id, login }) => login !== 'signed-out' && (allowed?.includes(id) ?? true));
+  const readiness = (await Promise.all(here.map((account) => checkReadiness(pool, account, cwd)))).flat();
+  const about = (topic: string) => readiness.filter((finding) => finding.topic === topic);
+  const billing = [
+    ...about('billing'),
+    ...checkVariables(pool, accounts),
+    ...accounts.flatMap((account) => checkOverflow(pool, account)),
+  ];
+  // A billing fault ends a provider's look, so it proves nothing about trust.
+  const proven = about('billing').length === 0 && here.some(({ provider }) => providerOf(provider).long);
+  const trusted = `No question about trust or hooks would stop a session in ${shortPath(cwd)}.`;
+  return [
+    ...logins,
+    ...checkTwins(accounts),
+    ...orFine(accounts.flatMap(checkLinks), 'links', 'Every home shares your settings and conversations.'),
+    ...orFine(billing, 'billing', 'No override and no paid usage was found.'),
+    ...(proven ? orFine(about('trust'), 'trust', trusted) : about('trust')),
+  ];
+}

@@ -1,0 +1,79 @@
+/** Checks the programs that aiq runs. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '@aiq/core/errors';
+import { runTool } from '@aiq/daemon/os/tool';
+import { NO_TMUX } from '@aiq/daemon/sessions/tmux-names';
+import { findBinary, findExecutable, requireBinary } from '@aiq/pool/clis';
+import type { Pool } from '@aiq/pool/pool';
+import { PROFILES } from '@aiq/providers/profiles';
+import type { Env, Profile } from '@aiq/providers/provider';
+import { listAccounts } from '@aiq/store/accounts';
+import { installRoot } from '@aiq/store/paths';
+import { shortPath } from '../output.ts';
+import { type Finding, fail, ok, warn } from './finding.ts';
+
+/** The oldest on which the control-mode client has been tried. */
+const OLDEST_TMUX = '3.2';
+
+/** aiq's own package.json. Its dev dependencies pin the CLIs that the tests drive. */
+const manifest = (): { engines: { node: string }; devDependencies?: Record<string, string> } =>
+  JSON.parse(readFileSync(join(installRoot(), 'package.json'), 'utf8'));
+
+const versionIn = (text: string): string | undefined => /\d+(\.\d+)+/.exec(text)?.[0];
+const isOlder = (version: string, than: string): boolean => version.localeCompare(than, 'en', { numeric: true }) < 0;
+
+export function checkNode(): Finding {
+  const version = process.versions.node;
+  const oldest = versionIn(manifest().engines.node) ?? '';
+  return isOlder(version, oldest)
+    ? fail('node', `Node ${version} is older than ${oldest}.`, 'Install a newer one, as with `nvm install --lts`.')
+    : ok('node', version);
+}
+
+export async function checkTmux(env: Env): Promise<Finding> {
+  const binary = findExecutable('tmux', env);
+  if (!binary) return fail('tmux', NO_TMUX, null);
+  const { stdout, failure } = await runTool([binary, '-V'], env);
+  const upgrade = `Install a newer one, as with ${/`.*`/.exec(NO_TMUX)?.[0]}.`;
+  if (failure) return fail('tmux', `${binary} does not run: ${failure}.`, upgrade);
+  // A build from source may have no number.
+  if (isOlder(versionIn(stdout) ?? OLDEST_TMUX, OLDEST_TMUX))
+    return fail('tmux', `${stdout} is older than ${OLDEST_TMUX}.`, upgrade);
+  return ok('tmux', stdout.replace(/^tmux /, ''));
+}
+
+export function checkGit(env: Env): Finding[] {
+  if (findExecutable('git', env)) return [];
+  const fix = `Install it, as with ${/`.*`/.exec(NO_TMUX)?.[0].replace('tmux', 'git')}.`;
+  return [warn('git', 'git is not on PATH, so sessions get no restore points.', fix)];
+}
+
+/** Nothing for a CLI that the user neither has nor needs. */
+async function checkCli(pool: Pool | null, profile: Profile, env: Env): Promise<Finding[]> {
+  const { name, label, install } = profile;
+  const needed =
+    pool?.config.providers[name]?.binary || (pool && listAccounts(pool.db).some((a) => a.provider === name));
+  let binary: string | undefined;
+  try {
+    binary = pool ? (needed ? requireBinary : findBinary)(pool, name, env) : findExecutable(name, env);
+  } catch (error) {
+    return [fail(name, messageOf(error), null)];
+  }
+  if (!binary) return [];
+  const { stdout, failure } = await runTool([binary, '--version'], profile.outside(env));
+  if (failure) return [fail(name, `${binary} does not run: ${failure}.`, `Run \`${install}\`.`)];
+  const version = versionIn(stdout);
+  const found = `${label} ${version ?? 'of an unknown version'} at ${shortPath(binary)}`;
+  const tested = manifest().devDependencies?.[install.split(' ').at(-1) ?? ''];
+  if (!tested || version === tested) return [ok(name, found)];
+  if (version && isOlder(version, tested))
+    return [warn(name, `${found} is older than ${tested}, which aiq is tested with.`, `Run \`${install}\`.`)];
+  return [ok(name, `${found}. aiq is tested with ${tested}; \`aiq rehearse\` tries this one.`)];
+}
+
+export async function checkClis(pool: Pool | null, env: Env): Promise<Finding[]> {
+  const findings = (await Promise.all(PROFILES.map((profile) => checkCli(pool, profile, env)))).flat();
+  if (findings.length > 0) return findings;
+  return [fail('agents', "No vendor's CLI is on PATH.", `Install one, as with \`${PROFILES[0]?.install}\`.`)];
+}
