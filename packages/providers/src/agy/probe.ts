@@ -42,7 +42,7 @@ export async function versionProblem(cli: Cli): Promise<string | undefined> {
 
 async function readAccount(cli: Cli): Promise<Probe> {
   const { apiKey, credits } = paymentOf(cli.home);
-  if (apiKey) return { login: 'ok', plan: 'API key', windows: [], problem: 'an API key has no quota to read' };
+  if (apiKey) return { login: 'ok', plan: 'API key', windows: [] };
   const problem = await versionProblem(cli);
   if (problem) return { login: 'unknown', problem };
   const askedAt = Date.now();

@@ -11,6 +11,9 @@ export const UNTRUSTED =
 /** A failed request ends the CLI with its HTTP status, of which an exit code keeps the low byte. */
 const exitFor = (status: number): number => status % 256;
 
+/** With text output it exits 1 instead, and names the status in its last words. */
+const LAST_STATUS = /^An unexpected critical error occurred: [\s\S]*\(Status: (\d{3})\)/m;
+
 const OWN_EXITS: Record<number, string> = {
   44: "Gemini CLI's sandbox is switched on and could not start",
   52: "Gemini CLI's settings are not valid",
@@ -52,8 +55,10 @@ function refusedForRate(said: string, tier: Tier | null, at: number): TurnFailed
 }
 
 /** Why a run failed. The exit code decides and `said` only refines it, since the CLI also logs errors that it survives. */
-export function failureOf(code: number | null, said: string, tier: Tier | null, at: number): TurnFailed {
-  if (code === null) return failed('other', 'Gemini CLI was stopped');
+export function failureOf(exit: number | null, said: string, tier: Tier | null, at: number): TurnFailed {
+  if (exit === null) return failed('other', 'Gemini CLI was stopped');
+  const status = exit === 1 ? LAST_STATUS.exec(said)?.[1] : undefined;
+  const code = status ? exitFor(Number(status)) : exit;
   if (code === exitFor(429)) return refusedForRate(said, tier, at);
   if (code === 41 && said.includes('must specify the GEMINI_API_KEY')) {
     return failed('other', "Gemini CLI got no API key: it is not in the environment, or another .env hides the home's");

@@ -7,14 +7,15 @@ import { hasConversation } from './home.ts';
 import { billingFault, environmentIn, GOOGLE, methodOf } from './login.ts';
 import { modelArgs } from './models.ts';
 import { editAndCheck, NO_PLAN_MODE, policyArgs } from './policy.ts';
-import { NO_READING } from './probe.ts';
 import { literal } from './prompt.ts';
 import { createReader } from './reader.ts';
 import { mayBeTrusted } from './trust.ts';
 
 export const headless: Headless = {
   billing: async ({ home, env }) =>
-    methodOf(home, env) === GOOGLE ? NO_READING : 'its API key or Cloud project may be billed for each request',
+    methodOf(home, env) === GOOGLE
+      ? 'Gemini CLI does not report its quota'
+      : 'its API key or Cloud project may be billed for each request',
 
   async prepare({ cli, cwd, dir, intent, models, check, prompt, conversation }) {
     if (!mayBeTrusted(cli, cwd)) throw new UserError(`${UNTRUSTED}.`);

@@ -5,12 +5,10 @@ import type { Cli, Probe } from '../provider.ts';
 import { API_KEY, GOOGLE, hasEnvFile, hasSecretStore, isOrdinary, methodOf } from './login.ts';
 import { readSettings, statePath, textAt } from './settings.ts';
 
-export const NO_READING = 'Gemini CLI does not report its quota';
-
 const SIGNED_OUT: Probe = { login: 'signed-out', problem: 'not signed in' };
 
 /** A key is the account's login and not a detour around one, so it is `ok`. Approval guards what it costs. */
-const signedIn = (plan: string): Probe => ({ login: 'ok', plan, windows: [], problem: NO_READING });
+const signedIn = (plan: string): Probe => ({ login: 'ok', plan, windows: [] });
 
 function googleLogin({ home }: Cli): Probe {
   const email = textAt(readSettings(statePath(home.dir, 'google_accounts.json')), 'active');

@@ -4,6 +4,6 @@
  */
 export function literal(prompt: string): string {
   const text = prompt.trimStart().startsWith('/') ? `The request:\n${prompt}` : prompt;
-  const escaped = text.replace(/@(?=\S)/g, '\\@');
+  const escaped = text.replace(/@(?=[^ \t\r\n])/g, '\\@');
   return escaped === text ? text : `${escaped}\n\n(One backslash was put before each at sign above. Read it without.)`;
 }
