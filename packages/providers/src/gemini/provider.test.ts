@@ -56,7 +56,7 @@ test('a Google login is named, and gets no key', async () => {
   expect(cli.env).toMatchObject({ GEMINI_API_KEY: '', GOOGLE_GEMINI_BASE_URL: '', GOOGLE_CLOUD_PROJECT: 'p' });
   expect(Object.keys(gemini.outside(cli.env))).not.toContain('GEMINI_API_KEY');
   select('work', 'vertex-ai');
-  expect(gemini.everyday.billingFault?.(cli, [], join(root, 'work'))).toContain('another sign-in method');
+  expect(await gemini.everyday.billingFault?.(cli, [], join(root, 'work'))).toContain('another sign-in method');
 });
 
 test('a poll without the key in its environment does not sign the account out', async () => {
