@@ -4,6 +4,8 @@ const { Script } = require('node:vm');
 
 const root = __dirname.slice(0, -'/bin'.length);
 const cacheDir = `${root}/node_modules/.cache/aiq`;
+/** A cache has only the functions that have run so far. Adding those of other paths costs a run about 3 ms. */
+const TOP_UP_CHANCE = 1 / 20;
 /** @type {Map<string, { exports: any }>} */
 const loaded = new Map();
 
@@ -21,9 +23,9 @@ function saveCode(file, stamp, script) {
 
 /**
  * `require` for a bundle in dist/, with a cache of its compiled code, which Node 20 does not offer by itself.
- * @param {string} name @param {string} use Tells apart runs that need different parts of the bundle.
+ * @param {string} name
  */
-function load(name, use) {
+function load(name) {
   const known = loaded.get(name);
   if (known) return known.exports;
   const filename = `${root}/dist/${name}`;
@@ -33,7 +35,7 @@ function load(name, use) {
   fs.closeSync(fd);
   // V8 checks a cache against its own version, but of the source only the length.
   const stamp = Buffer.from(`${ino} ${size} ${ctimeMs}\n`);
-  const cache = `${cacheDir}/${name}-${use}-${process.version}`;
+  const cache = `${cacheDir}/${name}-${process.version}`;
   let cachedData;
   try {
     const bytes = fs.readFileSync(cache);
@@ -43,12 +45,12 @@ function load(name, use) {
     filename,
     cachedData,
   });
-  if (!cachedData || script.cachedDataRejected)
+  if (!cachedData || script.cachedDataRejected || Math.random() < TOP_UP_CHANCE)
     process.once('exit', (code) => code === 0 && saveCode(cache, stamp, script));
   const bundle = { exports: {} };
   loaded.set(name, bundle);
   /** @param {string} id */
-  const need = (id) => (/^\.\/[\w-]+\.cjs$/.test(id) ? load(id.slice(2), use) : require(id));
+  const need = (id) => (/^\.\/[\w-]+\.cjs$/.test(id) ? load(id.slice(2)) : require(id));
   script.runInThisContext()(bundle.exports, Object.assign(need, require), bundle, filename, `${root}/dist`);
   return bundle.exports;
 }
@@ -59,7 +61,6 @@ if (!fs.existsSync(`${root}/dist/main.cjs`)) {
     stdio: ['ignore', 2, 2],
   });
 }
-const command = process.argv[2] ?? '';
 // A shim has nothing for the command line's parser to do.
-if (/^--shim-(plan|run)$/.test(command)) load('shim-launch.cjs', command.slice(2)).launch(process.argv.slice(2));
-else load('main.cjs', command === 'run' ? command : 'any');
+if (/^--shim-(plan|run)$/.test(process.argv[2] ?? '')) load('shim-launch.cjs').launch(process.argv.slice(2));
+else load('main.cjs');

@@ -30,7 +30,10 @@ const loader = ({ home, version, addon }) => `
   function matchingAddon() {
     try {
       const { version } = JSON.parse(require('node:fs').readFileSync(home + 'package.json', 'utf8'));
-      if (version === ${JSON.stringify(version)}) return require(home + ${JSON.stringify(addon)});
+      if (version !== ${JSON.stringify(version)}) return undefined;
+      const addon = { exports: {} };
+      process.dlopen(addon, home + ${JSON.stringify(addon)});
+      return addon.exports;
     } catch {}
   }
   let nativeBinding;

@@ -41,10 +41,27 @@ export async function runAttached({ file, args, env }: CommandLine, started?: (p
   return exitOf(child).finally(untrap);
 }
 
-/** Ends the process group `$0` and deletes the folder `$1` if its input closes without a line: aiq has been killed. */
-const WATCHDOG = `read -r _ && exit
+/** Ends the process group `$0` and deletes the files `$1*` when its input closes: aiq has been killed. */
+const WATCHDOG = `read -r _
 kill -s TERM -- "-$0" && kill -s CONT -- "-$0" && sleep ${STOP_GRACE_MS / 1000} && kill -s KILL -- "-$0"
-rm -rf "$1"`;
+rm -rf "$1"*`;
+
+/** A second fork at once would take 3 ms from a CLI that is starting. */
+const WATCHDOG_DELAY_MS = 20;
+
+/** Sees to it that a worker does not outlive this process, until the returned function is called. */
+function postWatchdog(group: number, scratch: string): () => void {
+  let watchdog: ChildProcess | undefined;
+  const timer = setTimeout(() => {
+    const args = ['-c', WATCHDOG, String(group), scratch];
+    watchdog = spawn('/bin/sh', args, { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
+    watchdog.on('error', () => {}).stdin?.on('error', () => {});
+  }, WATCHDOG_DELAY_MS);
+  return () => {
+    clearTimeout(timer);
+    watchdog?.kill('SIGKILL');
+  };
+}
 
 /** Resolves once `bytes` are out of this process, with false if the reader has gone. */
 export function writeOut(stream: 'stdout' | 'stderr', bytes: Buffer): Promise<boolean> {
@@ -110,14 +127,7 @@ export function startWorker(
       // It has just ended.
     }
   }
-  const watchdog =
-    child.pid === undefined
-      ? null
-      : spawn('/bin/sh', ['-c', WATCHDOG, String(child.pid), scratch], {
-          detached: true,
-          stdio: ['pipe', 'ignore', 'ignore'],
-        });
-  watchdog?.on('error', () => {}).stdin.on('error', () => {});
+  const dismiss = child.pid === undefined ? undefined : postWatchdog(child.pid, scratch);
   const unfeed = child.stdin && stdin?.().feed(child.stdin);
 
   const [stdout, stderr, door] = [excerpt(), excerpt(), gate(holds)];
@@ -137,7 +147,7 @@ export function startWorker(
   const ended = exited
     .finally(() => {
       clearTimeout(killer);
-      watchdog?.stdin.end('\n');
+      dismiss?.();
       unfeed?.();
       untrap();
     })

@@ -1,6 +1,6 @@
 /** Finds the vendors' own executables, and aims them at an account. */
-import { realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
 import { refusal, type UserError } from '@aiq/core/errors';
 import { profileOf } from '@aiq/providers/profiles';
 import type { Cli, Env, Home, Models } from '@aiq/providers/provider';
@@ -9,18 +9,29 @@ import type { Config } from '@aiq/store/config';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import { expandHome, type Paths } from '@aiq/store/paths';
 import { readStart } from '@aiq/store/text-file';
-import which from 'which';
 import type { Pool } from './pool.ts';
 
 /** The second line of every shim, by which no shim is ever taken for the real CLI. */
 export const SHIM_MARK = '# aiq shim';
 
-const isShim = (path: string): boolean => readStart(path, 64).includes(SHIM_MARK);
+function isRealExecutable(path: string): boolean {
+  try {
+    if (!existsSync(path)) return false;
+    accessSync(path, constants.X_OK);
+    return !readStart(path, 64).includes(SHIM_MARK);
+  } catch {
+    // Not executable, or a folder.
+    return false;
+  }
+}
 
-/** The first executable of that name on `env`'s PATH that is not a shim. A name with a slash is a path. */
+/**
+ * The first executable of that name on `env`'s PATH that is not a shim. A name with a slash is a path.
+ * The `which` library would cost every launch 2 ms.
+ */
 export function findExecutable(name: string, env: Env): string | undefined {
-  const found = which.sync(name, { path: env.PATH ?? '', all: true, nothrow: true })?.find((path) => !isShim(path));
-  return found && resolve(found);
+  const dirs = name.includes('/') ? [''] : (env.PATH?.split(delimiter) ?? []);
+  return dirs.map((dir) => resolve(dir, name)).find(isRealExecutable);
 }
 
 /** The provider's CLI as configured, else on PATH. It needs no database. */

@@ -1,5 +1,5 @@
 /** Runs a worker to its end, on one account after another for as long as a refusal has cost nothing. */
-import { fstatSync, mkdtempSync, rmSync } from 'node:fs';
+import { fstatSync, readdirSync, rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUserError, messageOf, refusal } from '@aiq/core/errors';
 import type { Need } from '@aiq/core/standing';
@@ -34,12 +34,14 @@ interface Try {
 }
 
 async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command, need, stdin }: Try) {
-  const folder = mkdtempSync(join(makePrivateDir(join(pool.paths.data, 'workers')), `${process.pid}-`));
+  const folder = makePrivateDir(join(pool.paths.data, 'workers'));
+  const name = `${process.pid}-${Date.now()}`;
+  const scratch = join(folder, name);
   try {
-    const watch = profileOf(account.provider).everyday.watch(cli, command, { cwd, scratch: join(folder, 'try') });
+    const watch = profileOf(account.provider).everyday.watch(cli, command, { cwd, scratch });
     const running = startWorker(
       { ...command, env: { ...command.env, ...watch.env } },
-      { stdin, holds: (line) => watch.holds(line), scratch: folder },
+      { stdin, holds: (line) => watch.holds(line), scratch },
     );
     let stopped: string | undefined;
     const unguard = guardAgainstBilling(pool, { account, need, poll }, (reason) => {
@@ -49,7 +51,11 @@ async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command
     const ending = await running.ended.finally(unguard);
     return { ending, stopped, outcome: await watch.outcome(ending) };
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    for (const entry of readdirSync(folder, { withFileTypes: true }).filter((file) => file.name.startsWith(name))) {
+      // On Node 20 the first call of rmSync takes 2 ms.
+      if (entry.isDirectory()) rmSync(join(folder, entry.name), { recursive: true, force: true, maxRetries: 3 });
+      else unlinkSync(join(folder, entry.name));
+    }
   }
 }
 

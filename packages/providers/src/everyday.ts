@@ -76,7 +76,7 @@ export interface Everyday {
   /** Never throws: arguments that the CLI will reject are the CLI's to reject. `piped` means no terminal. */
   classify(args: string[], piped: { stdin: boolean; stdout: boolean }): Invocation;
   command(cli: Cli, request: EverydayRequest): CommandLine;
-  /** Called just before a worker starts. `scratch` is a path in a private folder, which aiq deletes afterwards. */
+  /** Called just before a worker starts. Whatever has a path that starts with `scratch` is deleted afterwards. */
   watch(cli: Cli, command: CommandLine, where: { cwd: string; scratch: string }): WorkerWatch;
   /**
    * Gives `home` the trust that the user gave `cwd` in one of `siblings`. Absent where homes share it anyway.

@@ -16,6 +16,9 @@ export interface Db {
 /** Long enough for fifty launches at once on a slow disk. */
 const BUSY_TIMEOUT_MS = 10_000;
 
+/** About thirty launches. With no daemon to hold the database open, each start reads the whole log again. */
+const LONGEST_LOG_BYTES = 128 * 1024;
+
 function migrate(database: Database.Database, file: string, migrations: string[]): void {
   const version = () => Number(database.pragma('user_version', { simple: true }));
   if (version() > migrations.length) {
@@ -45,6 +48,9 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
     database.close();
     throw error;
   }
+  // `process.exit` skips the close, at which the last connection folds the log into the database at the cost of a sync.
+  if ((statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0) > LONGEST_LOG_BYTES)
+    process.once('exit', () => database.close());
   const statements = new Map<string, Database.Statement<unknown[], unknown>>();
   const run = database.transaction((work: () => unknown) => work());
   return {

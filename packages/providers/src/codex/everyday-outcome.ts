@@ -35,7 +35,7 @@ function entriesOf(rollout: string, since: number): Entry[] {
 
 /** With --ephemeral there is no rollout, and a run that the vendor turns away as it starts has none yet. */
 function outcomeFromOutput({ code, stdout, stderr }: WorkerExit): WorkerOutcome {
-  const last = /^\{"type":"turn\.failed".*/m.exec(stdout)?.[0] ?? stderr.trimEnd().split('\n').at(-1) ?? '';
+  const last = /^\{"type":"turn\.failed".*/m.exec(stdout)?.[0] ?? stderr.match(/^error: .*/gim)?.at(-1) ?? '';
   const untouched = !SIGN_OF_WORK.test(stderr);
   if (code !== 1) return { untouched: false };
   if (last.includes('You’ve hit your usage limit')) return { refusal: { cause: 'limit' }, untouched };
