@@ -41,8 +41,8 @@ test('free accounts come first, then those in use by a person, the full ones and
     'worn ready 2',
     'attended ready 3',
     'full ready 0',
-    'reserve spent 0',
     'week spent 0',
+    'reserve spent 0',
   ]);
 });
 
