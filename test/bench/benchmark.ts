@@ -4,8 +4,8 @@ export interface Measure {
   figure(): Promise<number>;
   /** One run of the least that the same job can take, in milliseconds. */
   floor(): Promise<number>;
-  /** The most that figure over floor may be. */
-  target: number;
+  /** The most that figure over floor may be, or the most that the figure itself may be. */
+  target: number | { ms: number };
 }
 
 export interface Benchmark {

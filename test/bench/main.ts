@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ROOT } from '../support/checkout.ts';
 import type { Benchmark, Measure } from './benchmark.ts';
+import { dashboard } from './dashboard.ts';
 import { move } from './move.ts';
 import { wake } from './wake.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { move, wake };
+const BENCHMARKS: Record<string, Benchmark> = { dashboard, move, wake };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -45,9 +46,11 @@ async function row(measure: Measure, runs: number): Promise<string[]> {
   }
   if (sides.some((side) => samples[side].length === 0)) process.exitCode = 1;
   const ratio = median(samples.figure) / median(samples.floor);
-  const remarks = [ratio > measure.target && 'over', failures > 0 && `${failures} failed`].filter(Boolean);
+  const { target } = measure;
+  const over = typeof target === 'number' ? ratio > target : median(samples.figure) > target.ms;
+  const remarks = [over && 'over', failures > 0 && `${failures} failed`].filter(Boolean);
   const figures = [summary(samples.figure), summary(samples.floor), Number.isNaN(ratio) ? '-' : ratio.toFixed(2)];
-  return [measure.name, ...figures, measure.target.toFixed(2), remarks.join(', ')];
+  return [measure.name, ...figures, typeof target === 'number' ? target.toFixed(2) : `${target.ms} ms`, remarks.join(', ')];
 }
 
 const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);

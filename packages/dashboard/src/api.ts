@@ -11,6 +11,10 @@ export class SignedOut extends Error {
   override message = 'This browser is signed out. Run `aiq ui` to sign in.';
 }
 
+export class DaemonDown extends Error {
+  override message = 'The daemon does not answer. `aiq daemon start` starts it.';
+}
+
 const credentials = (): Credentials | null => JSON.parse(localStorage.getItem(STORAGE_KEY) ?? 'null');
 const remember = (value: Credentials) => localStorage.setItem(STORAGE_KEY, JSON.stringify(value));
 
@@ -29,7 +33,7 @@ const send = (path: string, token: string, body: unknown): Promise<Response> =>
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     ...(body !== undefined && { method: 'POST', body: JSON.stringify(body) }),
   }).catch(() => {
-    throw new Error('The daemon does not answer. `aiq daemon start` starts it.');
+    throw new DaemonDown();
   });
 
 export async function request<T>(path: string, body?: unknown): Promise<T> {

@@ -1,7 +1,8 @@
+import { messageOf } from '@aiq/core/errors';
 import { backoff, SECOND } from '@aiq/core/time';
 import type { Overview } from '@aiq/daemon/web/overview';
 import { useEffect, useState } from 'preact/hooks';
-import { openSocket, request, SignedOut, signIn } from './api.ts';
+import { DaemonDown, openSocket, request, SignedOut, signIn } from './api.ts';
 
 export type Connection =
   | { kind: 'loading' }
@@ -9,6 +10,9 @@ export type Connection =
   | { kind: 'live'; overview: Overview }
   /** With what the page last knew. */
   | { kind: 'down'; overview: Overview | null };
+
+/** Between tries while the daemon is down. A refused connection on loopback costs next to nothing. */
+const LONGEST_PAUSE_MS = 2 * SECOND;
 
 /** Takes a sign-in link's code out of the address, and so out of the browser's history. */
 function takeCode(): string | undefined {
@@ -39,7 +43,7 @@ async function follow(report: (connection: Connection) => void): Promise<void> {
       if (error instanceof SignedOut) return report({ kind: 'signed-out', spentLink });
       report({ kind: 'down', overview });
     }
-    await new Promise((resolve) => setTimeout(resolve, backoff(failures, 100, 2 * SECOND)));
+    await new Promise((resolve) => setTimeout(resolve, backoff(failures, 100, LONGEST_PAUSE_MS)));
   }
 }
 
@@ -63,10 +67,16 @@ export function useResource<T>(path: string, version: unknown): Resource<T> {
   const [state, setState] = useState<Resource<T> & { path?: string }>({});
   useEffect(() => {
     let wanted = true;
-    request<T>(path).then(
-      (value) => wanted && setState({ path, value }),
-      ({ message }) => wanted && setState((last) => ({ ...(last.path === path && last), path, error: message })),
-    );
+    async function load(): Promise<void> {
+      try {
+        const value = await request<T>(path);
+        if (wanted) setState({ path, value });
+      } catch (error) {
+        if (wanted) setState((last) => ({ ...(last.path === path && last), path, error: messageOf(error) }));
+        if (error instanceof DaemonDown) setTimeout(() => wanted && load(), LONGEST_PAUSE_MS);
+      }
+    }
+    void load();
     return () => {
       wanted = false;
     };

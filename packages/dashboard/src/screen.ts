@@ -3,32 +3,21 @@ import type { TerminalMessage } from '@aiq/daemon/web/terminal';
 import { Terminal } from '@xterm/xterm';
 
 /** Below the least, the terminal scrolls sideways. */
-const FONT_PX = { least: 9, most: 13.5 };
+const FONT_PX = { least: 8, most: 14 };
 /** The width of a monospace character over its font size, rounded up. */
 const ASPECT = 0.61;
 /** Well below the largest message that the daemon takes. */
 const PASTE_BYTES = 16 * 1024;
 
-/** xterm.js writes style elements and attributes, which the content policy refuses unless they are made this way. */
-function styledDocument(): Document {
-  const nonce = document.querySelector<HTMLElement>('meta[name=style-nonce]')?.nonce;
-  function createElement(tag: string): HTMLElement {
-    const element = document.createElement(tag);
-    if (tag === 'style') element.nonce = nonce ?? '';
-    element.setAttribute = (name, value) => {
-      if (name === 'style') element.style.cssText = value;
-      else Element.prototype.setAttribute.call(element, name, value);
-    };
-    return element;
-  }
-  return new Proxy(document, {
-    get(target, name) {
-      const value = Reflect.get(target, name);
-      if (name === 'createElement') return createElement;
-      return typeof value === 'function' ? value.bind(target) : value;
-    },
-  });
+// xterm.js 6 writes style elements and attributes and takes no nonce, so the content policy would refuse them.
+const nonce = document.querySelector<HTMLElement>('meta[name=style-nonce]')?.nonce ?? '';
+const createElement = document.createElement.bind(document);
+function setAttribute(this: HTMLElement, name: string, value: string): void {
+  if (name === 'style') this.style.cssText = value;
+  else Element.prototype.setAttribute.call(this, name, value);
 }
+document.createElement = (tag: string) =>
+  Object.assign(createElement(tag), tag === 'style' && { nonce }, tag === 'span' && { setAttribute });
 
 export interface ScreenOptions {
   control: boolean;
@@ -42,7 +31,6 @@ export function showScreen(parent: HTMLElement, socket: WebSocket, options: Scre
   const { control } = options;
   const { fontFamily, color, backgroundColor } = getComputedStyle(parent);
   const terminal = new Terminal({
-    documentOverride: styledDocument(),
     disableStdin: !control,
     scrollback: 0,
     fontFamily,
@@ -50,13 +38,10 @@ export function showScreen(parent: HTMLElement, socket: WebSocket, options: Scre
     // An agent's output may not open a page.
     linkHandler: { activate() {} },
   });
-  // Some of xterm.js takes its document from the element that it is opened in.
-  const host = parent.appendChild(document.createElement('div'));
-  Object.defineProperty(host, 'ownerDocument', { value: terminal.options.documentOverride });
-  terminal.open(host);
+  terminal.open(parent);
 
   function fit(): void {
-    const size = Math.floor((2 * parent.clientWidth) / terminal.cols / ASPECT) / 2;
+    const size = Math.floor((4 * parent.clientWidth) / terminal.cols / ASPECT) / 4;
     terminal.options.fontSize = Math.max(FONT_PX.least, Math.min(FONT_PX.most, size));
   }
   const observer = new ResizeObserver(fit);
@@ -87,6 +72,5 @@ export function showScreen(parent: HTMLElement, socket: WebSocket, options: Scre
   return () => {
     observer.disconnect();
     terminal.dispose();
-    host.remove();
   };
 }

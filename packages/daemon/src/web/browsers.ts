@@ -24,9 +24,9 @@ const MOST_KEYS = 100;
 
 export type Browsers = ReturnType<typeof createBrowsers>;
 
-export function createBrowsers(db: Db, now: () => number = Date.now) {
+export function createBrowsers(db: Db) {
   const challenge = randomSecret();
-  const known = () => (readMeta<Browser[]>(db, KEY) ?? []).filter(({ expiresAt }) => expiresAt > now());
+  const known = () => (readMeta<Browser[]>(db, KEY) ?? []).filter(({ expiresAt }) => expiresAt > Date.now());
   const tokenOf = ({ id, key }: BrowserKey, origin: string) =>
     `${id}.${createHmac('sha256', key).update(`${origin} ${challenge}`).digest('hex')}`;
 
@@ -35,7 +35,7 @@ export function createBrowsers(db: Db, now: () => number = Date.now) {
 
     signIn(origin: string): BrowserKey & { token: string } {
       const browser = { id: randomUUID(), key: randomSecret() };
-      writeMeta(db, KEY, [...known(), { ...browser, expiresAt: now() + LIFE_MS }].slice(-MOST_KEYS));
+      writeMeta(db, KEY, [...known(), { ...browser, expiresAt: Date.now() + LIFE_MS }].slice(-MOST_KEYS));
       return { ...browser, token: tokenOf(browser, origin) };
     },
 

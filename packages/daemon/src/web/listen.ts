@@ -6,10 +6,10 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import { installRoot } from '@aiq/store/paths';
-import { failureOf, perform } from '../api/operations.ts';
 import type { Daemon } from '../daemon.ts';
 import { listenAddress } from './address.ts';
 import { expireLinks } from './links.ts';
+import { siteParts } from './parts.ts';
 import type { createSite, Site } from './site.ts';
 
 /** A browser stays signed in only at the same port, so a port that was once picked as free is tried again. */
@@ -32,12 +32,10 @@ async function listen(daemon: Daemon): Promise<string> {
   let site: Site | undefined;
   function withSite(connection: { destroy(): void }, use: (site: Site) => void): void {
     try {
-      site ??= (createRequire(`${dist}/`)('./site.cjs').createSite as typeof createSite)({
-        daemon,
-        assets: join(dist, 'dashboard'),
-        perform: (name, input) => perform(daemon, name, input),
-        failureOf: (error) => failureOf(daemon, error),
-      });
+      site ??= (createRequire(`${dist}/`)('./site.cjs').createSite as typeof createSite)(
+        siteParts(daemon),
+        join(dist, 'dashboard'),
+      );
       use(site);
     } catch (err) {
       daemon.log.error({ err }, 'could not serve the dashboard');

@@ -1,7 +1,7 @@
 import { SECOND } from '@aiq/core/time';
 import type { WebSocket } from 'ws';
-import type { Daemon } from '../daemon.ts';
 import { overview } from './overview.ts';
+import type { SiteParts } from './parts.ts';
 
 /** Reads as instant, and makes one update of the burst of changes that a move is. */
 const THROTTLE_MS = 250;
@@ -9,7 +9,8 @@ const THROTTLE_MS = 250;
 const REFRESH_MS = 20 * SECOND;
 
 /** Returns a function that keeps a page up to date until it closes. While there is no page, nothing runs. */
-export function createFeed(daemon: Daemon): (page: WebSocket) => void {
+export function createFeed(parts: SiteParts): (page: WebSocket) => void {
+  const { daemon } = parts;
   const pages = new Set<WebSocket>();
   let timer: NodeJS.Timeout | undefined;
   let sentAt = 0;
@@ -17,7 +18,7 @@ export function createFeed(daemon: Daemon): (page: WebSocket) => void {
   function send(): void {
     timer = undefined;
     sentAt = Date.now();
-    const text = JSON.stringify(overview(daemon, sentAt));
+    const text = JSON.stringify(overview(parts, sentAt));
     // A page that has not taken the last one yet gets a later one.
     for (const page of pages) if (page.bufferedAmount === 0) page.send(text);
   }

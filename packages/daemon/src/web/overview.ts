@@ -7,11 +7,10 @@ import { statusDocument } from '@aiq/pool/status-document';
 import { entriesSince, lastEntryId, sessionsSince, taskOpening } from '@aiq/store/charts';
 import { socketPath } from '@aiq/store/paths';
 import { listedSessions, recentSessions } from '@aiq/store/sessions';
-import type { Daemon } from '../daemon.ts';
-import { toolNames } from '../queue/new-task.ts';
 import { isQueuePaused, listTasks } from '../queue/view.ts';
 import { sessionView } from '../sessions/view.ts';
 import { sessionTrack, taskTrack } from './night.ts';
+import type { SiteParts } from './parts.ts';
 
 /** Of ended sessions and of ended tasks: enough for last week's. The command line has the older ones. */
 const RECENT = 20;
@@ -19,7 +18,7 @@ const RECENT = 20;
 const OPENING_LENGTH = 300;
 
 /** All that the page shows without being asked. Its size does not grow with the history. */
-export function overview({ pool }: Daemon, now: number) {
+export function overview({ daemon: { pool }, toolNames }: SiteParts, now: number) {
   const { db, paths } = pool;
   const socket = socketPath(paths, 'tmux');
   const records = [...listedSessions(db), ...recentSessions(db, RECENT)];
@@ -44,7 +43,7 @@ export function overview({ pool }: Daemon, now: number) {
     }),
     tasks: tasks.map((task) => ({ ...task, goal: clip(task.goal, OPENING_LENGTH), version: lastEntryId(db, task.id) })),
     queuePaused: isQueuePaused(db),
-    tools: toolNames(pool),
+    tools: toolNames(),
     night: [
       ...sessionsSince(db, since).map(({ id, workspace }) =>
         sessionTrack(id, workspace, entriesSince<Entry>(db, id, since)),

@@ -8,24 +8,15 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { getMimeType } from 'hono/utils/mime';
 import type { OperationName } from '../api/operations.ts';
-import type { Daemon } from '../daemon.ts';
+
 import { readTaskLog, taskDetail } from '../queue/view.ts';
-import { sessionReport } from '../report/session-report.ts';
 import type { Browsers } from './browsers.ts';
 import { accountReadings, sessionHistory } from './details.ts';
 import { originOf } from './guard.ts';
 import { randomSecret, redeemLink } from './links.ts';
 import { overview } from './overview.ts';
 import { contentPolicy, pageHtml } from './page.ts';
-
-/** What the daemon's own bundle hands to this one, so that each operation exists once in the process. */
-export interface SiteParts {
-  daemon: Daemon;
-  /** The folder of the built app. */
-  assets: string;
-  perform(name: string, input: unknown): Promise<unknown>;
-  failureOf(error: unknown): { error: string };
-}
+import type { SiteParts } from './parts.ts';
 
 /** The operations that the page may ask for. */
 const PAGE_OPERATIONS = [
@@ -57,11 +48,8 @@ const bodyOf = (c: Context): Promise<Record<string, unknown> | null> =>
     throw new UserError('The request is not JSON.');
   });
 
-export function createRoutes(
-  { daemon, assets, perform, failureOf }: SiteParts,
-  browsers: Browsers,
-  signOut: () => void,
-) {
+export function createRoutes(parts: SiteParts, assets: string, browsers: Browsers, signOut: () => void) {
+  const { daemon, perform, failureOf, report } = parts;
   const { pool } = daemon;
   const app = new Hono<{ Bindings: HttpBindings }>();
   app.onError((error, c) => c.json(failureOf(error), isUserError(error) ? 400 : 500));
@@ -99,14 +87,12 @@ export function createRoutes(
   });
 
   app.get('/api/state', (c) => c.json(statusDocument(pool, Date.now())));
-  app.get('/api/overview', (c) => c.json(overview(daemon, Date.now())));
+  app.get('/api/overview', (c) => c.json(overview(parts, Date.now())));
   app.get('/api/readings/:account/:hours{\\d{1,4}}', (c) =>
     c.json(accountReadings(pool.db, c.req.param('account'), Date.now() - Number(c.req.param('hours')) * HOUR)),
   );
   app.get('/api/sessions/:id', (c) => c.json(sessionHistory(pool.db, c.req.param('id'))));
-  app.get('/api/sessions/:id/report', async (c) =>
-    c.json(await sessionReport(pool, c.req.param('id'), daemon.userEnv)),
-  );
+  app.get('/api/sessions/:id/report', async (c) => c.json(await report(c.req.param('id'))));
   app.get('/api/tasks/:id', (c) => {
     const task = taskDetail(pool.db, c.req.param('id'), Date.now());
     return task ? c.json(task) : c.notFound();

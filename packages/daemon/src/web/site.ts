@@ -7,7 +7,8 @@ import { createBrowsers } from './browsers.ts';
 import { objection, originOf } from './guard.ts';
 import { createFeed } from './live.ts';
 import { HEADERS } from './page.ts';
-import { createRoutes, type SiteParts } from './routes.ts';
+import type { SiteParts } from './parts.ts';
+import { createRoutes } from './routes.ts';
 import { serveTerminal } from './terminal.ts';
 
 export interface Site {
@@ -18,12 +19,13 @@ export interface Site {
 /** A page sends only keys, and a paste in pieces. */
 const LARGEST_MESSAGE = 64 * 1024;
 
-export function createSite(parts: SiteParts): Site {
+/** `assets` is the folder of the built app. */
+export function createSite(parts: SiteParts, assets: string): Site {
   const { daemon, failureOf } = parts;
   const browsers = createBrowsers(daemon.pool.db);
-  const feed = createFeed(daemon);
+  const feed = createFeed(parts);
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_MESSAGE, handleProtocols: () => 'aiq' });
-  const routes = createRoutes(parts, browsers, () => {
+  const routes = createRoutes(parts, assets, browsers, () => {
     browsers.signOutAll();
     for (const socket of sockets.clients) socket.terminate();
   });
@@ -34,7 +36,7 @@ export function createSite(parts: SiteParts): Site {
     const [, id, control] = /^\/api\/terminal\/([\w-]+)(\/control)?$/.exec(path) ?? [];
     if (!id) return undefined;
     return (socket) =>
-      serveTerminal(daemon, socket, id, Boolean(control)).catch((error) => {
+      serveTerminal(parts, socket, id, Boolean(control)).catch((error) => {
         socket.send(JSON.stringify(failureOf(error)));
         socket.close();
       });

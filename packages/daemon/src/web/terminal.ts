@@ -3,9 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { UserError } from '@aiq/core/errors';
 import { socketPath } from '@aiq/store/paths';
 import type { WebSocket } from 'ws';
-import type { Daemon } from '../daemon.ts';
-import { runTool } from '../os/tool.ts';
 import { paneTarget } from '../sessions/tmux-names.ts';
+import type { SiteParts } from './parts.ts';
 
 /** The server's text messages. Its binary ones are the terminal's output, and the page's are keys. */
 export type TerminalMessage = { columns: number; rows: number } | { error: string };
@@ -28,15 +27,15 @@ function watchCommands(id: string, name: string): string[] {
   ].flatMap((command, index) => (index === 0 ? command : [';', ...command]));
 }
 
-export async function serveTerminal(daemon: Daemon, socket: WebSocket, id: string, control: boolean): Promise<void> {
-  const { pool, sessions, events, userEnv } = daemon;
+export async function serveTerminal(parts: SiteParts, socket: WebSocket, id: string, control: boolean): Promise<void> {
+  const { pool, sessions, events, userEnv } = parts.daemon;
   const noPane = new UserError('The session has no pane at the moment.');
   const live = sessions.get(id);
   if (!live?.runtime.pane) throw noPane;
   const binary = sessions.panes.binary();
   const server = ['-u', '-N', '-S', socketPath(pool.paths, 'tmux')];
   const env = { PATH: userEnv.PATH ?? '', TERM: 'xterm-256color' };
-  const tmux = (...args: string[]) => runTool([binary, ...server, ...args], env);
+  const tmux = (...args: string[]) => parts.runTool([binary, ...server, ...args], env);
 
   async function measure(): Promise<{ columns: number; rows: number } | null> {
     const { stdout } = await tmux('display-message', '-p', '-t', paneTarget(id), '#{window_width} #{window_height}');

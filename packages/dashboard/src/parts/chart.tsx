@@ -69,7 +69,7 @@ export function Chart({ windows, range, now }: { windows: AccountReadings; range
           { ...axis, grid, size: 42, incrs: [25], values: (_chart, ticks) => ticks.map((pct) => `${pct}%`) },
         ],
         series: [
-          { label: 'At', value: (_chart, at) => (at === null ? '–' : clock(at, latest.current)) },
+          { label: 'At', class: 'moment', value: (_chart, at) => (at === null ? '–' : clock(at, latest.current)) },
           ...windows.flatMap(({ window }, index): UPlot.Series[] => {
             const stroke = COLOURS[index % COLOURS.length];
             const isSpiky = window.span === 'short' && range > 2 * DAY;

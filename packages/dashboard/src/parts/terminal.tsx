@@ -7,6 +7,7 @@ const RETRY_MS = SECOND;
 /** A session's pane, read-only until the user takes control. A lost connection comes back read-only. */
 export function LiveTerminal({ id }: { id: string }) {
   const [control, setControl] = useState(false);
+  const [expanded, setExpanded] = useState(false);
   const [attempt, setAttempt] = useState(0);
   const [problem, setProblem] = useState<string | null>('Connecting…');
   const parent = useRef<HTMLDivElement>(null);
@@ -54,9 +55,12 @@ export function LiveTerminal({ id }: { id: string }) {
   }
   const mode = control ? 'You have control. Ctrl-] gives it back.' : 'Watching, read-only';
   return (
-    <div class="console" data-control={control}>
+    <div class="console" data-control={control} data-expanded={expanded}>
       <div class="console-bar">
         <span role="status">{problem ?? mode}</span>
+        <button type="button" onClick={() => setExpanded(!expanded)}>
+          {expanded ? 'Shrink' : 'Expand'}
+        </button>
         <button type="button" ref={toggle} onClick={switchMode}>
           {control ? 'Release control' : 'Take control'}
         </button>

@@ -24,9 +24,10 @@ export const SignIn = ({ account }: { account: AccountStatus }) => (
 );
 
 function Standing({ account, now }: { account: AccountStatus; now: number }) {
-  const { enabled, login, leases, eligible, back_at } = account;
+  const { enabled, login, leases, eligible, back_at, verdict } = account;
   if (!enabled) return <Pill state="disabled" />;
   if (needsSignIn(account)) return <Pill state={login} tone="bad" />;
+  if (verdict === 'low') return <Pill state="low" tone="warn" />;
   if (back_at) return <Pill state={`back ${clock(back_at, now)}`} tone="warn" />;
   if (leases.session + leases.interactive + leases.worker > 0) return <Pill state="in use" tone="busy" />;
   return eligible ? <Pill state="ready" tone="good" /> : <Pill state="not ready" tone="warn" />;
@@ -103,8 +104,8 @@ function Ranking({ account, of }: { account: AccountStatus; of: number }) {
     <Card title={`Why it ranks ${rank} of ${of}`}>
       <div class="body">
         <p class="soft">
-          {reason && <Words text={`${sentence(reason)} `} />}
-          Accounts that can take work come first. Among them, the score favours quota that would soon expire unused.
+          {reason && <Words text={`${sentence(reason)} `} />}A new worker takes an account with room, if possible one
+          that no session is using, and then the highest score. The score favours quota that would soon expire unused.
         </p>
         <table>
           <thead>

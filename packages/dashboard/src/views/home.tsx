@@ -11,7 +11,7 @@ import { SessionRows } from './sessions.tsx';
 
 const RANGES = { '1 h': HOUR, '6 h': 6 * HOUR, '12 h': 12 * HOUR, '24 h': 24 * HOUR };
 /** A night that has just begun is drawn this long, and not as a sliver of twelve hours. */
-const SHORTEST_MS = 5 * MINUTE;
+const SHORTEST_MS = 2 * MINUTE;
 
 function Night({ overview: { night, now } }: { overview: Overview }) {
   const [range, setRange] = useState(RANGES['12 h']);
@@ -46,7 +46,7 @@ export function Home({ overview, needs }: { overview: Overview; needs: Need[] })
   };
   const summary = [
     ...Object.entries(totals).flatMap(([name, total]) => (total > 0 ? `${total} ${name}` : [])),
-    `${accounts.filter(({ eligible }) => eligible).length} of ${count(accounts.length, 'account')} ready`,
+    `${accounts.filter(({ verdict }) => verdict === 'ready').length} of ${count(accounts.length, 'account')} ready`,
   ];
   return (
     <div class="stack">

@@ -1,7 +1,7 @@
 import type { Overview, SessionSummary } from '@aiq/daemon/web/overview';
 import type { ComponentChildren } from 'preact';
 import { folderName } from '../format.ts';
-import { Card, Pill, Words } from '../parts/basics.tsx';
+import { Pill, Words } from '../parts/basics.tsx';
 import { href } from '../route.ts';
 import { needsSignIn, SignIn } from './accounts.tsx';
 import { needsUser, TaskRemedy, taskReason } from './queue.tsx';
@@ -62,7 +62,7 @@ export const needsOf = ({ sessions, tasks, accounts }: Overview): Need[] => [
 ];
 
 export const Needs = ({ needs }: { needs: Need[] }) => (
-  <Card title="Needs you">
+  <section class="card" aria-label="Needs you">
     <ul>
       {needs.map(({ kind, to, name, about, text, remedy }) => (
         <li key={to} class="row need">
@@ -79,5 +79,5 @@ export const Needs = ({ needs }: { needs: Need[] }) => (
         </li>
       ))}
     </ul>
-  </Card>
+  </section>
 );

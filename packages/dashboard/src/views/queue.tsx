@@ -108,9 +108,9 @@ function Log({ task: { id, state, version } }: { task: TaskSummary }) {
   const box = useRef<HTMLPreElement>(null);
   const follows = useRef(true);
   useEffect(() => {
-    const timer = state === 'running' ? setTimeout(() => setPolls(polls + 1), LOG_POLL_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [state, log.value, log.error]);
+    const timer = state === 'running' ? setInterval(() => setPolls((n) => n + 1), LOG_POLL_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [state]);
   useLayoutEffect(() => {
     if (follows.current) box.current?.scrollTo(0, box.current.scrollHeight);
   }, [log.value?.offset]);

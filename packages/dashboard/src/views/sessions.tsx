@@ -48,11 +48,7 @@ function Night({ history: { track }, now }: { history: SessionHistory; now: numb
   const [first, last] = [track.stretches[0], track.stretches.at(-1)];
   if (!first || !last) return null;
   const to = Math.max(last.to ?? now, first.from + MINUTE);
-  return (
-    <Card title="Timeline">
-      <Timeline tracks={[track]} from={first.from} to={to} now={now} />
-    </Card>
-  );
+  return <Timeline tracks={[track]} from={first.from} to={to} now={now} />;
 }
 
 /** The tabs that need the report, which takes some calls to git. */
@@ -118,8 +114,8 @@ function Session(props: { session: SessionSummary; overview: Overview; tab?: str
             </span>
           </p>
         )}
+        {history && <Night history={history} now={now} />}
       </section>
-      {history && <Night history={history} now={now} />}
       <section class="card">
         <Tabs label="Session views" names={tabs} current={tab} to={(name) => href('sessions', id, name)} />
         <div class="body">

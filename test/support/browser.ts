@@ -1,0 +1,22 @@
+import type { World } from '@aiq/rehearsal/world';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import which from 'which';
+
+/** The program in AIQ_TEST_BROWSER, or `chromium` on PATH. */
+export const launchBrowser = (): Promise<Browser> =>
+  chromium.launch({
+    executablePath: which.sync(process.env.AIQ_TEST_BROWSER ?? 'chromium'),
+    args: ['--disable-gpu', '--disable-quic'],
+  });
+
+export const signInLink = async (w: World): Promise<string> => (await w.ok(['ui', '--print'])).trim();
+
+/** A page in a browser profile of its own, with a list of its script errors, policy violations and outside requests. */
+export async function newPage(browser: Browser, options: BrowserContextOptions = {}) {
+  const page: Page = await (await browser.newContext(options)).newPage();
+  const faults: string[] = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
+  page.on('request', (request) => /^(http:\/\/127\.0\.0\.1:|file:)/.test(request.url()) || faults.push(request.url()));
+  return { page, faults };
+}
