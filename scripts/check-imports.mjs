@@ -32,7 +32,9 @@ const IMPORT = /^(?:import|export)\s+(type\s)?(?:[^;'"=]*?\sfrom\s+)?'([^']+)'|\
 function objection({ from, file, specifier, typeOnly }) {
   if (specifier.startsWith('.')) {
     const leaves = relative(join(root, 'packages', from), resolve(dirname(file), specifier)).startsWith('..');
-    return leaves ? 'a relative import may not leave its package' : undefined;
+    // The root's manifest holds the version.
+    const isManifest = resolve(dirname(file), specifier) === join(root, 'package.json');
+    return leaves && !isManifest ? 'a relative import may not leave its package' : undefined;
   }
   if (isTest(file)) return undefined;
   if (from === 'core' && isBuiltin(specifier)) return "core may not import Node's modules";

@@ -6,7 +6,9 @@ export const loadRedaction = () =>
 export async function redact(text: string): Promise<string> {
   const [{ lintSource }, { rules }] = await loadRedaction();
   // Without the preset's filter, which would let a comment in the text switch the rules off.
-  const scanners = rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
+  const scanners = rules
+    .filter(({ meta }) => !meta.id.endsWith('filter-comments'))
+    .map((rule) => ({ id: rule.meta.id, rule }));
   const { messages } = await lintSource({
     source: { content: text, filePath: 'note.md', ext: '.md', contentType: 'text' },
     options: { config: { rules: scanners }, noPhysicFilePath: true },
@@ -25,6 +27,6 @@ export async function redact(text: string): Promise<string> {
   return clean + text.slice(at);
 }
 
-/** What the preset lacks: the agents' own kinds of token (`sk-` keys of any length, JWTs), and cloud key ids. */
+/** What the preset lacks: the agents' own kinds of token (`sk-` keys of any length, JWTs), and a few services' keys. */
 const LOGIN_TOKENS =
-  /\bsk-[\w-]{20,}|\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bAIza[\w-]{35}/g;
+  /\bsk-[\w-]{20,}|\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\b(?:AIza|glpat-|hf_|[rs]k_live_)[\w-]{20,}/g;

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 
 /** Names one process for ever: another that gets the same pid, even after a reboot, has another `start`. */
@@ -44,6 +43,8 @@ export const parseStartTime = (lstart: string): number => Date.parse(`${lstart} 
 /** What ps prints in these columns for one process; empty if there is none. */
 export function psColumns(pid: number, columns: string[]): string {
   const args = ['-ww', '-p', String(pid), ...columns.flatMap((column) => ['-o', `${column}=`])];
+  // Loaded here, since a shim on Linux never needs it and would pay 3 ms.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { stdout, error } = spawnSync(PS, args, { env: PS_ENV, encoding: 'utf8', maxBuffer: Infinity });
   if (error) throw new Error(`could not look up process ${pid}: ${error.message}`);
   return stdout.trim();

@@ -16,6 +16,8 @@ export interface LaunchRuntime {
   token: string;
   process: { pid: number; start: string } | null;
   eventsOffset: number;
+  /** Payloads that were taken in and may still exist. A guarded request waits for as long as its payload does. */
+  taken: string[];
   transcript: { path: string; offset: number } | null;
   /** The process groups of the agent's commands at the last count, which outlive the agent's own death. */
   commands: { at: number; groups: number[] };

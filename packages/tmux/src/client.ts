@@ -76,7 +76,7 @@ export async function connect(options: ConnectOptions): Promise<Client> {
   await prepareSession(options);
   const child = execa(
     options.binary,
-    [...globalFlags(options), '-C', 'attach-session', '-E', '-f', 'no-output,ignore-size', '-t', target(options)],
+    [...globalFlags(options), '-C', 'attach-session', '-E', '-f', 'no-output', '-t', target(options)],
     { ...spawnOptions(options), buffer: false, stderr: 'ignore' },
   );
   // A command may give several blocks (if-shell, source-file), so each is followed by one that prints this.

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Heard } from '@aiq/core/session/protocol';
 import type { Launch } from '@aiq/core/session/state';
@@ -8,6 +7,7 @@ import { longSupportOf } from '@aiq/providers/registry';
 import { watch } from 'chokidar';
 import type { Services } from '../daemon.ts';
 import type { Engine } from './engine.ts';
+import { openGate } from './gate.ts';
 import { type Live, launchDir } from './live.ts';
 import { readBatch } from './spool.ts';
 
@@ -43,6 +43,7 @@ export function openFeed(
   let translator = longSupportOf(provider).translator();
   let watched: string | undefined;
   let scheduled = false;
+  const gate = openGate(live.runtime.launch?.taken ?? []);
 
   // `raw` comes with no throttle, and the others tell of a file that did not exist yet.
   const watcher = watch(join(dir, 'events'), { ignoreInitial: false }).on('raw', schedule).on('all', schedule);
@@ -68,7 +69,7 @@ export function openFeed(
       let informed = false;
       try {
         engine.dispatch(live, heard.length > 0 ? { type: 'heard', token, signals: heard } : null, (next) => {
-          next.launch = { ...runtime, ...cursor };
+          next.launch = { ...runtime, ...cursor, taken: [...gate.held(), ...payloads] };
           informed = informPool(pool, account, heard);
         });
       } catch (err) {
@@ -77,7 +78,7 @@ export function openFeed(
         log.error({ err, launch: token }, 'could not save what the hooks reported');
         return;
       }
-      for (const path of payloads) rmSync(path, { force: true });
+      gate.pass(payloads, live.state.launch, heard);
       if (informed) events.emit('accounts', account);
     }
     const path = cursor.transcript?.path;

@@ -24,7 +24,14 @@ function beginRuntime({ engine }: Tools, live: Live, { token, conversation }: St
   const path = conversation === null ? undefined : live.state.conversation?.transcript;
   const transcript = path ? { path, offset: statSync(path, { throwIfNoEntry: false })?.size ?? 0 } : null;
   engine.dispatch(live, null, (runtime) => {
-    runtime.launch ??= { token, process: null, eventsOffset: 0, transcript, commands: { at: 0, groups: [] } };
+    runtime.launch ??= {
+      token,
+      process: null,
+      eventsOffset: 0,
+      taken: [],
+      transcript,
+      commands: { at: 0, groups: [] },
+    };
   });
 }
 

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import { join as shellLine } from 'shlex';
 import type { Env, LaunchRequest } from '../provider.ts';
+import { billingFault } from './billing.ts';
 import { transcriptsDir } from './conversations.ts';
 import { type Flag, lastValue, readFlags } from './flags.ts';
 import { hookSettings } from './hooks.ts';
 import { intentFlags, modeFor, modelFor } from './intent.ts';
-import { billingFault, hooksFault } from './prepare.ts';
+import { hooksFault } from './prepare.ts';
 import { type Project, projectAt, projectFolder } from './project.ts';
 import { type Layer, readLayers, rulePath, type Settings, winner } from './settings.ts';
 

@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import * as v from 'valibot';
 import type { Cli, Env, Readiness, SessionSetting } from '../provider.ts';
+import { billingFault, isOn } from './billing.ts';
 import { carryConsent, trustedFolder } from './consent.ts';
 import { type Flag, readFlags } from './flags.ts';
 import { modeFor } from './intent.ts';
 import { maybe, readJson } from './json.ts';
-import { redirectsBilling } from './profile.ts';
 import { type Project, projectAt } from './project.ts';
 import { type Layer, readLayers, winner } from './settings.ts';
 import type { State } from './state.ts';
@@ -16,20 +16,6 @@ const SILENT_MODES = ['bypassPermissions', 'auto', 'dontAsk'];
 
 /** What --bare and --safe-mode set. */
 const HOOKLESS_VARIABLES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'];
-
-const isOn = (value: unknown): boolean => !/^(|0|false|no|off)$/i.test(String(value ?? ''));
-
-/** Why these settings would bill something other than the account's subscription. */
-export function billingFault(layers: Layer[]): string | undefined {
-  for (const { source, settings } of layers) {
-    const variable = Object.entries(settings.env ?? {}).find(
-      ([k, value]) => isOn(value) && redirectsBilling(k, `${value}`),
-    );
-    const key = settings.apiKeyHelper ? 'apiKeyHelper' : variable && `env.${variable[0]}`;
-    if (key) return `${key} in ${source} would be billed instead of the subscription. Remove it.`;
-  }
-  return undefined;
-}
 
 /** The CLI has one switch for all hooks, so aiq can turn it back on only where that revives none of the user's. */
 export function hooksFault(layers: Layer[], flags: Flag[]): string | undefined {

@@ -10,7 +10,7 @@ import { effortChange, modelChange } from './models.ts';
 import { overridesIn, parseOverride, tableAt } from './overrides.ts';
 
 /** The flags of `codex --help` and `codex resume --help` that take a value or have a short form. */
-const OPTIONS = {
+export const OPTIONS = {
   'add-dir': { type: 'string' },
   'ask-for-approval': { type: 'string', short: 'a' },
   cd: { type: 'string', short: 'C' },
