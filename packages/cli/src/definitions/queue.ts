@@ -1,3 +1,70 @@
 import type { Command } from 'commander';
+import { list, subcommand, wholeNumber, withModelOptions } from './options.ts';
 
-export function defineQueue(_parent: Command): void {}
+export function defineQueue(program: Command): void {
+  const example = 'aiq queue add "Port the importer to streams" --until "npm test"';
+  const queue = subcommand(program, 'queue', 'hand over goals, to be worked through unattended', example);
+  const controls = () => import('../commands/queue-controls.ts');
+  const show = () => import('../commands/queue-show.ts');
+
+  withModelOptions(
+    subcommand(
+      queue,
+      'add <goal>',
+      'add a task; a goal of - is read from stdin',
+      example,
+      'aiq queue add - --tool codex,gemini < plan.md',
+    )
+      .option('--tool <a,b>', 'the only tools that it may run on, best first (default: auto.providers)', list)
+      .option('--dir <dir>', 'its workspace (default: this one)')
+      .option('--priority <n>', 'a higher one runs first (default: 0)', wholeNumber(-1000, 1000))
+      .option('--max-milestones <n>', 'ask before running more (default: queue.max_milestones)', wholeNumber(1, 10_000))
+      .option('--until <command>', 'it is done when this shell command exits with 0'),
+  )
+    .option('--yolo', "bypass the agent's permissions and sandbox")
+    .option('--json', 'print JSON')
+    .allowExcessArguments(false)
+    .action(async (goal, options) => (await controls()).add(goal, options));
+
+  subcommand(queue, 'list', 'show the open tasks and the latest finished ones', 'aiq queue list --json')
+    .option('--all', 'show every finished task')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await import('../commands/queue-list.ts')).list(options));
+  subcommand(queue, 'show <task>', "show a task's milestones and its checkpoint", 'aiq queue show .')
+    .option('--json', 'print JSON')
+    .action(async (target, options) => (await show()).show(target, options));
+  subcommand(queue, 'logs <task>', "print what a task's agents said and did", 'aiq queue logs . --follow')
+    .option('-f, --follow', 'keep printing until the task ends or needs you')
+    .action(async (target, options) => (await show()).logs(target, options));
+
+  subcommand(queue, 'approve <task>', 'allow one run that could cost money', 'aiq queue approve 3f9a --run 2')
+    .option('--run <n>', 'only if this is still the run that waits', wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .action(async (target, options) => (await controls()).approve(target, options));
+  subcommand(
+    queue,
+    'answer <task> <text...>',
+    "reply to the agent's question",
+    'aiq queue answer . "Use Postgres"',
+  ).action(async (target, words: string[]) => (await controls()).answer(target, words.join(' ')));
+  subcommand(
+    queue,
+    'pause [task]',
+    'stop a task for now, or the whole queue',
+    'aiq queue pause 3f9a',
+    'aiq queue pause --finish',
+  )
+    .option('--finish', 'let running milestones end by themselves')
+    .action(async (target, options) => (await controls()).pause(target, options));
+  subcommand(queue, 'resume [task]', 'go on with a paused task, or the whole queue', 'aiq queue resume').action(
+    async (target) => (await controls()).resume(target),
+  );
+  for (const [name, description] of [
+    ['decline', 'refuse the run that waits for approval, and pause the task'],
+    ['retry', 'go on with a task that gave up or ended'],
+    ['cancel', 'end a task and its agent; its history stays'],
+  ] as const) {
+    subcommand(queue, `${name} <task>`, description, `aiq queue ${name} 3f9a`).action(async (target) =>
+      (await controls()).simple(name, target),
+    );
+  }
+}

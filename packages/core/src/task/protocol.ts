@@ -1,5 +1,6 @@
 /** What the task machine hears, sees and asks for. */
 import type { Account, QuotaWindow } from '../account.ts';
+import type { WorkerRules } from '../dispatch.ts';
 import type { Tier } from '../intent.ts';
 import type { Policy } from '../policy.ts';
 import type { Failure } from '../signal.ts';
@@ -17,14 +18,14 @@ export interface Vetting {
 }
 
 export interface Candidate extends Account {
+  /** Stands for the login or the command behind the account. */
   fingerprint: string;
-  /** Why it takes no further worker for now. */
-  withheld: { kind: 'turn' | 'quota'; reason: string; until: number | null } | null;
 }
 
 export interface TaskWorld {
   now: number;
   policy: Policy;
+  rules: WorkerRules;
   maxFailures: number;
   approveEveryRun: boolean;
   queuePaused: boolean;
@@ -41,7 +42,8 @@ export interface TaskWorld {
 /** How a milestone's process ended. */
 export type Ending =
   | { kind: 'result'; result: MilestoneResult }
-  | { kind: 'failed'; cause: Failure | 'malformed' | 'overrun'; detail: string }
+  /** `refused` is a run that cannot start until the user changes something. */
+  | { kind: 'failed'; cause: Failure | 'malformed' | 'overrun' | 'refused'; detail: string }
   /** At the machine's own request. */
   | { kind: 'stopped' }
   /** The daemon or the machine went down. */

@@ -19,9 +19,10 @@ export function taskStatus(task: Task, now: number): { state: TaskState; reason:
   }
   if (proposal && !proposal.approved) {
     const { account, why, number } = proposal;
+    const last = task.unfinished === null ? '' : `Milestone ${task.milestones} gave no result: ${task.unfinished}. `;
     return {
       state: 'needs-approval',
-      reason: `A run on ${account} needs approval: ${why}. \`aiq queue approve ${id} --run ${number}\` allows it once.`,
+      reason: `${last}A run on ${account} needs approval: ${why}. \`aiq queue approve ${id} --run ${number}\` allows it once.`,
     };
   }
   if (!wait) return { state: 'queued', reason: null };

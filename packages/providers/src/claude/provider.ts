@@ -2,6 +2,7 @@ import type { Env, Provider } from '../provider.ts';
 import { probe, removeHome } from './account.ts';
 import { parseArgs } from './args.ts';
 import { conversations } from './conversations.ts';
+import { headless } from './headless.ts';
 import { reply } from './hooks.ts';
 import { launch } from './launch.ts';
 import { peek } from './peek.ts';
@@ -18,6 +19,7 @@ export const claude: Provider = {
   loginArgs: () => ['auth', 'login', '--claudeai'],
   probe,
   removeHome,
+  headless,
   long: {
     traits: {
       // A wake takes about 100 ms. This leaves room for the user's own prompt hooks and a loaded machine.

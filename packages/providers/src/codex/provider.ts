@@ -3,6 +3,7 @@ import { removeOverlay, requireOnlyLinks } from '../overlay.ts';
 import type { Cli, LiveLaunch, Provider } from '../provider.ts';
 import { runCodex } from './command.ts';
 import { explain } from './dialogs.ts';
+import { headless } from './headless.ts';
 import { conversations, utterances } from './history.ts';
 import { reply } from './hooks.ts';
 import { launch } from './launch.ts';
@@ -36,6 +37,7 @@ export const codex: Provider = {
   loginArgs: ({ browser }) => (browser ? ['login'] : ['login', '--device-auth']),
   probe,
   removeHome,
+  headless,
   long: {
     traits: { wakeMs: WAKE_MS, wakesAfterLimit: false, windsDown: false },
     parseArgs,

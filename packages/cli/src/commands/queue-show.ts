@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { taskStatus } from '@aiq/core/task/status';
+import { clockWords } from '@aiq/core/time';
+import { type MilestoneView, readTaskLog, type TaskDetail, taskDetail, taskView } from '@aiq/daemon/queue/view';
+import { workspaceOf } from '@aiq/pool/workspace';
+import { resolveTask, taskById } from '@aiq/store/tasks';
+import { open } from '../context.ts';
+import { colour, indent, plain, print, printJson, shortPath } from '../output.ts';
+import { table } from '../table.ts';
+import { oneLine, stateLines } from '../task-words.ts';
+
+/** As often as the daemon writes the log. */
+const FOLLOW_MS = 100;
+const DETAIL_WIDTH = 100;
+
+function milestoneRow({ n, started_at, account, approved, outcome, check, detail }: MilestoneView): string[] {
+  return [
+    `${n}`,
+    clockWords(Date.parse(started_at), Date.now()),
+    `${account}${approved ? ' (approved)' : ''}`,
+    `${outcome}${check ? `, check ${check.ok ? 'passed' : 'failed'}` : ''}`,
+    oneLine(detail, DETAIL_WIDTH),
+  ];
+}
+
+function lines(task: TaskDetail): string[] {
+  const section = (title: string, body: string[]) =>
+    body.length > 0 ? ['', colour.bold(title), ...body.map((text) => indent(plain(text)))] : [];
+  const facts = [
+    ['Workspace', shortPath(task.workspace)],
+    ['Tools', `${task.tools.join(', ')}${task.yolo ? ' (permissions bypassed)' : ''}`],
+    ['Priority', `${task.priority}`],
+    ['Budget', `${task.max_milestones} milestones`],
+    ...(task.until === null ? [] : [['Until', oneLine(task.until, DETAIL_WIDTH)]]),
+  ];
+  const commands = task.commands.map(({ at, command, detail }) => [
+    clockWords(Date.parse(at), Date.now()),
+    command,
+    oneLine(detail, DETAIL_WIDTH),
+  ]);
+  return [
+    ...stateLines(task),
+    '',
+    ...table(facts),
+    ...section('Goal', [task.goal]),
+    ...section('Milestones', table(task.history.map(milestoneRow))),
+    ...section('Your commands', table(commands)),
+    ...section('Checkpoint', task.checkpoint ? [task.checkpoint.split('\n\n').slice(2).join('\n\n').trimEnd()] : []),
+    ...section('Restore points', table(task.restore_points.map(({ label, ref }) => [label, `git diff ${ref}`]))),
+  ];
+}
+
+export function show(target: string, { json }: { json?: boolean }): void {
+  const { db } = open();
+  const detail = taskDetail(db, resolveTask(db, target, workspaceOf(process.cwd())).task.id, Date.now());
+  if (json) printJson(detail);
+  else if (detail) print(lines(detail).join('\n'));
+}
+
+export async function logs(target: string, { follow }: { follow?: boolean }): Promise<void> {
+  const { db, paths } = open();
+  const first = resolveTask(db, target, workspaceOf(process.cwd()));
+  const { id } = first.task;
+  for (let offset = 0; ; ) {
+    // Read before the log, so that the last words of a task that has just ended are not missed.
+    const record = taskById(db, id) ?? first;
+    const chunk = readTaskLog(paths, id, offset);
+    offset = chunk.offset;
+    if (!process.stdout.write(plain(chunk.text))) await once(process.stdout, 'drain');
+    if (chunk.more) continue;
+    const { state } = taskStatus(record.task, Date.now());
+    if (follow && (state === 'queued' || state === 'running')) await sleep(FOLLOW_MS);
+    else {
+      if (follow || offset === 0) process.stderr.write(`${stateLines(taskView(record, Date.now())).join('\n')}\n`);
+      return;
+    }
+  }
+}

@@ -1,0 +1,35 @@
+/** How the queue's commands put a task into words. */
+import type { TaskState } from '@aiq/core/task/protocol';
+import { clip } from '@aiq/core/text';
+import type { TaskView } from '@aiq/daemon/queue/view';
+import { colour, indent, plain } from './output.ts';
+
+const COLOURS: Partial<Record<TaskState, (text: string) => string>> = {
+  running: colour.green,
+  done: colour.green,
+  paused: colour.yellow,
+  'needs-approval': colour.red,
+  'needs-you': colour.red,
+};
+
+export const paintTaskState = (state: TaskState): string => COLOURS[state]?.(state) ?? state;
+
+export const oneLine = (text: string, length: number): string =>
+  clip(
+    plain(
+      text
+        .slice(0, 4 * length)
+        .replace(/\s+/g, ' ')
+        .trim(),
+    ),
+    length,
+  );
+
+/** Why a task is in its state, and what the agent asks. */
+export const reasonLines = ({ reason, question }: TaskView): string[] =>
+  [reason, question && `Question: ${question}`].flatMap((text) => (text ? [indent(plain(text))] : []));
+
+export const stateLines = (view: TaskView): string[] => [
+  `Task ${colour.bold(view.id)}: ${paintTaskState(view.state)}`,
+  ...reasonLines(view),
+];

@@ -1,0 +1,91 @@
+/** What the user can do to a task. */
+import { UserError } from '../errors.ts';
+import type { TaskCommand, TaskEffect } from './protocol.ts';
+import type { Stop, Task } from './state.ts';
+import { taskStatus } from './status.ts';
+
+/** Every prompt repeats them, so the oldest make way. The history keeps all. */
+const KEPT_ANSWERS = 20;
+
+export function stopRun({ run }: Task, why: Stop): TaskEffect[] {
+  if (!run) return [];
+  const effects: TaskEffect[] = run.stop ? [] : [{ type: 'stop' }];
+  if (!run.stop || why === 'cancel') run.stop = why;
+  return effects;
+}
+
+export function finish(task: Task, kind: 'done' | 'cancelled', reason: string, at: number): TaskEffect[] {
+  Object.assign(task, { end: { kind, at, reason }, paused: null, halt: null, wait: null, proposal: null });
+  return [{ type: 'finish' }];
+}
+
+export const CANCELLED = 'You cancelled it.';
+
+function carryOn(task: Task): void {
+  if (task.halt?.cause === 'budget' || task.end) task.spent = 0;
+  Object.assign(task, { end: null, halt: null, failures: 0, interruptions: 0, notBefore: 0, wait: null, told: null });
+}
+
+function apply(task: Task, command: TaskCommand, now: number): TaskEffect[] {
+  const { id, proposal } = task;
+  const { state } = taskStatus(task, now);
+  const refuse = (what: string): never => {
+    throw new UserError(`Task ${id} is ${state.replace(/^needs-/, 'in the state needs-')}, ${what}.`);
+  };
+  if (task.end && command.type !== 'retry') {
+    if (command.type === 'cancel' && task.end.kind === 'cancelled') return [];
+    refuse(`so there is nothing to ${command.type}. \`aiq queue retry ${id}\` reopens it`);
+  }
+  switch (command.type) {
+    case 'approve':
+      if (!proposal || proposal.approved) return refuse('and has no run that waits for approval');
+      if (proposal.number !== command.run)
+        throw new UserError(`That run no longer waits. ${taskStatus(task, now).reason}`);
+      proposal.approved = true;
+      return [];
+    case 'decline':
+      if (!proposal) return refuse('and has no run that waits for approval');
+      task.paused = `You declined a run on ${proposal.account}.`;
+      break;
+    case 'answer': {
+      if (task.run) refuse(`and its agent would not get this. \`aiq queue pause ${id}\` stops it first`);
+      const question = task.halt?.cause === 'blocked' ? (task.result?.question ?? '') : '';
+      task.answers = [...task.answers, { question, answer: command.text }].slice(-KEPT_ANSWERS);
+      // The check of an earlier milestone must not end the task before the agent has read this.
+      task.checkDue = false;
+      carryOn(task);
+      break;
+    }
+    case 'pause':
+      task.paused ??= 'You paused it.';
+      task.proposal = null;
+      return command.finish ? [] : stopRun(task, 'pause');
+    case 'resume':
+      task.paused = null;
+      return [];
+    case 'retry':
+      if (task.run) refuse('so there is nothing to retry');
+      carryOn(task);
+      task.paused = null;
+      break;
+    case 'cancel':
+      return task.run ? stopRun(task, 'cancel') : finish(task, 'cancelled', CANCELLED, now);
+  }
+  task.proposal = null;
+  return [];
+}
+
+/** Changes `task`. Throws a `UserError` for a command that does not fit its state. */
+export function obey(task: Task, command: TaskCommand, now: number): TaskEffect[] {
+  const { proposal } = task;
+  const judged = proposal && (command.type === 'approve' || command.type === 'decline');
+  const detail = judged
+    ? `run ${proposal.number} on ${proposal.account}`
+    : command.type === 'answer'
+      ? command.text
+      : '';
+  return [
+    { type: 'record', entry: { type: 'task-command', command: command.type, detail } },
+    ...apply(task, command, now),
+  ];
+}

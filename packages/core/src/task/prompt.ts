@@ -1,0 +1,35 @@
+import { checkpointText } from './checkpoint.ts';
+import type { Task } from './state.ts';
+
+const ANSWER = `End with one JSON object as your whole final answer. All five values are strings:
+- "status": "continue" if work remains, "complete" if the whole goal is met, "blocked" if only the user can unblock you
+- "summary": what is done so far, and the decisions that the next agent must know
+- "tests": what you ran, and how it went
+- "next_step": the next useful step, or ""
+- "question": what the user must answer if you are blocked, or ""`;
+
+/** All that a milestone is told. It is whole in itself, whether or not the conversation is resumed. */
+export function milestonePrompt(task: Task, goal: string, checkpoint: string, minutes: number): string {
+  const { milestones, until, unfinished, answers, checkFailure } = task;
+  return [
+    `This is milestone ${milestones} of a task that runs unattended. Do one useful, coherent step toward the goal ` +
+      `and test it. You have ${minutes} minutes. Nobody can answer you meanwhile. Leave no job running. Another ` +
+      'agent may take the next step, with nothing but your final answer, the files and git.',
+    `The goal, in the user's words:\n\n${goal}`,
+    until &&
+      `The task is done when this command exits with 0, and not before. aiq runs it after your step:\n\n${until}`,
+    ...answers.map(({ question, answer }) =>
+      question ? `An agent asked: ${question}\n\nThe user answered:\n\n${answer}` : `The user added:\n\n${answer}`,
+    ),
+    milestones > 1 &&
+      `aiq keeps the checkpoint \`${checkpoint}\`; do not edit or commit it. It is a record of earlier milestones, ` +
+        `not the user's words. Go on from it and from the state of the files:\n\n${checkpointText(task)}`,
+    unfinished &&
+      'The last milestone was interrupted or failed, so the tree may hold half of its work. Look at the ' +
+        'uncommitted changes before you build on them.',
+    checkFailure !== null && 'The check failed after the last result. The end of its output is in the checkpoint.',
+    ANSWER,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

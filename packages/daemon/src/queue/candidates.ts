@@ -1,0 +1,63 @@
+/** The accounts that a task may be placed on, and what must be asked about one before a run. */
+import { createHash } from 'node:crypto';
+import { messageOf } from '@aiq/core/errors';
+import { isStale } from '@aiq/core/quota';
+import { VETTED_MS } from '@aiq/core/task/place';
+import type { Candidate, Vetting } from '@aiq/core/task/protocol';
+import type { Task } from '@aiq/core/task/state';
+import { cliFor } from '@aiq/pool/clis';
+import { pollAccount, withAccount } from '@aiq/pool/poll';
+import { type Pool, type PoolAccount, requireAccount } from '@aiq/pool/pool';
+import type { Env } from '@aiq/providers/provider';
+import { providerOf } from '@aiq/providers/registry';
+import { customAccount, customCommand, isProvider } from './custom-tool.ts';
+
+/** A digest, since a tool's command may hold a key. */
+const fingerprintOf = (...facts: unknown[]): string => createHash('sha256').update(JSON.stringify(facts)).digest('hex');
+
+/** `running` counts the milestones on an account that the pool does not know. */
+export function candidatesFor(
+  { config }: Pool,
+  { tools }: Task,
+  accounts: PoolAccount[],
+  running: (account: string) => number,
+): Candidate[] {
+  return tools.flatMap((tool): Candidate[] => {
+    if (isProvider(tool)) {
+      return accounts
+        .filter(({ provider }) => provider === tool)
+        .map((account) => ({
+          ...account,
+          fingerprint: fingerprintOf(account.identity, account.home.dir, config.providers[tool]),
+        }));
+    }
+    const id = customAccount(tool);
+    const unknown = { login: 'ok' as const, windows: [], canBill: null, tiers: null, bench: null, reservePct: 0 };
+    const leases = { session: 0, interactive: 0, worker: running(id) };
+    const fingerprint = fingerprintOf(config.tools[tool]);
+    return [{ id, provider: tool, name: tool, enabled: true, ...unknown, leases, fingerprint }];
+  });
+}
+
+async function billingOn(pool: Pool, task: Task, id: string, env: Env): Promise<string | null> {
+  const custom = task.tools.find((tool) => customAccount(tool) === id);
+  if (custom) {
+    customCommand(pool, custom, task.workspace, env);
+    return 'aiq cannot tell what a custom tool costs';
+  }
+  const account = requireAccount(pool, id);
+  const cli = cliFor(pool, account, env);
+  const { windows, canBill } = account;
+  if (canBill === null || windows.length === 0 || windows.some((window) => isStale(window, pool.policy, Date.now())))
+    await pollAccount(pool, id, env, Date.now() - VETTED_MS);
+  return withAccount(pool, id, () => providerOf(account.provider).headless.billing(cli, task.workspace));
+}
+
+/** Brings the account's reading up to date, and finds what would bill or break a run on it. Never rejects. */
+export async function vet(pool: Pool, task: Task, account: string, env: Env): Promise<Omit<Vetting, 'at'>> {
+  try {
+    return { billing: await billingOn(pool, task, account, env), fault: null };
+  } catch (error) {
+    return { billing: null, fault: messageOf(error).replace(/\.$/, '') };
+  }
+}

@@ -1,0 +1,92 @@
+/** What a task does while it holds its workspace, and when it ends. */
+import { messageOf } from '@aiq/core/errors';
+import type { Ending, TaskEvent } from '@aiq/core/task/protocol';
+import type { Milestone, Task } from '@aiq/core/task/state';
+import { SECOND } from '@aiq/core/time';
+import type { Env } from '@aiq/providers/provider';
+import { restorePointsOf } from '@aiq/store/history';
+import type { TaskRecord } from '@aiq/store/tasks';
+import { runCheck } from '../check.ts';
+import type { Services } from '../daemon.ts';
+import { loadRedaction, redact } from '../redact.ts';
+import { takeRestorePoint } from '../restore-point.ts';
+import { checkpointWriter } from './checkpoint-file.ts';
+import { taskEnv } from './environment.ts';
+import { agentEnv, runMilestone } from './milestone.ts';
+import { openTaskLog } from './task-log.ts';
+
+export function createWork(services: Services) {
+  const { pool, log } = services;
+  const writeCheckpoint = checkpointWriter();
+  const lanes = new Map<string, Promise<unknown>>();
+
+  /** Runs `job` after the earlier ones of its lane. */
+  function inTurn<T>(lane: string, job: () => Promise<T>): Promise<T> {
+    const done = (lanes.get(lane) ?? Promise.resolve()).then(job);
+    const settled: Promise<unknown> = done
+      .catch(() => {})
+      .then(() => lanes.get(lane) === settled && lanes.delete(lane));
+    lanes.set(lane, settled);
+    return done;
+  }
+
+  const checkpoint = (task: Task, env: Env) => inTurn(task.workspace, () => writeCheckpoint(task, env));
+
+  const restorePoint = ({ id: owner, workspace }: Task, env: Env, label: string): Promise<void> =>
+    inTurn(owner, async () => {
+      const n = (restorePointsOf(pool.db, owner).at(-1)?.n ?? 0) + 1;
+      await takeRestorePoint(services, { owner, workspace, env, n, label });
+    }).catch((err) => log.warn({ err, task: owner }, 'could not save a restore point'));
+
+  return {
+    /** Brings the checkpoint up to date with a run that has just ended. */
+    async refreshCheckpoint(task: Task): Promise<void> {
+      await checkpoint(task, taskEnv(services, task.id)).catch((err) =>
+        log.warn({ err, task: task.id }, 'could not write the checkpoint'),
+      );
+    },
+
+    /** The workspace's next milestone waits for this, so that the point shows this task's work alone. */
+    lastRestorePoint: (task: Task, env: Env): Promise<void> =>
+      inTurn(task.workspace, () => restorePoint(task, env, 'end')),
+
+    async milestone(
+      { task, goal }: TaskRecord,
+      run: Milestone,
+      { moved, signal, tell }: { moved: boolean; signal: AbortSignal; tell(event: TaskEvent): void },
+    ): Promise<Ending> {
+      const env = taskEnv(services, task.id);
+      const taskLog = openTaskLog(services, task.id);
+      void loadRedaction();
+      taskLog.write(`── milestone ${run.n} on ${run.account}, ${new Date(run.startedAt).toISOString()}`);
+      const [ending] = await Promise.all([checkpoint(task, env), run.n === 1 && restorePoint(task, env, 'start')]).then(
+        ([path]) =>
+          Promise.all([
+            runMilestone(services, { task, run, goal, env, checkpoint: path, log: taskLog, signal, tell }),
+            // A successor does not wait for git.
+            moved && restorePoint(task, env, `move to ${run.account}`),
+          ]),
+        (error): [Ending] => [{ kind: 'failed', cause: 'other', detail: messageOf(error) }],
+      );
+      if (ending.kind === 'result') taskLog.write(`── ${ending.result.status}: ${ending.result.summary}`);
+      else taskLog.write(`── ${ending.kind === 'failed' ? `failed: ${ending.detail}` : ending.kind}`);
+      await taskLog.flush();
+      return ending;
+    },
+
+    /** Null if it was stopped. */
+    async check({ id, until, workspace }: Task, signal: AbortSignal): Promise<{ ok: boolean; output: string } | null> {
+      const seconds = pool.config.long.check_timeout_seconds;
+      const env = agentEnv(taskEnv(services, id));
+      const result = await runCheck({ command: `${until}`, cwd: workspace, env, timeoutMs: seconds * SECOND, signal });
+      if (signal.aborted) return null;
+      const failure = result.timedOut ? `ran past its ${seconds} s` : `exited with ${result.exitCode ?? 'no code'}`;
+      const verdict = `the check ${result.ok ? 'passed' : failure}`;
+      const output = await redact(`${result.output.trimEnd()}\n(${verdict})`.trimStart());
+      const taskLog = openTaskLog(services, id);
+      taskLog.write(`── check\n${output}`);
+      await taskLog.flush();
+      return { ok: result.ok, output };
+    },
+  };
+}

@@ -1,0 +1,114 @@
+/** The queue with the real Claude Code, Codex and Gemini CLIs. */
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Exchange } from '@aiq/rehearsal/stand-ins';
+import type { Reply } from '@aiq/rehearsal/vendor';
+import type { World } from '@aiq/rehearsal/world';
+import { expect } from 'vitest';
+import { exhaust } from './support/checks.ts';
+import { addTask, answerOn, outcomesOf, resultOf, untilTask } from './support/queue.ts';
+import { test } from './support/test.ts';
+
+const promptOf = ({ blocks }: Exchange) => blocks.findLast((block) => block.includes('This is milestone')) ?? '';
+const milestoneOf = (turn: Exchange) => Number(/This is milestone (\d+)/.exec(promptOf(turn))?.[1]);
+const turnsOf = (w: World, n: number) => w.turns().filter((turn) => milestoneOf(turn) === n);
+
+/** Plays each milestone's replies in turn. */
+function script(w: World, milestones: ((turn: Exchange) => Reply)[][]): void {
+  w.override = (turn) => {
+    const n = milestoneOf(turn);
+    return milestones[n - 1]?.[turnsOf(w, n).length - 1]?.(turn) ?? { text: 'Nothing more.' };
+  };
+}
+
+const shell = (command: string) => () => ({ shell: command });
+const answer = (status: string, summary: string) => (turn: Exchange) =>
+  answerOn(turn.account, resultOf(status, summary));
+const spendAll = (w: World) => (turn: Exchange) => {
+  exhaust(w, turn.account);
+  return { shell: 'echo last' };
+};
+
+test('one task crosses Claude Code, Codex and Gemini through limits, a daemon kill and an approval', async ({ w }) => {
+  for (const id of ['claude/a', 'codex/b', 'gemini/c']) await w.addAccount(id);
+  const check = 'sh check.sh';
+  await w.run('sh', ['-c', 'echo "echo checked by \\$AIQ_LAUNCH >> checks; test -e ported" > check.sh']);
+  const sleepers = () => w.processes().filter(({ command }) => /^sleep 597/.test(command));
+  script(w, [
+    [
+      shell("node -e \"require('fs').writeFileSync('forbidden', '')\""),
+      shell(check),
+      answer('complete', 'Parser ported.'),
+    ],
+    [spendAll(w)],
+    [shell('sleep 597')],
+    [answer('continue', 'Writer ported.')],
+    [spendAll(w)],
+    [
+      () => ({ tool: { name: 'write_file', input: { file_path: 'ported', content: 'yes' } } }),
+      answer('complete', 'All ported.'),
+    ],
+  ]);
+  const id = await addTask(w, 'Port the importer', '--tool', 'claude,codex,gemini', '--until', check);
+
+  await w.until("Codex's command", () => sleepers().length > 0, 90);
+  process.kill((await w.json<{ pid: number }>('daemon', 'status')).pid, 'SIGKILL');
+  const asking = await untilTask(w, id, 'needs-approval');
+  expect(sleepers()).toEqual([]);
+  expect(asking.approval).toMatchObject({ account: 'gemini/c' });
+  expect(w.turns('gemini/c')).toEqual([]);
+
+  await w.ok(['queue', 'approve', id]);
+  const done = await untilTask(w, id, 'done');
+  expect(outcomesOf(done)).toEqual([
+    'claude/a complete',
+    'claude/a limit',
+    'codex/b interrupted',
+    'codex/b continue',
+    'codex/b limit',
+    'gemini/c complete',
+  ]);
+  expect(done.history.map(({ check }) => check?.ok)).toEqual([false, undefined, undefined, false, undefined, true]);
+
+  const first = (n: number) => turnsOf(w, n)[0] as Exchange;
+  const prompts = (n: number) => first(n).blocks.filter((block) => block.includes('This is milestone')).length;
+  expect([2, 3, 5, 6].map(prompts), 'resumed on the same account only').toEqual([2, 1, 3, 1]);
+  expect(promptOf(first(3))).toContain('Parser ported.');
+  expect(promptOf(first(4))).toMatch(/interrupted when the daemon[\s\S]*may hold half/);
+  expect(promptOf(first(6))).toContain('Writer ported.');
+  expect(readFileSync(join(w.workspace, 'checks'), 'utf8'), 'the agent may run the check').toContain(`task-${id}-1`);
+  expect(existsSync(join(w.workspace, 'forbidden')), 'and no other command').toBe(false);
+  expect(readFileSync(join(w.workspace, 'AUTOWORK_CHECKPOINT.md'), 'utf8')).toContain('All ported.');
+  expect(w.git('status', '--porcelain')).not.toContain('AUTOWORK');
+  expect(await w.ok(['queue', 'logs', id])).toMatch(/> Bash: sh check.sh[\s\S]*sleep 597[\s\S]*All ported/);
+  const status = await w.json<{ accounts: { id: string; eligible: boolean }[] }>('status');
+  expect(status.accounts.filter(({ id, eligible }) => eligible && id !== 'gemini/c')).toEqual([]);
+  expect(w.paidRequests).toBe(0);
+});
+
+for (const tool of ['claude', 'codex']) {
+  test(`${tool}: a milestone is stopped short of a reserve and of paid usage, until that is approved`, async ({
+    w,
+  }) => {
+    const [reserved, billing] = [`${tool}/reserved`, `${tool}/billing`];
+    w.configure(`[accounts."${reserved}"]\nreserve_pct = 20`);
+    await w.addAccount(reserved, { used: 68, cost: 2 });
+    await w.addAccount(billing, { used: 84, cost: 2, paid: true });
+    w.override = (turn) =>
+      w.paidRequests > 0 ? answerOn(turn.account, resultOf('complete', 'Paid for.')) : { shell: 'sleep 0.3' };
+    const id = await addTask(w, 'Work for ever', '--tool', tool, '--yolo');
+
+    expect((await untilTask(w, id, 'needs-approval')).approval).toMatchObject({ account: billing, cost: 'can-bill' });
+    expect(w.ledger(reserved).fiveHour?.used).toSatisfy((used) => used > 70 && used <= 80);
+    expect(w.turns(billing)).toEqual([]);
+
+    await w.ok(['queue', 'approve', id]);
+    await untilTask(w, id, 'needs-approval', /would go on into paid usage/);
+    expect(w.turns(billing).length).toBeGreaterThan(1);
+    expect(w.paidRequests).toBe(0);
+
+    await w.ok(['queue', 'approve', id]);
+    const done = await untilTask(w, id, 'done');
+    expect(outcomesOf(done)).toEqual([`${reserved} stopped`, `${billing} stopped`, `${billing} complete`]);
+  });
+}
