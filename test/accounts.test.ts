@@ -107,7 +107,7 @@ for (const [provider, login, settings] of [
 ]) {
   test(`removing a ${provider} account spares shared data, and its conversation resumes on another`, async ({ w }) => {
     const [a, b] = [`${provider}/a`, `${provider}/b`];
-    await Promise.all([w.addAccount(a), w.addAccount(b)]);
+    for (const id of [a, b]) await w.addAccount(id);
     w.override = () => ({ text: 'The password is marzipan.' });
     await w.startLong(a);
     await w.until('an idle agent', async () => w.turns(a).length > 0 && (await w.session())?.state === 'idle', 60);

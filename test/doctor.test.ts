@@ -18,7 +18,7 @@ const matching = (...patterns: RegExp[]) => patterns.map((pattern) => expect.str
 const lastCommand = (text: string) => [...text.matchAll(/`([^`]+)`/g)].at(-1)[1];
 
 test('doctor passes a sound set-up, and names each fault of the accounts with its fix', async ({ w }) => {
-  await Promise.all([w.addAccount('claude/a'), w.addAccount('codex/b')]);
+  for (const id of ['claude/a', 'codex/b']) await w.addAccount(id);
   const inbox = join(w.root, 'inbox');
   w.configure(`[notify]\ncommand = ["tee", "${inbox}"]`);
   const sound = await doctor(w, ['--notify']);
@@ -92,4 +92,10 @@ test('doctor runs with a broken config, a damaged database and old or broken pro
   expect(moved).toMatchObject({ code: 0, failures: [] });
   expect(moved.warnings).toContain(`The dashboard is at ${(await w.json('daemon', 'status')).url} instead`);
   expect(moved.warnings).toContain('`aiq daemon install`');
+
+  await w.ok(['shim', 'install']);
+  const late = await doctor(w, [], { PATH: `${w.env.PATH}:${join(w.data, 'shims')}` });
+  expect(late.failures).toEqual(matching(/^shims: .*claude comes first on PATH/));
+  const fixed = await w.run('bash', ['-c', `${lastCommand(late.failures[0])}; aiq doctor`]);
+  expect(fixed).toMatchObject({ code: 0, stdout: expect.stringMatching(/✓ shims +First on PATH/) });
 });

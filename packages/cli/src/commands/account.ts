@@ -11,7 +11,7 @@ import { statusDocument } from '@aiq/pool/status-document';
 import { pinAccount, pinsOf, unpin } from '@aiq/pool/sticky';
 import { allowedAccounts, workspaceOf } from '@aiq/pool/workspace';
 import { providerOf } from '@aiq/providers/registry';
-import { updateAccount } from '@aiq/store/accounts';
+import { findAccount, updateAccount } from '@aiq/store/accounts';
 import { expandHome } from '@aiq/store/paths';
 import { env, open } from '../context.ts';
 import { colour, print, printJson, shortPath } from '../output.ts';
@@ -154,7 +154,9 @@ export function use(words: string[], { clear }: { clear?: boolean }): void {
   const here = shortPath(workspace);
   if (clear || words.length === 0) {
     const provider = words[0] && providerOf(words[0].split('/')[0] ?? '').name;
-    const ids = clear ? unpin(pool, workspace, provider) : pinsOf(pool, workspace);
+    const ids = clear
+      ? unpin(pool, workspace, provider)
+      : pinsOf(pool, workspace).filter((id) => findAccount(pool.db, id));
     const lines = ids.map((id) => `${id} is ${clear ? 'no longer ' : ''}pinned in ${here}.`);
     print(...(lines.length > 0 ? lines : [`No account is pinned in ${here}.`]));
     return;

@@ -7,7 +7,7 @@ import { env } from '../context.ts';
 import { checkAccounts } from '../doctor/accounts.ts';
 import { checkDaemon, checkNotifications, checkService } from '../doctor/background.ts';
 import { type Finding, fail } from '../doctor/finding.ts';
-import { checkClis, checkGit, checkNode, checkTmux } from '../doctor/programs.ts';
+import { checkClis, checkGit, checkNode, checkShims, checkTmux } from '../doctor/programs.ts';
 import { checkConfig, checkConfigNames, checkData } from '../doctor/state.ts';
 import { colour, print, printJson } from '../output.ts';
 import { hang, screenWidth, wrap } from '../views/layout.ts';
@@ -16,16 +16,15 @@ const MARKS = { ok: colour.green('✓'), warn: colour.yellow('!'), fail: colour.
 /** The longest topic and a gap. */
 const TOPIC_WIDTH = 11;
 /** Below this, text goes under its topic. */
-const NARROW = 60;
+const NARROW = 50;
 
 function findingLines({ level, topic, message, fix }: Finding, width: number): string[] {
   const title = `${MARKS[level]} ${(level === 'ok' ? String : colour.bold)(topic)}`;
   const lead = width < NARROW ? 2 : 2 + TOPIC_WIDTH;
   const lines = [...wrap(message, width - lead), ...(fix ? wrap(fix, width - lead).map(colour.cyan) : [])];
-  if (width >= NARROW) return hang(title + ' '.repeat(TOPIC_WIDTH - topic.length), lines, lead);
-  return level === 'ok'
-    ? hang(`${title} `, wrap(message, width - topic.length - 3), topic.length + 3)
-    : [title, ...hang('  ', lines)];
+  return width < NARROW
+    ? [title, ...hang('  ', lines)]
+    : hang(title + ' '.repeat(TOPIC_WIDTH - topic.length), lines, lead);
 }
 
 /** Starts every check at once, in the order in which they are shown. One that throws is a failure of its own. */
@@ -37,6 +36,7 @@ function startChecks(notify: boolean): Promise<Finding[]>[] {
   const ways = channels(settings.config.notify, env);
   const checks: Record<string, () => Finding[] | Promise<Finding[]>> = {
     programs: async () => [checkNode(), await checkTmux(env), ...checkGit(env), ...(await checkClis(pool, env))],
+    shims: () => checkShims(paths, env),
     config: () => {
       const names = pool ? checkConfigNames(pool) : [];
       return [...configFindings.filter(({ level }) => level !== 'ok' || names.length === 0), ...names];

@@ -1,3 +1,4 @@
+import { VERDICTS } from '@aiq/core/standing';
 import { statusDocument } from '@aiq/pool/status-document';
 import { workspaceOf } from '@aiq/pool/workspace';
 import { open } from '../context.ts';
@@ -19,6 +20,8 @@ export async function status(options: { json?: boolean; refresh?: boolean; expla
   const prose = (text: string) => wrap(text, frame.width);
   if (options.json) return printJson(document);
   if (accounts.length === 0) return print(...NO_ACCOUNTS.flatMap(prose));
+  // A worker's order can put a low account before a ready one that has a session on it, which only --explain explains.
+  if (!options.explain) accounts.sort((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
   const outdated = accounts.some(({ enabled, windows }) => enabled && windows.some(({ stale }) => stale));
   const footer = [
     ...(options.explain ? [RANKING] : []),

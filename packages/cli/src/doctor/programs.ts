@@ -1,6 +1,6 @@
 /** Checks the programs that aiq runs. */
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { messageOf } from '@aiq/core/errors';
 import { runTool } from '@aiq/daemon/os/tool';
 import { NO_TMUX } from '@aiq/daemon/sessions/tmux-names';
@@ -9,9 +9,10 @@ import type { Pool } from '@aiq/pool/pool';
 import { PROFILES } from '@aiq/providers/profiles';
 import type { Env, Profile } from '@aiq/providers/provider';
 import { listAccounts } from '@aiq/store/accounts';
-import { installRoot } from '@aiq/store/paths';
+import { installRoot, type Paths } from '@aiq/store/paths';
+import { shimState } from '../everyday/shims.ts';
 import { shortPath } from '../output.ts';
-import { type Finding, fail, ok, warn } from './finding.ts';
+import { type Finding, fail, ok, orFine, warn } from './finding.ts';
 
 /** The oldest on which the control-mode client has been tried. */
 const OLDEST_TMUX = '3.2';
@@ -76,4 +77,33 @@ export async function checkClis(pool: Pool | null, env: Env): Promise<Finding[]>
   const findings = (await Promise.all(PROFILES.map((profile) => checkCli(pool, profile, env)))).flat();
   if (findings.length > 0) return findings;
   return [fail('agents', "No vendor's CLI is on PATH.", `Install one, as with \`${PROFILES[0]?.install}\`.`)];
+}
+
+/** The line for the user's shell that puts the shims first on PATH. */
+function shellLine({ SHELL = '' }: Env): string {
+  const shell = basename(SHELL);
+  return shell === 'fish'
+    ? 'aiq shell-init fish | source'
+    : `eval "$(aiq shell-init ${shell === 'zsh' ? shell : 'bash'})"`;
+}
+
+export function checkShims(paths: Paths, env: Env): Finding[] {
+  const shims = shimState(paths, env).filter(({ installed }) => installed);
+  if (shims.length === 0) return [ok('shims', 'Not installed. `aiq shim install` routes the CLIs by their own names.')];
+  const names = (list: typeof shims) => list.map(({ provider }) => provider).join(' and ');
+  const outdated = shims.filter(({ current }) => !current);
+  const bypassed = shims.filter(({ active }) => !active);
+  const [example] = bypassed;
+  const cause = example?.onPath ? `${example.first} comes first on PATH` : `${shortPath(paths.shims)} is not on PATH`;
+  const findings = [
+    outdated.length > 0 &&
+      fail('shims', `Those for ${names(outdated)} were written by another aiq or Node.`, 'Run `aiq shim install`.'),
+    bypassed.length > 0 &&
+      fail(
+        'shims',
+        `aiq does not route ${names(bypassed)}: ${cause}.`,
+        `End your shell's start-up file with \`${shellLine(env)}\`.`,
+      ),
+  ].filter((finding) => finding !== false);
+  return orFine(findings, 'shims', `First on PATH for ${names(shims)}.`);
 }

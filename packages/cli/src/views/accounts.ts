@@ -31,8 +31,8 @@ export interface Frame {
 /** A cell is 5% at the widest, and below the narrowest a bar shows nothing that the figure does not. */
 const BAR = { widest: 20, narrowest: 5 };
 const FULL_PCT = { warm: 75, hot: 90 };
-/** The widths of ` 100% used`, `  resets Wed 09:00` and ` (in 23h 59m)`. */
-const WIDTHS = { figure: 10, reset: 18, countdown: 13 };
+/** The widths of ` 100% used`, `  resets Jan 19 09:00` and ` (in 23h 59m)`. */
+const WIDTHS = { figure: 10, reset: 21, countdown: 13 };
 
 const usedOf = ({ left_pct }: WindowStatus): number => 100 - left_pct;
 
@@ -101,8 +101,8 @@ function heading(account: AccountStatus, { width, now }: Frame): string[] {
   return [title, ...flow(facts, width - 2, ' · ').map((line) => `  ${colour.dim(line)}`)];
 }
 
-function remarks({ reason, back_at, problem, login }: AccountStatus, now: number): string[] {
-  const back = back_at ? ` Back at ${clock(back_at, now)}.` : '';
+function remarks({ reason, back_at, problem, login, verdict }: AccountStatus, now: number): string[] {
+  const back = back_at ? ` ${verdict === 'low' ? 'More' : 'Back'} at ${clock(back_at, now)}.` : '';
   return [
     ...(reason ? [sentence(reason) + back] : []),
     ...(problem && login !== 'signed-out' ? [`Last poll: ${problem}.`] : []),
@@ -111,13 +111,12 @@ function remarks({ reason, back_at, problem, login }: AccountStatus, now: number
 
 function explanation({ terms, leases, score, rank, worker_slots }: AccountStatus, nameWidth: number, width: number) {
   const busy = leases.session + leases.interactive + leases.worker;
-  const sum = terms.reduce((total, { value }) => total + value, 0);
   const rows = [
-    ...terms.map(({ key, known, left_pct, hours, weight, value }) => [
-      windowName({ key }),
-      `${left_pct}% left ÷ ${hours} h × ${weight} = ${value}${known ? '' : ' (assumed: no fresh reading)'}`,
+    ...terms.map(({ key, known, left_pct, hours, weight, value }, index) => [
+      index === 0 ? 'terms' : '',
+      `${windowName({ key })}: ${left_pct}% left ÷ ${hours} h × ${weight} = ${value}${known ? '' : ' (assumed: no fresh reading)'}`,
     ]),
-    ['score', `${Number(sum.toFixed(2))} ÷ (1 + ${count(busy, 'lease')}) = ${score}`],
+    ['score', `their sum ÷ (1 + ${count(busy, 'lease')}) = ${score}`],
     ['rank', `${rank}, with ${count(worker_slots, 'free worker slot')}`],
   ];
   return rows.flatMap(([name = '', text = '']) =>
@@ -127,8 +126,8 @@ function explanation({ terms, leases, score, rank, worker_slots }: AccountStatus
 
 /** Some lines for each account, with their bars lined up. */
 export function accountBlocks(accounts: AccountStatus[], frame: Frame, explain = false): string[][] {
-  const names = accounts.flatMap(({ windows, terms }) => [...windows, ...terms].map(windowName));
-  const nameWidth = Math.max(...names.map(({ length }) => length));
+  const names = accounts.flatMap(({ windows }) => windows.map(windowName));
+  const nameWidth = Math.max('score'.length, ...names.map(({ length }) => length));
   return accounts.map((account) => [
     ...heading(account, frame),
     ...account.windows.flatMap((window) =>

@@ -96,7 +96,9 @@ function timelineLines({ timeline }: Report, { width, now, limits }: Page): stri
 function quotaLines({ accounts }: Report, { width }: Page): string[] {
   const lead = Math.max(0, ...accounts.map(({ account }) => account.length)) + 2;
   return accounts.flatMap(({ account, worked_seconds, used_pct }) => {
-    const used = Object.entries(used_pct).map(([key, pct]) => `${Math.round(pct)}% of ${plain(windowName({ key }))}`);
+    const used = Object.entries(used_pct)
+      .filter(([, pct]) => pct > 0)
+      .map(([key, pct]) => `${pct < 1 ? '<1' : Math.round(pct)}% of ${plain(windowName({ key }))}`);
     return hang(account.padEnd(lead), flow([`worked ${seconds(worked_seconds)}`, ...used], width - lead - 2, ' · '));
   });
 }
@@ -142,7 +144,12 @@ function checkSection({ check, until }: Report, { width, now, limits }: Page): s
   if (!check) return until ? section('Check', [`$ ${plain(until)}`], 'has not run') : [];
   const { ok, exit_code, timed_out, at, runs, failures, command, output } = check;
   const result = (ok ? colour.green : colour.red)(checkWords({ ok, exitCode: exit_code, timedOut: timed_out }));
-  const tally = wrap(`Last run at ${clock(at, now)}; ${failures} of ${count(runs, 'run')} failed.`, width - 2);
+  const tally = wrap(
+    runs === 1
+      ? `It ran once, at ${clock(at, now)}.`
+      : `${failures} of ${runs} runs failed. The last was at ${clock(at, now)}.`,
+    width - 2,
+  );
   const lines = [...tally.map(colour.dim), `$ ${plain(command)}`, ...abridged(quoted(output), 0, limits.output)];
   return section('Check', lines, result);
 }
@@ -156,7 +163,7 @@ function pointLines({ restore_points }: Report, { width, now, limits }: Page): s
     `   ${colour.dim('return')}   ${plain(restore)}`,
     ...(skipped.length > 0 ? [`   ${colour.dim('lacks')}    ${oneLine(skipped.join(', '), limits.text)}`] : []),
   ]);
-  const caution = 'A return overwrites the files in the workspace. Commits and branches stay.';
+  const caution = "A return overwrites the workspace's files and stages the result. Commits and branches stay.";
   return [...abridged(blocks, limits.points / 2, limits.points / 2), ...wrap(caution, width - 2).map(colour.dim)];
 }
 

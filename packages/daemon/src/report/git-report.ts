@@ -12,20 +12,21 @@ import { iso } from './timeline.ts';
 
 /**
  * `git restore` deletes only files that the index knows, so the latest point goes into the index first. That way the
- * untracked files that the agent made go too, while a file that no point holds is never deleted.
+ * untracked files that the agent made go too, while a file that no point holds is never deleted. The result
+ * stays staged, which lets a return to another point undo this one exactly.
  */
 function restoreCommand(workspace: string, point: RestorePoint, latest: RestorePoint): string {
   const unsaved = [...new Set([...point.skipped, ...latest.skipped])].map((path) => quote(`:(exclude,literal)${path}`));
-  const restore = `git restore -s ${point.ref} ${['.', ...unsaved].join(' ')}`;
-  const steps = point === latest ? [restore] : [`git restore --overlay -Ss ${latest.ref} .`, restore, 'git reset -q .'];
+  const restore = `git restore -SWs ${point.ref} ${['.', ...unsaved].join(' ')}`;
+  const steps = point === latest ? [restore] : [`git restore --overlay -Ss ${latest.ref} .`, restore];
   return [`cd ${quote(workspace)}`, ...steps].join(' && ');
 }
 
-function reported(workspace: string, points: RestorePoint[]): ReportedPoint[] {
+function reported(workspace: string, points: RestorePoint[], latest: RestorePoint | undefined): ReportedPoint[] {
   return points.map((point, index) => {
     const { n, at, label, ref, commit, skipped } = point;
     const look = index === 0 ? `show ${ref}` : `diff ${points[0]?.ref} ${ref}`;
-    const restore = restoreCommand(workspace, point, points.at(-1) ?? point);
+    const restore = restoreCommand(workspace, point, latest ?? point);
     return { n, at: iso(at), label, ref, commit, skipped, inspect: `git -C ${quote(workspace)} ${look}`, restore };
   });
 }
@@ -50,7 +51,10 @@ export async function gitReport(session: Session, saved: RestorePoint[], env: En
     const points = saved.filter(({ ref }) => refs.split('\n').includes(ref));
     const [from] = points;
     if (!from) return without('There are no restore points: none was saved yet, or they have expired.');
-    const restore_points = reported(workspace, points);
+    const latest = points.at(-1) ?? from;
+    // git refuses to overlay a tree with no files, as after an agent deleted them all.
+    const holdsFiles = (await repository.text(['ls-tree', '--name-only', latest.ref])) !== '';
+    const restore_points = reported(workspace, points, holdsFiles ? latest : undefined);
     if (from.n !== 1)
       return { ...without('The first restore point is missing, so the changes cannot be told.'), restore_points };
     const { commits, files } = await changesBetween({ workspace, env, from, to: lastPoint(session, points) });

@@ -212,6 +212,15 @@ test('the changes stop where the work did, and each printed git command works wh
   expect(await n.report()).toMatchObject({ changes: null, restore_points: [{ n: 2 }, { n: 3 }] });
 });
 
+test('a workspace in which the agent deleted everything can be brought back', async () => {
+  const n = night();
+  await n.point('start');
+  n.sh('rm -r app.js test');
+  await n.point('end');
+  n.paste((await n.report()).restore_points[0].restore);
+  expect(n.read('app.js')).toBe('one\n');
+});
+
 test('a blocked session is reported outside git, and with its workspace gone', async () => {
   const n = night({ git: false });
   n.at(0, state('working', 'p/a'));

@@ -72,7 +72,7 @@ function needsOf(session: Session, report: Omit<Report, 'needs_you'>): string[] 
 
 const redacted = async (text: string | null): Promise<string | null> => text && redact(text);
 
-/** The whole story of the session with this id, running or ended. It needs no daemon, and changes nothing. */
+/** The whole story of the session with this id, running or ended. It needs no daemon, and changes no file or ref. */
 export async function sessionReport({ db }: Pick<Pool, 'db'>, id: string, env: Env, now = Date.now()): Promise<Report> {
   const session = sessionById(db, id)?.state;
   if (!session) throw new UserError(`There is no session "${id}". \`aiq long list\` shows the sessions.`);
