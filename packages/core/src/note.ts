@@ -8,9 +8,8 @@ export interface NoteFacts {
 
 /** The status on a note's first line, also where the agent dressed it in Markdown. Any other note means `continue`. */
 export function noteStatus(text: string): NoteStatus {
-  const status = /^[\s#*_`]*status[*_` ]*:[*_` \t]*(complete|blocked)[*_`. \t]*$/im.exec(
-    text.trimStart().split('\n', 1)[0] ?? '',
-  );
+  const firstLine = /.*/.exec(text.trimStart())?.[0] ?? '';
+  const status = /^[\s#*_`]*status[*_` ]*:[*_` \t]*(complete|blocked)[*_`. \t]*$/i.exec(firstLine);
   return (status?.[1]?.toLowerCase() as NoteStatus | undefined) ?? 'continue';
 }
 

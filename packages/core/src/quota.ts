@@ -51,7 +51,7 @@ export function benchAfterLimit(
   const scope = limit.scope ?? 'all';
   const full = account.windows.filter((window) => window.scope === scope && window.usedPct >= SUSPECT_PCT);
   const reset = limit.resetsAt ?? Math.max(0, ...full.map((window) => window.resetsAt ?? 0));
-  const until = reset > now ? reset : now + backoff(strikes, again ? 2 * SECOND : 10 * SECOND, 15 * MINUTE);
+  const until = reset > now ? reset : now + backoff(strikes, strikes > 0 ? 2 * SECOND : 10 * SECOND, 15 * MINUTE);
   // A cap on a model outside the tiers has no tier to bench, and the session that hit it must still get away.
   return { since: now, until, scope: scope === 'other' ? 'all' : scope, strikes };
 }

@@ -18,6 +18,12 @@ export const SET_ASIDE_MS = 30 * MINUTE;
 
 /** Holds the agent's requests back, gives its commands their grace, and ends it. */
 export function end(d: Draft, launch: Launch, why: string, graceMs = d.w.policy.commandGraceMs): void {
+  // A launch that worked until aiq ended it breaks a run of failures.
+  if (launch.answered && !launch.ending) d.s.failedLaunches = 0;
+  clearAway(d, launch, why, graceMs);
+}
+
+function clearAway(d: Draft, launch: Launch, why: string, graceMs: number): void {
   if (launch.ending) {
     launch.ending.graceUntil = Math.min(launch.ending.graceUntil, d.w.now + graceMs);
     return;
@@ -44,7 +50,8 @@ export function launchFailed(d: Draft, launch: Launch, why: string, detail: stri
   if (!launch.answered) d.effects.push({ type: 'scout' });
   if (s.halt) return;
   if (failures < MOST_FAILED_LAUNCHES) {
-    s.pause = failures === 1 ? null : { until: w.now + backoff(failures - 2, SECOND, MINUTE), why };
+    const until = w.now + backoff(failures - 2, SECOND, MINUTE);
+    s.pause = failures === 1 ? null : { until, why, ...(!launch.answered && { account: launch.account }) };
     return;
   }
   const slow = failures - MOST_FAILED_LAUNCHES;
@@ -81,7 +88,7 @@ export function exited(
   } else {
     launchFailed(d, launch, why, lastLines);
   }
-  end(d, launch, why.replace('The', 'the'));
+  clearAway(d, launch, why.replace('The', 'the'), d.w.policy.commandGraceMs);
 }
 
 export function gone(d: Draft, launch: Launch, { ended, left }: { ended: string[]; left: string[] }): void {

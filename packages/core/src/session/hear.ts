@@ -49,6 +49,7 @@ function answered(d: Draft, launch: Launch): void {
   if (launch.sending) {
     s.due = null;
     s.pause = null;
+    s.waiting = null;
     s.prefer = null;
     s.leftovers = { ended: [], left: [] };
     launch.sending = null;

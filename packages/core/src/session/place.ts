@@ -1,6 +1,6 @@
 /** Puts an agent to work: in a new launch, or by waking the one that is there. */
 import { whyNot } from '../planner.ts';
-import type { Standing } from '../standing.ts';
+import { canWork, type Standing } from '../standing.ts';
 import { HOUR } from '../time.ts';
 import { type Draft, needUser, reached, record } from './draft.ts';
 import { end } from './ending.ts';
@@ -11,17 +11,22 @@ import type { Due, Launch, Session } from './state.ts';
 /** After a wait this long, a changed tree is more likely a person's new work than a formatter's. */
 const LONG_WAIT_MS = 12 * HOUR;
 
+const paused = (standing: Standing, { account, until }: NonNullable<Session['pause']>): Standing =>
+  account === undefined || account === standing.account.id ? { ...standing, verdict: 'spent', until } : standing;
+
 /** The account to use now. With none, the session's wait says why. */
 function choose(d: Draft, standings: Standing[]): Standing | undefined {
   const { s, w } = d;
-  if (s.pause && !reached(d, s.pause.until)) {
-    s.wait = { kind: 'pause', ...s.pause };
+  const pause = s.pause && !reached(d, s.pause.until) ? s.pause : null;
+  const plan = planOf(d, pause ? standings.map((standing) => paused(standing, pause)) : standings);
+  const goes = plan.kind === 'go' && (!pause || canWork(plan.to));
+  if (!goes) for (const { until } of standings) if (until !== null) reached(d, until);
+  if (pause && !goes) {
+    s.wait = { kind: 'pause', until: pause.until, why: pause.why };
     return undefined;
   }
-  const plan = planOf(d, standings);
   if (plan.kind !== 'go') {
     const why = whyNot(standings) || 'there is no account';
-    for (const { until } of standings) if (until !== null) reached(d, until);
     if (!s.waiting) d.effects.push({ type: 'fingerprint' }, { type: 'scout' });
     s.waiting ??= { since: w.now, tree: null, compared: 'no' };
     if (plan.kind === 'none') s.wait = { kind: 'no-account', why };
@@ -149,21 +154,25 @@ function canWake({ s, w }: Draft, launch: Launch): boolean {
   return launch.failure !== 'limit' || w.traits[launch.provider]?.wakesAfterLimit === true;
 }
 
-const WHY_LEFT = { limit: 'it hit its limit', 'signed-out': 'it was signed out' } as Record<string, string | undefined>;
+function whyLeft({ s }: Draft, launch: Launch, standings: Standing[]): string {
+  const own = standings.find(({ account }) => account.id === launch.account);
+  if (launch.failure === 'limit') return 'it hit its limit';
+  if (launch.failure === 'signed-out') return 'it was signed out';
+  if (s.drain) return 'the user drained it';
+  if (own?.verdict === 'barred' && own.reason) return own.reason;
+  if (launch.low || s.shun === launch.account) return 'it ran low';
+  return s.fresh ?? own?.reason ?? 'the work goes on in a new launch';
+}
 
 /** Work is due, and the launch's agent stands still. It keeps its background jobs if it can be woken where it is. */
 export function resume(d: Draft, launch: Launch, due: Due): void {
   const { s, w } = d;
-  const to = choose(d, standingsOf(d));
+  const standings = standingsOf(d);
+  const to = choose(d, standings);
   if (!canWake(d, launch) || (to && to.account.id !== launch.account)) {
     // Ending a launch for an error would kill its jobs early, when a pause may be all that it needs.
     if (s.wait?.kind === 'pause' && launch.failure !== 'limit') return;
-    const why = s.drain
-      ? 'the user drained it'
-      : launch.low
-        ? 'it ran low'
-        : (s.fresh ?? 'the work goes on in a new launch');
-    end(d, launch, WHY_LEFT[launch.failure ?? ''] ?? why);
+    end(d, launch, whyLeft(d, launch, standings));
   } else if (to) {
     launch.sending = { via: 'wake', since: w.now, submitted: false };
     launch.carrying = s.inbox.map(({ id }) => id);

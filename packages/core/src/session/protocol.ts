@@ -1,4 +1,4 @@
-import type { Account } from '../account.ts';
+import type { Account, Bench } from '../account.ts';
 import type { WrapUpCause } from '../messages.ts';
 import type { NoteFacts } from '../note.ts';
 import type { Policy } from '../policy.ts';
@@ -126,7 +126,7 @@ export type Write =
   | { type: 'record'; entry: Entry }
   /** Words of the user, kept for conversations that start fresh. */
   | { type: 'remember'; text: string }
-  | { type: 'bench'; account: string; until: number };
+  | { type: 'bench'; account: string; until: number; scope: Bench['scope'] };
 
 /** Done after the state is saved. Each is safe to repeat. */
 export type Action =

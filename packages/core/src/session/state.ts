@@ -149,7 +149,8 @@ export interface Session {
   wait: Wait | null;
   /** When the current wait for quota began, and the working tree then. */
   waiting: { since: number; tree: string | null; compared: 'no' | 'asked' | 'same' } | null;
-  pause: { until: number; why: string } | null;
+  /** A pause that names an account holds only that one back. */
+  pause: { until: number; why: string; account?: string } | null;
   /** The account to go back to while it can work, and the one that the user drained. */
   prefer: string | null;
   shun: string | null;

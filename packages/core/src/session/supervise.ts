@@ -36,8 +36,10 @@ function guard(d: Draft, launch: Launch, account: Account, rooms: Headroom[]): v
   const others = otherLeases(account, needOf(d));
   const over = rooms.filter((room) => projectedRoom(launch, room, others) < 0);
   if (over.length === 0 && account.login !== 'metered') return;
-  if (over.length > 0)
-    d.effects.push({ type: 'bench', account: account.id, until: recovery(over, w.now) ?? w.now + MINUTE });
+  if (over[0]) {
+    const scope = over.some(({ window }) => window.scope === 'all') ? 'all' : over[0].window.scope;
+    d.effects.push({ type: 'bench', account: account.id, until: recovery(over, w.now) ?? w.now + MINUTE, scope });
+  }
   // The request is never sent.
   launch.requests.pop();
   if (isBusy(launch)) cutShort(d, launch, 'quota');

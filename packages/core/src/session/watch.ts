@@ -47,6 +47,7 @@ function leaveDialog(d: Draft, launch: Launch): void {
     s.pause = {
       until: w.now + backoff(s.failedTurns++, 2 * SECOND, 10 * MINUTE),
       why: 'The vendor still shows its limit',
+      account: launch.account,
     };
     if (s.failedTurns > 1) setAside(d, launch.account, { kind: 'dialog', reason: 'it still shows its limit' });
     end(d, launch, 'the vendor still shows its limit');

@@ -295,12 +295,15 @@ export function startAgent(
 
   function interrupt(): void {
     const silent = random.chance(0.5);
+    // To aiq, a prompt soon after a silent stop belongs to the turn that read the wrap-up.
+    const stillTold = told && silent;
     leaveTurn();
+    told ||= stillTold;
     for (const agent of [...subagents]) endSubagent(agent);
     unread = [];
     commandsUntil = 0;
-    // A request that the daemon has yet to hear of makes a silently stopped agent look busy.
-    job.owed = silent && self.spool.length > 0 ? 'either' : 'no';
+    // A silent stop looks like work while its request is unheard, and like a failed start before any answer.
+    job.owed = silent && (self.spool.length > 0 || job.tries.length > 0) ? 'either' : 'no';
     if (!silent) emit({ type: 'interrupted' });
   }
 

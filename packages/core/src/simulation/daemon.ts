@@ -68,7 +68,7 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
       if (effect.type === 'remember') Object.assign(run.job.words.get(effect.text) ?? {}, { remembered: true });
       else if (effect.type === 'bench') {
         note(stage, effect.account, 'stopped by the guard');
-        const bench = { since: now, until: effect.until, scope: 'all', strikes: 0 } as const;
+        const bench = { since: now, until: effect.until, scope: effect.scope, strikes: 0 };
         for (const seat of seats) if (seat.known.id === effect.account) putOnBench(seat, bench);
       } else {
         run.outbox.push(effect);
@@ -225,6 +225,7 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
   return {
     isUp: (): boolean => up,
     dispatch,
+    catchUp,
     pollAll,
     crash(downMs: number): void {
       up = false;

@@ -44,22 +44,27 @@ export function strike(stage: Stage, daemon: Daemon, runs: Run[], seats: Seat[])
 
   switch (mishap) {
     case 'say':
+      daemon.catchUp(run);
       command({ type: 'say', text: word('said') });
       break;
     case 'type':
       if (atKeyboard && !atKeyboard.working) atKeyboard.prompt(word('typed'), 'user');
       break;
     case 'interrupt':
-      // Once aiq has cut a turn short, a key can no longer take its continue back.
-      if (atKeyboard?.working && !run.folder.hold) atKeyboard.interrupt();
+      // Left out: once aiq has cut a turn short a key cannot take its continue back, and a key that silently ends a
+      // hook, which waits at the gate for a dead daemon, takes that hook's mail with it.
+      if (atKeyboard?.working && !run.folder.hold && (daemon.isUp() || !run.folder.guard)) atKeyboard.interrupt();
       break;
     case 'drain':
     case 'attach':
+      daemon.catchUp(run);
       command({ type: mishap });
       break;
     case 'leave':
-      if (random.chance(0.2)) command({ type: 'stop' });
-      else if (random.chance(0.2) && !run.folder.hold) atKeyboard?.quit();
+      // Seldom, since nothing more can happen to a session that has ended.
+      if (random.chance(0.7)) break;
+      if (run.folder.hold || random.chance(0.5)) command({ type: 'stop' });
+      else atKeyboard?.quit();
       break;
     case 'agent crash':
       agent?.die(random.pick([null, 1]));

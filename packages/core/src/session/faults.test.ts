@@ -1,0 +1,136 @@
+import { describe, expect, test } from 'vitest';
+import { account } from '../fixtures/accounts.ts';
+import { scene } from '../fixtures/scene.ts';
+
+const alone = [account('north1', 50)];
+const pair = [...alone, account('north2', 10)];
+
+describe('a death', () => {
+  test('during work resumes on the same account, once the predecessor is gone', () => {
+    scene(pair).play(`
+      working
+      exits killed -> end: the agent was killed [moving]
+      +5m          -> [moving]
+      gone         -> resume north1: continue (crash) [starting]`);
+  });
+
+  test('while idle comes back idle, however often it happens over the days', () => {
+    const { play } = scene(pair).play('working, turn-end');
+    for (let day = 0; day < 6; day++)
+      play('+24h, exits killed, gone, opens -> end: the agent was killed, resume north1: idle [idle]');
+  });
+
+  test("by the user's hand ends the session", () => {
+    scene(pair).play(`
+      working
+      quits, exits 0 -> close [stopped]
+      say hello, +1h -> [stopped]`);
+  });
+
+  test("that repeats is spaced and capped, then shown with the pane's last lines", () => {
+    const died = 'end: the agent exited with status 1';
+    const { status, play } = scene(alone).play(`
+      working, exits 1, gone
+      works, exits 1, gone           -> ${died} [waiting]
+      +1s, works, exits 1, gone, +1s -> resume north1: continue (crash), ${died} [waiting]
+      +1s, works, exits 1, gone, +3s -> resume north1: continue (crash), ${died} [waiting]
+      +1s, works, exits 1, gone, +9h -> resume north1: continue (crash), ${died}, notify needs-you [needs-you]`);
+    expect(status().detail).toBe('last words');
+    play('attach -> resume north1: continue (crash) [starting]');
+  });
+
+  test('is no repeat when a good launch came in between', () => {
+    const { play } = scene(pair).play('working');
+    for (let round = 0; round < 6; round++) {
+      play('exits killed, gone, works, drain, request, turn-end, gone, works');
+      play('+1s -> [working]');
+    }
+  });
+
+  test('of an earlier launch counts for nothing', () => {
+    const { send, session } = scene(pair).play('working, fails limit, gone, works');
+    send({ type: 'gone', token: 's-1', ended: [], left: [] });
+    expect(session().launch).toMatchObject({ token: 's-2', working: true, ending: null });
+  });
+});
+
+describe('a failed turn', () => {
+  test.each(['server', 'throttle'])('of kind %s is continued in place after growing pauses', (cause) => {
+    scene(pair).play(`
+      working
+      fails ${cause}, +4s          -> [waiting]
+      +1s                          -> wake north1: continue (error) [working]
+      submits, fails ${cause}, +9s -> [waiting]
+      +1s, works                   -> wake north1: continue (error) [working]`);
+  });
+
+  test('that the transcript then calls a limit moves at once, and once', () => {
+    scene(pair).play(`
+      working, fails throttle
+      fails limit       -> end: it hit its limit [moving]
+      fails limit, gone -> resume north2: continue (quota) [moving]`);
+  });
+
+  test('that aiq cannot explain is shown to the user', () => {
+    scene(pair).play(`
+      working, fails other, +5s, submits, fails other, +10s
+      submits, fails other, +1h -> notify needs-you [needs-you]`);
+  });
+});
+
+describe('a launch', () => {
+  test('that does not take its prompt in ten seconds is tried again, then elsewhere', () => {
+    scene(pair).play(`
+      create, spawns
+      +9s                -> [starting]
+      +1s, gone          -> end: it did not take its prompt, start north1: prompt [starting]
+      spawns, +20s, gone -> end: it did not take its prompt, start north2: prompt [starting]
+      spawns, +30s, gone -> end: it did not take its prompt [waiting]
+      +2s                -> start north2: prompt [starting]`);
+  });
+
+  test('that a wake does not reach is replaced by one that has the prompt as an argument', () => {
+    scene(pair).play(`
+      working, turn-end, say hello
+      +5s, gone -> end: it could not be woken, resume north1: continue (message) [starting]`);
+  });
+
+  test('at a start-up dialog waits for the user who started it', () => {
+    scene(pair).play(`
+      create, spawns, shows start-up-dialog
+      +5m                  -> notify needs-you [needs-you]
+      shows nothing, works -> [working]`);
+  });
+
+  test('at a start-up dialog in the night gives way to the next successor', () => {
+    scene([...pair, account('north3', 40)]).play(`
+      working, reading north1 100, fails limit, gone
+      spawns, shows start-up-dialog, +2s -> end: it waited for its start-up dialog [moving]
+      gone                               -> resume north3: continue (quota) [moving]`);
+  });
+
+  test("never answers the vendor's question about changing account", () => {
+    scene(pair).play(`
+      working, reading north1 100, fails limit, gone, spawns, shows account-switch-dialog, +2s
+      gone -> start north2: continue (quota) [moving]`);
+  });
+});
+
+describe('a stall', () => {
+  test.each(['permission', 'question', 'limit'])('at a %s dialog is told within 30 s, and moves nothing', (kind) => {
+    const { play, status } = scene(pair).play(`
+      working, shows ${kind}-dialog
+      +29s -> notify needs-you [needs-you]
+      +10m -> [needs-you]`);
+    expect(status().reason).toContain(`its ${kind} dialog`);
+    play('shows nothing, request -> [working]');
+  });
+
+  test('is a long silence, unless a command is running', () => {
+    scene(pair).play(`
+      working, shows command
+      +1h                 -> [working]
+      shows nothing, +16m -> notify needs-you [needs-you]
+      request             -> [working]`);
+  });
+});

@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest';
+import { account, modelWindow, NOW, shortWindow } from '../fixtures/accounts.ts';
+import { scene } from '../fixtures/scene.ts';
+import { NO_INTENT } from '../intent.ts';
+import { HOUR, MINUTE } from '../time.ts';
+
+const billing = (quota: Parameters<typeof account>[1], more = {}) =>
+  account('north1', quota, { canBill: true, ...more });
+const STOPPED = 'bench north1, end: it was about to run into paid usage [moving]';
+
+/** How many requests get through when no reading comes. */
+function blindRequests({ play, session }: ReturnType<typeof scene>): number {
+  let sent = 0;
+  while (sent < 200 && !play('request').session().launch?.ending) sent++;
+  expect(session().launch?.ending).not.toBeNull();
+  return sent;
+}
+
+test('an agent that ignores its wrap-up is stopped at the gate, short of paid usage', () => {
+  scene([billing(90), account('north2', 10)]).play(`
+    working, reading north1 91
+    request, reading north1 92 -> [working]
+    request, reading north1 93 -> [draining]
+    request, reading north1 97 -> reads wrap-up [draining]
+    request                    -> ${STOPPED}
+    gone                       -> resume north2: continue (quota) [moving]`);
+});
+
+test('an agent that asks for nothing more is left to finish', () => {
+  scene([billing(90)]).play(`
+    working
+    reading north1 99 -> [working]
+    turn-end          -> [idle]`);
+});
+
+test('requests that no reading covers are counted, and more heavily the more agents share the account', () => {
+  const sent = (more = {}) => blindRequests(scene([billing(70, more)]).play('working'));
+  expect(sent()).toBeGreaterThan(10);
+  expect(sent()).toBeLessThan(28);
+  expect(sent({ leases: { session: 1, interactive: 0, worker: 1 } })).toBeLessThan(14);
+});
+
+test('a crash does not wipe out the requests that no reading covers', () => {
+  const tenRequests = `working${', request'.repeat(10)}`;
+  const unbroken = blindRequests(scene([billing(70)]).play(tenRequests));
+  expect(blindRequests(scene([billing(70)]).play(`${tenRequests}, exits killed, gone, works`))).toBeLessThan(unbroken);
+});
+
+test('subagents that outlive a failed turn are stopped too', () => {
+  scene([billing(50)]).play(`
+    working, subagent a, fails server, reading north1 99
+    request a -> ${STOPPED}`);
+});
+
+test('a reset is tried with one request, and believed only once a reading shows it', () => {
+  const woken = () =>
+    scene([billing([shortWindow(90, { resetsAt: NOW + 5 * MINUTE })])]).play(`
+      working, reading north1 91, request, reading north1 92, request, reading north1 97, request, gone
+      +5m, works -> resume north1: continue (quota) [working]`);
+  woken().play(`request -> ${STOPPED}`);
+  woken().play('reading north1 1, request -> [working]');
+});
+
+test('a reset is not even tried where one request could bill', () => {
+  scene([billing([shortWindow(99, { resetsAt: NOW + MINUTE })])]).play(`
+    create, +5m      -> notify waiting [waiting]
+    reading north1 0 -> start north1: prompt [starting]`);
+});
+
+test('an account that can bill is not used without a fresh reading', () => {
+  const { status } = scene([billing([shortWindow(10, { observedAt: NOW - HOUR })])]).play(
+    'create -> notify waiting [waiting]',
+  );
+  expect(status().reason).toContain('`aiq status --refresh`');
+});
+
+test("a model's own cap benches only that model", () => {
+  const { effects } = scene([billing([shortWindow(10), modelWindow(90)])], { intent: { ...NO_INTENT, tier: 0 } }).play(`
+    working, reading north1 99 weekly:large
+    request -> reads checkpoint, ${STOPPED}`);
+  expect(effects.find(({ type }) => type === 'bench')).toMatchObject({ scope: 0 });
+});
+
+test('a request that is held back does not void the check of a finished task', () => {
+  scene([billing(50)], { until: 'make test' }).play(`
+    working, note complete, reading north1 99
+    request            -> reads checkpoint, bench north1, check, end: it was about to run into paid usage [moving]
+    request, gone      -> [working]
+    check passes       -> notify done [done]`);
+});
+
+test('with extra usage allowed the agent is not stopped', () => {
+  scene([billing(90)], { policy: { extraUsage: true } }).play(`
+    working, reading north1 100
+    request, request -> reads checkpoint [working]`);
+});
+
+test('a reserve is the end of the window', () => {
+  const { status } = scene([account('north1', 60, { reservePct: 20 })]).play(`
+    working, reading north1 77
+    request                    -> reads checkpoint [working]
+    reading north1 80, request -> bench north1, end: it reached its reserve [moving]
+    gone                       -> notify waiting [waiting]`);
+  expect(status().reason).toContain('20% reserve');
+});
+
+test('a login that would bill a key is passed over, and looked at again later', () => {
+  scene([account('north1', 10), account('north2', 50)]).play(`
+    create
+    would-bill -> start north2: prompt [starting]
+    would-bill -> notify needs-you [needs-you]
+    +30m       -> start north1: prompt [starting]`);
+});
