@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 /**
@@ -10,7 +11,7 @@ export async function bundleDashboard(root, alias) {
   const results = await Promise.all([
     build({
       ...common,
-      entryPoints: ['app.tsx', 'screen.ts', 'icon.svg'].map((name) => `packages/dashboard/src/${name}`),
+      entryPoints: ['app.tsx', 'plot.ts', 'screen.ts', 'icon.svg'].map((name) => `packages/dashboard/src/${name}`),
       outdir: 'dist/dashboard',
       format: 'esm',
       target: 'es2022',
@@ -20,11 +21,11 @@ export async function bundleDashboard(root, alias) {
       minify: true,
       plugins: [
         {
-          // xterm.js is most of the app's weight, and loads when a terminal opens.
-          name: 'screen-apart',
+          // uPlot and xterm.js are most of the app's weight, and load when a chart or a terminal is first shown.
+          name: 'libraries-apart',
           setup(bundler) {
-            bundler.onResolve({ filter: /\/screen\.ts$/ }, ({ kind }) =>
-              kind === 'dynamic-import' ? { path: './screen.js', external: true } : undefined,
+            bundler.onResolve({ filter: /\/(plot|screen)\.ts$/ }, ({ path, kind }) =>
+              kind === 'dynamic-import' ? { path: `./${basename(path, '.ts')}.js`, external: true } : undefined,
             );
           },
         },

@@ -71,14 +71,7 @@ test('answers only its own page, with the secret, within the limits', async ({ w
   expect(state.accounts).toMatchObject(printed.accounts.map(({ id, rank, eligible }) => ({ id, rank, eligible })));
 
   for (const headers of [{}, { cookie: `token=${token}` }, { authorization: `Bearer ${id}.${key}` }]) {
-    for (const path of [
-      'state',
-      `state?token=${token}`,
-      'overview',
-      'sessions/a/report',
-      'tasks/a/log',
-      'readings/a/1',
-    ])
+    for (const path of ['state', `state?token=${token}`, 'overview', 'report?id=a', 'log?id=a', 'readings'])
       expect(await status(`/api/${path}`, headers), path).toBe(401);
     expect(await status('/api/do/queue.pause', { ...json, ...headers }, '{}')).toBe(401);
   }
@@ -106,6 +99,7 @@ test('answers only its own page, with the secret, within the limits', async ({ w
   expect(await status('/api/do/queue.pause', { ...mine, 'content-type': 'text/plain' }, '{}')).toBe(415);
   for (const body of ['{', 'null', '{"id":1}']) expect(await status('/api/do/long.stop', mine, body)).toBe(400);
   expect(await status('/api/do/queue.add', { ...mine, 'content-length': 3e6 }, '{')).toBe(413);
+  expect(await status('/api/do/queue.add', { ...mine, connection: 'keep-alive' }, ' '.repeat(2.1e6))).toBe(413);
   const chunked = { ...json, 'transfer-encoding': 'chunked' };
   expect(await status('/api/sign-in', chunked, JSON.stringify({ code: 'x'.repeat(2000) }))).toBe(413);
 

@@ -33,7 +33,7 @@ test('follows a move live, shows its note and report, and stops the session', as
   await w.addAccount('claude/b');
   await w.startLong('claude/a');
   await go(/^work claude\/a working/);
-  await see(/Migrate every table/, page.locator('.xterm-rows'));
+  await see(/did-step/, page.locator('.xterm-rows'));
 
   await press('Drain');
   await page.locator('.move[title$="Moved from claude/a to claude/b."]').waitFor({ state: 'attached' });

@@ -76,8 +76,8 @@ function Dashboard({ overview, live, children }: { overview: Overview; live: boo
   );
 }
 
-const Gate = ({ title, text, late }: { title: string; text: string; late?: boolean }) => (
-  <main class={late ? 'gate late' : 'gate'}>
+const Gate = ({ title, text }: { title: string; text: string }) => (
+  <main class="gate">
     <img src="/assets/icon.svg" alt="" width={40} height={40} />
     <h1>{title}</h1>
     <p class="soft">
@@ -90,7 +90,13 @@ function App() {
   const connection = useConnection();
   const [theme, nextTheme] = useTheme();
   if (connection.kind === 'loading')
-    return <Gate late title="Connecting…" text="If this lasts, `aiq daemon status` says whether the daemon runs." />;
+    return (
+      <main class="gate late soft">
+        <p>
+          <Words text="Connecting… If this lasts, `aiq daemon status` says whether the daemon runs." />
+        </p>
+      </main>
+    );
   if (connection.kind === 'signed-out') {
     const title = connection.spentLink ? 'That link has been used, or has expired' : 'Sign in from your terminal';
     return <Gate title={title} text="Run `aiq ui` to open the dashboard. Over ssh, `aiq ui --print` gives a link." />;

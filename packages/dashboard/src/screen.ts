@@ -4,8 +4,8 @@ import { Terminal } from '@xterm/xterm';
 
 /** Below the least, the terminal scrolls sideways. */
 const FONT_PX = { least: 8, most: 14 };
-/** The width of a monospace character over its font size, rounded up. */
-const ASPECT = 0.61;
+/** A monospace character's size over its font size, rounded up. */
+const CELL = { width: 0.61, height: 1.4 };
 /** Well below the largest message that the daemon takes. */
 const PASTE_BYTES = 16 * 1024;
 
@@ -41,7 +41,11 @@ export function showScreen(parent: HTMLElement, socket: WebSocket, options: Scre
   terminal.open(parent);
 
   function fit(): void {
-    const size = Math.floor((4 * parent.clientWidth) / terminal.cols / ASPECT) / 4;
+    // On the page the terminal is as tall as it needs. Expanded, it has the window's height.
+    const height = parent.closest('[data-expanded=true]') ? innerHeight - parent.offsetTop : Infinity;
+    const size =
+      Math.floor(4 * Math.min(parent.clientWidth / terminal.cols / CELL.width, height / terminal.rows / CELL.height)) /
+      4;
     terminal.options.fontSize = Math.max(FONT_PX.least, Math.min(FONT_PX.most, size));
   }
   const observer = new ResizeObserver(fit);

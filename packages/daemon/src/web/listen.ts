@@ -30,13 +30,13 @@ async function listen(daemon: Daemon): Promise<string> {
   const { db, config } = daemon.pool;
   const dist = join(installRoot(), 'dist');
   let site: Site | undefined;
-  function withSite(connection: { destroy(): void }, use: (site: Site) => void): void {
+  async function withSite(connection: { destroy(): void }, use: (site: Site) => Promise<void>): Promise<void> {
     try {
       site ??= (createRequire(`${dist}/`)('./site.cjs').createSite as typeof createSite)(
         siteParts(daemon),
         join(dist, 'dashboard'),
       );
-      use(site);
+      await use(site);
     } catch (err) {
       daemon.log.error({ err }, 'could not serve the dashboard');
       connection.destroy();

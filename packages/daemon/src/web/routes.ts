@@ -1,14 +1,11 @@
+/** The HTTP side. It is plain node:http: a framework built on `fetch` would keep 6 MB more in the daemon for good. */
 import { readFile } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { isUserError, UserError } from '@aiq/core/errors';
 import { HOUR } from '@aiq/core/time';
 import { statusDocument } from '@aiq/pool/status-document';
-import type { HttpBindings } from '@hono/node-server';
-import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
-import { getMimeType } from 'hono/utils/mime';
 import type { OperationName } from '../api/operations.ts';
-
 import { readTaskLog, taskDetail } from '../queue/view.ts';
 import type { Browsers } from './browsers.ts';
 import { accountReadings, sessionHistory } from './details.ts';
@@ -17,6 +14,7 @@ import { randomSecret, redeemLink } from './links.ts';
 import { overview } from './overview.ts';
 import { contentPolicy, pageHtml } from './page.ts';
 import type { SiteParts } from './parts.ts';
+import { json, type Reply, withJsonBody } from './reply.ts';
 
 /** The operations that the page may ask for. */
 const PAGE_OPERATIONS = [
@@ -34,79 +32,89 @@ const PAGE_OPERATIONS = [
 ] as const satisfies OperationName[];
 export type PageOperation = (typeof PAGE_OPERATIONS)[number];
 
-const ASSETS = ['app.js', 'app.css', 'screen.js', 'icon.svg'];
+const ASSETS = {
+  'app.js': 'text/javascript',
+  'plot.js': 'text/javascript',
+  'screen.js': 'text/javascript',
+  'app.css': 'text/css',
+  'icon.svg': 'image/svg+xml',
+};
 /** In KB. Anyone may try to sign in, and that takes one code. The rest has room for the longest goal or message. */
 const LARGEST_BODY = { signIn: 1, operation: 2048 };
 /** Some hundreds of lines. `aiq queue logs` has the rest. */
 const LOG_TAIL_BYTES = 64 * 1024;
+const NOT_FOUND = json({ error: 'There is nothing at this address.' }, 404);
 
-const limitTo = (kb: number) =>
-  bodyLimit({ maxSize: kb * 1024, onError: (c) => c.json({ error: `A request can be ${kb} KB at most.` }, 413) });
+/** By method and path. */
+type Routes = Map<string, (request: IncomingMessage, query: (name: string) => string) => Reply | Promise<Reply>>;
 
-const bodyOf = (c: Context): Promise<Record<string, unknown> | null> =>
-  c.req.json().catch(() => {
-    throw new UserError('The request is not JSON.');
-  });
-
-export function createRoutes(parts: SiteParts, assets: string, browsers: Browsers, signOut: () => void) {
-  const { daemon, perform, failureOf, report } = parts;
-  const { pool } = daemon;
-  const app = new Hono<{ Bindings: HttpBindings }>();
-  app.onError((error, c) => c.json(failureOf(error), isUserError(error) ? 400 : 500));
-  app.notFound((c) => c.json({ error: 'There is nothing at this address.' }, 404));
-
-  app.get('/', (c) => {
+function openRoutes({ daemon: { pool } }: SiteParts, assets: string, browsers: Browsers): Routes {
+  const routes: Routes = new Map();
+  routes.set('GET /', () => {
     const nonce = randomSecret();
-    return c.html(pageHtml(nonce), 200, { 'content-security-policy': contentPolicy(nonce) });
+    const headers = { 'content-type': 'text/html', 'content-security-policy': contentPolicy(nonce) };
+    return { status: 200, headers, body: pageHtml(nonce) };
   });
-  for (const name of ASSETS) {
-    app.get(`/assets/${name}`, async (c) =>
-      c.body(await readFile(join(assets, name), 'utf8'), 200, { 'content-type': getMimeType(name) ?? '' }),
-    );
+  for (const [name, type] of Object.entries(ASSETS)) {
+    const headers = { 'content-type': type };
+    routes.set(`GET /assets/${name}`, async () => ({ status: 200, headers, body: await readFile(join(assets, name)) }));
   }
-
-  // No form on another page can send this type.
-  app.post('/api/*', async (c, next) =>
-    c.req.header('content-type')?.startsWith('application/json')
-      ? next()
-      : c.json({ error: 'A request must be application/json.' }, 415),
+  return routes.set('POST /api/sign-in', (request) =>
+    withJsonBody(request, LARGEST_BODY.signIn, (body) =>
+      redeemLink(pool.db, String(Object(body).code), Date.now())
+        ? json(browsers.signIn(originOf(request)))
+        : json({ error: 'This link has been used, or has expired. Run `aiq ui` for another.' }, 401),
+    ),
   );
-  app.post('/api/sign-in', limitTo(LARGEST_BODY.signIn), async (c) =>
-    redeemLink(pool.db, String((await bodyOf(c))?.code), Date.now())
-      ? c.json(browsers.signIn(originOf(c.env.incoming)))
-      : c.json({ error: 'This link has been used, or has expired. Run `aiq ui` for another.' }, 401),
-  );
+}
 
-  // All that follows needs the secret.
-  app.use(async (c, next) => {
-    const token = /^Bearer (.+)$/.exec(c.req.header('authorization') ?? '')?.[1] ?? '';
-    if (!browsers.accepts(token, originOf(c.env.incoming)))
-      return c.json({ error: 'Run `aiq ui` to sign in.', challenge: browsers.challenge }, 401);
-    daemon.refresh();
-    return next();
+function secretRoutes(parts: SiteParts, signOut: () => void): Routes {
+  const { pool } = parts.daemon;
+  const routes: Routes = new Map();
+  routes.set('GET /api/state', () => json(statusDocument(pool, Date.now())));
+  routes.set('GET /api/overview', () => json(overview(parts, Date.now())));
+  routes.set('GET /api/readings', (_, query) => {
+    if (!/^\d{1,4}$/.test(query('hours'))) throw new UserError('hours must be a whole number below 10000.');
+    return json(accountReadings(pool.db, query('id'), Date.now() - Number(query('hours')) * HOUR));
   });
-
-  app.get('/api/state', (c) => c.json(statusDocument(pool, Date.now())));
-  app.get('/api/overview', (c) => c.json(overview(parts, Date.now())));
-  app.get('/api/readings/:account/:hours{\\d{1,4}}', (c) =>
-    c.json(accountReadings(pool.db, c.req.param('account'), Date.now() - Number(c.req.param('hours')) * HOUR)),
-  );
-  app.get('/api/sessions/:id', (c) => c.json(sessionHistory(pool.db, c.req.param('id'))));
-  app.get('/api/sessions/:id/report', async (c) => c.json(await report(c.req.param('id'))));
-  app.get('/api/tasks/:id', (c) => {
-    const task = taskDetail(pool.db, c.req.param('id'), Date.now());
-    return task ? c.json(task) : c.notFound();
+  routes.set('GET /api/session', (_, query) => json(sessionHistory(pool.db, query('id'))));
+  routes.set('GET /api/report', async (_, query) => json(await parts.report(query('id'))));
+  routes.set('GET /api/task', (_, query) => {
+    const task = taskDetail(pool.db, query('id'), Date.now());
+    return task ? json(task) : NOT_FOUND;
   });
-  app.get('/api/tasks/:id/log', (c) => c.json(readTaskLog(pool.paths, c.req.param('id'), -LOG_TAIL_BYTES)));
-
+  routes.set('GET /api/log', (_, query) => json(readTaskLog(pool.paths, query('id'), -LOG_TAIL_BYTES)));
   for (const name of PAGE_OPERATIONS) {
-    app.post(`/api/do/${name}`, limitTo(LARGEST_BODY.operation), async (c) =>
-      c.json({ result: await perform(name, await bodyOf(c)) }),
+    routes.set(`POST /api/do/${name}`, (request) =>
+      withJsonBody(request, LARGEST_BODY.operation, async (input) =>
+        json({ result: await parts.perform(name, input) }),
+      ),
     );
   }
-  app.post('/api/sign-out', (c) => {
+  return routes.set('POST /api/sign-out', () => {
     signOut();
-    return c.json({});
+    return json({});
   });
-  return app;
+}
+
+/** Returns the function that answers a request which has passed the guard. It never throws. */
+export function createRouter(parts: SiteParts, assets: string, browsers: Browsers, signOut: () => void) {
+  const open = openRoutes(parts, assets, browsers);
+  const secret = secretRoutes(parts, signOut);
+  return async (request: IncomingMessage): Promise<Reply> => {
+    try {
+      const [path, search] = (request.url ?? '').split('?');
+      const key = `${request.method === 'HEAD' ? 'GET' : request.method} ${path}`;
+      if (!open.has(key)) {
+        const token = /^Bearer (.+)$/.exec(request.headers.authorization ?? '')?.[1] ?? '';
+        if (!browsers.accepts(token, originOf(request)))
+          return json({ error: 'Run `aiq ui` to sign in.', challenge: browsers.challenge }, 401);
+        parts.daemon.refresh();
+      }
+      const route = open.get(key) ?? secret.get(key);
+      return route ? await route(request, (name) => new URLSearchParams(search).get(name) ?? '') : NOT_FOUND;
+    } catch (error) {
+      return json(parts.failureOf(error), isUserError(error) ? 400 : 500);
+    }
+  };
 }

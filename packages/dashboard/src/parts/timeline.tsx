@@ -6,6 +6,8 @@ import { ticksBetween, tickWords } from '../ticks.ts';
 /** In pixels. */
 const [BAR, ROW, LANE_PADDING] = [20, 24, 8];
 const MOST_TICKS = 12;
+/** The percent of the width below which a bar has no room for words. */
+const NARROWEST_LABEL = 6;
 
 const KINDS: Record<Stretch['kind'], string> = {
   working: 'working',
@@ -14,6 +16,9 @@ const KINDS: Record<Stretch['kind'], string> = {
   'needs-you': 'needs you',
   idle: 'idle',
 };
+
+/** So that `seat-2` sorts before `seat-10`. Intl would take longer to load than the page takes to draw. */
+const padded = (id: string): string => id.replace(/\d+/g, (digits) => digits.padStart(8, '0'));
 
 /** Gives each account a lane, with a further row wherever two tracks used it at once. */
 function layOut(tracks: Track[], now: number) {
@@ -33,11 +38,13 @@ function layOut(tracks: Track[], now: number) {
     }
   }
   let top = 0;
-  const lanes = [...rows.keys()].sort().map((account) => {
-    const height = (rows.get(account)?.length ?? 1) * ROW + LANE_PADDING;
-    top += height;
-    return { account, top: top - height, height };
-  });
+  const lanes = [...rows.keys()]
+    .sort((a, b) => (padded(a) < padded(b) ? -1 : 1))
+    .map((account) => {
+      const height = (rows.get(account)?.length ?? 1) * ROW + LANE_PADDING;
+      top += height;
+      return { account, top: top - height, height };
+    });
   const tops = new Map(lanes.map((lane) => [lane.account, lane.top]));
   const middle = (id: string, account: string) =>
     (tops.get(account) ?? 0) + LANE_PADDING / 2 + ((rowOf.get(`${id} ${account}`) ?? 0) + 0.5) * ROW;
@@ -54,9 +61,7 @@ export const tracksSince = (tracks: Track[], from: number): Track[] =>
     .filter(({ stretches }) => stretches.length > 0);
 
 const Check = ({ ok, ...rest }: { ok: boolean; title?: string; style?: Record<string, string> }) => (
-  <i class={`check ${ok ? 'good' : 'bad'}`} {...rest}>
-    {ok ? '✓' : '✕'}
-  </i>
+  <i class={`check ${ok ? 'good' : 'bad'}`} {...rest} />
 );
 
 function Legend({ tracks }: { tracks: Track[] }) {
@@ -91,17 +96,20 @@ export function Timeline(props: { tracks: Track[]; from: number; to: number; now
 
   function drawStretch({ id, view, workspace }: Track, stretch: Stretch) {
     const end = stretch.to ?? now;
+    const width = x(end) - x(stretch.from);
     const name = folderName(workspace);
     const when = `${clock(stretch.from, now)} to ${stretch.to === null ? 'now' : clock(end, now)}`;
     const title = `${name}: ${KINDS[stretch.kind]}, ${when} (${duration(end - stretch.from)})\n${stretch.reason ?? ''}`;
     const style = {
       left: `min(${x(stretch.from)}%, 100% - 3px)`,
-      width: `${x(end) - x(stretch.from)}%`,
+      width: `${width}%`,
       top: `${middle(id, stretch.account)}px`,
     };
     return (
       <a class={`stretch as-${stretch.kind}`} href={href(view, id)} tabIndex={-1} title={title.trim()} style={style}>
-        <span>{named ? name : `${KINDS[stretch.kind]} ${duration(end - stretch.from)}`}</span>
+        {width >= NARROWEST_LABEL && (
+          <span>{named ? name : `${KINDS[stretch.kind]} ${duration(end - stretch.from)}`}</span>
+        )}
       </a>
     );
   }
@@ -133,8 +141,12 @@ export function Timeline(props: { tracks: Track[]; from: number; to: number; now
             <span>{tickWords(at)}</span>
           </div>
         ))}
-        {tracks.map((track) => track.stretches.map((stretch) => drawStretch(track, stretch)))}
-        {tracks.map((track) => track.marks.map((mark) => drawMark(track, mark)))}
+        {tracks.map((track) => (
+          <div key={track.id} class="track">
+            {track.stretches.map((stretch) => drawStretch(track, stretch))}
+            {track.marks.map((mark) => drawMark(track, mark))}
+          </div>
+        ))}
       </div>
       <Legend tracks={tracks} />
     </div>

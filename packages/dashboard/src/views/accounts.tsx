@@ -72,7 +72,7 @@ function Forecasts({ windows, now }: { windows: AccountReadings; now: number }) 
 
 function Use({ account, now }: { account: AccountStatus; now: number }) {
   const [hours, setHours] = useState(12);
-  const path = `readings/${encodeURIComponent(account.id)}/${Math.max(hours, PACE_MS.weekly / HOUR)}`;
+  const path = `readings?id=${encodeURIComponent(account.id)}&hours=${Math.max(hours, PACE_MS.weekly / HOUR)}`;
   const readings = useResource<AccountReadings>(
     path,
     account.windows.map(({ used_pct, resets_at }) => [used_pct, resets_at]).join(),

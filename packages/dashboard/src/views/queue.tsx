@@ -104,7 +104,7 @@ function Milestones({ history, now }: { history: MilestoneView[]; now: number })
 /** The end of the log. It follows new lines unless the user has scrolled up. */
 function Log({ task: { id, state, version } }: { task: TaskSummary }) {
   const [polls, setPolls] = useState(0);
-  const log = useResource<LogChunk>(`tasks/${id}/log`, `${version} ${polls}`);
+  const log = useResource<LogChunk>(`log?id=${id}`, `${version} ${polls}`);
   const box = useRef<HTMLPreElement>(null);
   const follows = useRef(true);
   useEffect(() => {
@@ -141,7 +141,7 @@ function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
   const { task, overview } = props;
   const { id, state, workspace } = task;
   const { now, home } = overview;
-  const detail = useResource<TaskDetail>(`tasks/${id}`, `${task.version} ${state}`);
+  const detail = useResource<TaskDetail>(`task?id=${id}`, `${task.version} ${state}`);
   const tab = TABS.find((name) => name === props.tab) ?? 'milestones';
   function show({ history, checkpoint, goal }: TaskDetail) {
     if (tab === 'milestones') return <Milestones history={history} now={now} />;
@@ -207,7 +207,10 @@ function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
 export function Queue({ overview, id, tab }: { overview: Overview; id?: string; tab?: string }) {
   const { tasks, queuePaused } = overview;
   const [open, ended] = [tasks.filter((task) => !task.ended_at), tasks.filter((task) => task.ended_at)];
-  const task = useChosen(tasks, id);
+  // An empty queue opens on the form, which must stay if a task arrives while the user types.
+  const [wasEmpty] = useState(tasks.length === 0);
+  const shown = id ?? (wasEmpty ? 'new' : undefined);
+  const task = useChosen(tasks, shown);
   const controls = (
     <div class="actions">
       {queuePaused ? (
@@ -233,8 +236,8 @@ export function Queue({ overview, id, tab }: { overview: Overview; id?: string; 
   return (
     <Split list={list} chosen={id !== undefined} back={href('queue')}>
       {task && <Task key={task.id} task={task} overview={overview} tab={tab} />}
-      {!task && (id === undefined || id === 'new') && <AddTask overview={overview} />}
-      {!task && id !== undefined && id !== 'new' && <p class="empty late">That is not one of the latest tasks.</p>}
+      {shown === 'new' && <AddTask overview={overview} />}
+      {!task && shown !== 'new' && <p class="empty late">That is not one of the latest tasks.</p>}
     </Split>
   );
 }

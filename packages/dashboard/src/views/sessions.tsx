@@ -54,7 +54,7 @@ function Night({ history: { track }, now }: { history: SessionHistory; now: numb
 /** The tabs that need the report, which takes some calls to git. */
 function Reported(props: { session: SessionSummary; tab: string; history?: SessionHistory; now: number }) {
   const { session, tab, history, now } = props;
-  const report = useResource<Report>(`sessions/${session.id}/report`, `${session.version} ${tab}`);
+  const report = useResource<Report>(`report?id=${session.id}`, `${session.version} ${tab}`);
   return (
     <Loaded from={report}>
       {(value) => {
@@ -70,7 +70,7 @@ function Session(props: { session: SessionSummary; overview: Overview; tab?: str
   const { session, overview } = props;
   const { id, workspace, account, reason, forecast, ended, task, state } = session;
   const { now, home } = overview;
-  const history = useResource<SessionHistory>(`sessions/${id}`, session.version).value;
+  const history = useResource<SessionHistory>(`session?id=${id}`, session.version).value;
   const tabs = [...(ended ? [] : ['terminal']), 'report', 'events', 'notes'];
   const tab = tabs.find((name) => name === props.tab) ?? (ended ? 'report' : 'terminal');
   return (
