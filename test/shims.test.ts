@@ -16,7 +16,7 @@ test('an interactive shim becomes the real CLI, carries trust over and keeps wor
 
   const terminal = await openTerminal(w, ['claude', 'who serves?']);
   await terminal.waitFor('Served by claude/a.');
-  expect((await w.run('ps', ['-A', '-ww', '-o', 'args='])).stdout).not.toMatch(/--shim-\w+ \d+ claude who serves/);
+  expect((await w.run('ps', ['-A', '-ww', '-o', 'args='])).stdout).not.toMatch(/--shim-\w+ .* claude who serves/);
   expect((await w.run('claude', ['-p', 'and now?'])).stdout).toBe('Served by claude/b.\n');
   expect((await w.run('claude', ['--version'])).stdout).toContain('Claude Code');
 });
@@ -35,6 +35,8 @@ test('auto opens an interactive session with a first message that is no command'
 });
 
 test('a workspace keeps its account up to switch_pct, with no daemon', async ({ w }) => {
+  const elsewhere = w.workspace;
+  w.useWorkspace('second');
   await w.addAccount('codex/a');
   await w.addAccount('codex/b', { used: 30 });
   const real = (await w.run('sh', ['-c', 'command -v codex'])).stdout.trim();
@@ -50,7 +52,7 @@ test('a workspace keeps its account up to switch_pct, with no daemon', async ({ 
   expect(await chosen()).toBe('a 1 no-key\n');
   await use('codex/a', 94);
   expect(await chosen()).toBe('a 1 no-key\n');
-  expect(await chosen(w.home)).toBe('b 1 no-key\n');
+  expect(await chosen(elsewhere)).toBe('b 1 no-key\n');
   // The launch itself finds this out, once its reading is stale.
   Object.assign(w.ledger('codex/a').fiveHour ?? {}, { used: 95 });
   useScript(w, 'codex', script, '[selection]\nstale_after_seconds = 1');
@@ -82,11 +84,15 @@ test('shims stop at max_depth, and let sign-in and AIQ_BYPASS through', async ({
   expect((await w.run('codex', ['exec', 'hi'], { env })).stdout).toBe('ordinary  key\n');
   expect(await w.ok(['run', 'codex', '--account', 'a', '--', 'login', 'status'])).toBe('a 1 no-key\n');
 
+  expect((await w.aiq(['run', 'codex', '-m', 'x'])).stderr).toContain('Put native arguments after --');
+
   await w.ok(['shim', 'uninstall']);
   expect(existsSync(join(w.data, 'shims'))).toBe(false);
 });
 
 test('with its state, its config or itself broken, a shim starts the CLI unless a rule may apply', async ({ w }) => {
+  const elsewhere = w.workspace;
+  w.useWorkspace('employer');
   await w.addAccount('codex/a');
   await w.addAccount('codex/work', { used: 70 });
   write(join(w.root, 'bin/codex'), `#!/bin/sh\n${REPORT}\n`, 0o755);
@@ -103,10 +109,10 @@ test('with its state, its config or itself broken, a shim starts the CLI unless 
   writeFileSync(join(w.data, 'aiq.db'), 'not a database '.repeat(100));
   for (const args of [[], ['exec', 'hi']]) {
     expect(await w.run('codex', args)).toMatchObject(refused);
-    expect(await w.run('codex', args, { cwd: w.home })).toMatchObject(warned);
+    expect(await w.run('codex', args, { cwd: elsewhere })).toMatchObject(warned);
   }
   w.configure('[workspaces');
-  expect(await w.run('codex', [], { cwd: w.home })).toMatchObject(refused);
+  expect(await w.run('codex', [], { cwd: elsewhere })).toMatchObject(refused);
   expect(await w.run('codex', ['--version'])).toMatchObject(warned);
 
   const shim = join(w.data, 'shims/codex');

@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import { refusal } from '@aiq/core/errors';
 import { type Intent, NO_INTENT } from '@aiq/core/intent';
 import { type Ending, runAttached } from '@aiq/pool/cli-process';
@@ -7,7 +8,7 @@ import { type Pool, requireAccount } from '@aiq/pool/pool';
 import { profileOf } from '@aiq/providers/profiles';
 import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
-import { classify, endLike, launchIn, plainCommand, readyProviders, work } from '../everyday/start.ts';
+import { endLike, launchIn, plainCommand, readyProviders, work } from '../everyday/start.ts';
 
 export interface RunOptions extends ModelOptions {
   print?: string;
@@ -43,7 +44,7 @@ export async function runNative(provider: string, args: string[], options: RunOp
   const pool = open();
   const providers = readyProviders(pool, [provider]);
   const account = options.account === undefined ? null : requireAccount(pool, options.account, providers);
-  const invocation = classify(provider, args);
+  const invocation = profileOf(provider).everyday.classify(args, { stdin: !isatty(0), stdout: !isatty(1) });
   if (invocation.kind === 'plain') {
     const command = plainCommand(requireBinary(pool, provider, env), provider, args, env, () => pool);
     return endLike(await runAttached(account ? { ...command, env: cliFor(pool, account, command.env).env } : command));

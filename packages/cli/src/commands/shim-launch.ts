@@ -1,8 +1,9 @@
 /**
- * What a shim runs. `--shim-plan PID PROVIDER ARGS` prints the shell code that turns the shim's own process, PID, into
- * the CLI; the caller's stdout is descriptor 3. `--shim-run` has already taken the shim's place, and runs the CLI itself.
+ * What a shim runs. `--shim-plan PID PIPED PROVIDER ARGS` prints the shell code that turns the shim's own process, PID,
+ * into the CLI. `--shim-run` has already taken the shim's place, and runs the CLI itself. PIPED lists the shim's
+ * descriptors that are no terminal.
  */
-import { writeFileSync } from 'node:fs';
+import { closeSync, writeFileSync } from 'node:fs';
 import { isUserError, messageOf, refusal } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
 import { installedBinary, noBinary } from '@aiq/pool/clis';
@@ -17,12 +18,13 @@ import { pathsFor } from '@aiq/store/paths';
 import { storageProblem } from '@aiq/store/storage-problem';
 import { quote, join as shellJoin } from 'shlex';
 import { env } from '../context.ts';
-import { classify, endLike, launchIn, plainCommand, readyProviders, say, work } from '../everyday/start.ts';
+import { endLike, launchIn, plainCommand, readyProviders, say, work } from '../everyday/start.ts';
 import { reportFailure } from '../failure.ts';
 
 interface Call {
   plans: boolean;
   pid: number;
+  piped: string;
   provider: string;
   args: string[];
 }
@@ -46,6 +48,8 @@ function shellCode(command: CommandLine, own: string[]): string {
 async function become(command: CommandLine, { plans, args }: Call): Promise<void> {
   if (!plans) return endLike(await (await import('@aiq/pool/cli-process')).runAttached(command));
   writeFileSync(1, shellCode(command, args));
+  // The shim goes on at the end of its pipe. Node, as it exits, would reset any terminal that it still had open.
+  for (const fd of [2, 1]) closeSync(fd);
   process.exit(0);
 }
 
@@ -86,12 +90,15 @@ function withoutState({ config }: Settings, { provider, args }: Call, error: unk
 }
 
 async function route(call: Call): Promise<void> {
-  const { plans, pid, provider, args } = call;
-  const invocation = classify(provider, args, plans ? 3 : 1);
+  const { plans, pid, piped, provider, args } = call;
+  const invocation = profileOf(provider).everyday.classify(args, {
+    stdin: piped.includes('0'),
+    stdout: piped.includes('1'),
+  });
   const bypass = env.AIQ_BYPASS === '1';
   if (bypass || invocation.kind === 'plain') return become(unrouted(call, bypass), call);
   if (invocation.kind === 'worker' && plans) {
-    const again = [process.argv[1] ?? '', '--shim-run', String(pid), provider, ...args];
+    const again = [process.argv[1] ?? '', '--shim-run', String(pid), piped, provider, ...args];
     return become({ file: process.execPath, args: again, env }, call);
   }
 
@@ -118,8 +125,11 @@ async function route(call: Call): Promise<void> {
   return become(command, call);
 }
 
-export function launch([mode, pid, provider = '', ...args]: string[]): void {
-  route({ plans: mode === '--shim-plan', pid: Number(pid), provider, args }).catch((error: unknown) =>
-    process.exit(reportFailure(error)),
-  );
+export function launch([mode, pid, piped = '', provider = '', ...args]: string[]): void {
+  const plans = mode === '--shim-plan';
+  route({ plans, pid: Number(pid), piped, provider, args }).catch((error: unknown) => {
+    const code = reportFailure(error);
+    if (plans) writeFileSync(1, `exit ${code}`);
+    process.exit(code);
+  });
 }

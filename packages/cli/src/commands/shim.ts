@@ -17,7 +17,10 @@ export function install(): void {
     });
   }
   print(`Installed shims for ${SHIMMED.map(({ name }) => name).join(' and ')} in ${shortPath(paths.shims)}.`);
-  if (shimState(paths, env).every(({ active }) => active)) return;
+  if (shimState(paths, env).every(({ active }) => active)) {
+    print('In a shell that is already open, `hash -r` makes it use them.');
+    return;
+  }
   const { file, line } = START_UP[SHELLS.find((shell) => shell === basename(env.SHELL ?? '')) ?? 'bash'];
   print(`To put them first on PATH, add this to the end of ${file} and open a new shell:`, `  ${line}`);
 }

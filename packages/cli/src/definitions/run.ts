@@ -41,6 +41,7 @@ function defineLaunches(program: Command, native: string[]): void {
         'use this account',
       ),
     )
+      .allowUnknownOption()
       .argument('[native...]', "after --, arguments for the vendor's CLI")
       .action(async (words: string[], options: RunOptions) => {
         if (words.length > native.length)

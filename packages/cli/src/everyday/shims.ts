@@ -40,14 +40,17 @@ aiq_node=${quote(node)}
 aiq_entry=${quote(entry)}
 
 if [ -x "$aiq_node" ] && [ -f "$aiq_entry" ]; then
+  aiq_piped=
+  [ -t 0 ] || aiq_piped=0
+  [ -t 1 ] || aiq_piped=$aiq_piped,1
   [ "$AIQ_BYPASS" = 1 ] || for aiq_word do
     case $aiq_word in
       --) break ;;
-      ${(everyday.workerWords ?? ['--']).map(quote).join(' | ')}) exec "$aiq_node" "$aiq_entry" --shim-run $$ ${name} "$@" ;;
+      ${(everyday.workerWords ?? ['--']).map(quote).join(' | ')}) exec "$aiq_node" "$aiq_entry" --shim-run $$ "$aiq_piped" ${name} "$@" ;;
     esac
   done
-  { aiq_plan=$("$aiq_node" "$aiq_entry" --shim-plan $$ ${name} "$@") || exit; } 3>&1
-  eval "$aiq_plan"
+  # In the background, so that the CLI need not wait for Node to exit.
+  eval "$("$aiq_node" "$aiq_entry" --shim-plan $$ "$aiq_piped" ${name} "$@" &)"
   exit 70
 fi
 

@@ -8,7 +8,7 @@ import { deeper, depthOf, type Launch } from '@aiq/pool/launch';
 import { adoptIfNone } from '@aiq/pool/membership';
 import type { Pool } from '@aiq/pool/pool';
 import type { Worker } from '@aiq/pool/worker';
-import type { CommandLine, Invocation } from '@aiq/providers/everyday';
+import type { CommandLine } from '@aiq/providers/everyday';
 import { profileOf } from '@aiq/providers/profiles';
 import type { Env } from '@aiq/providers/provider';
 
@@ -18,19 +18,6 @@ export function say(message: string): void {
   } catch {
     // A closed or full stderr must not stop a launch.
   }
-}
-
-/** `stdout` is the descriptor that the CLI will write to. */
-export function classify(provider: string, args: string[], stdout = 1): Invocation {
-  const piped = (fd: number) => !process.getBuiltinModule('node:tty').isatty(fd);
-  return profileOf(provider).everyday.classify(args, {
-    get stdin() {
-      return piped(0);
-    },
-    get stdout() {
-      return piped(stdout);
-    },
-  });
 }
 
 /** Those of `providers` that are installed, each with an account. Throws if none is. */
