@@ -6,10 +6,11 @@ import { parseArgs } from 'node:util';
 import { ROOT } from '../support/checkout.ts';
 import type { Benchmark, Measure } from './benchmark.ts';
 import { dashboard } from './dashboard.ts';
+import { launch } from './launch.ts';
 import { move } from './move.ts';
 import { wake } from './wake.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { dashboard, move, wake };
+const BENCHMARKS: Record<string, Benchmark> = { dashboard, launch, move, wake };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
