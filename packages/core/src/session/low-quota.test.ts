@@ -184,6 +184,13 @@ describe('a limit or a sign-out', () => {
     expect(session().waiting).toBeNull();
   });
 
+  test('a wrap-up that the agent finishes only after the vendor has continued it still leads to a continue', () => {
+    scene([account('south1', 50), account('south2', 10)]).play(`
+      working, reading south1 97, request, reading south2 100, reading south1 100, fails limit, +1m
+      auto-continues, answered, reading south1 1
+      note continue, turn-end -> wake south1: continue (quota) [working]`);
+  });
+
   test("a user's refused prompts reach the successor word for word", () => {
     const { brief } = scene(pair).play(`
       working, turn-end, types rename it, types and test it, fails limit

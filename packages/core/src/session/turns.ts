@@ -69,13 +69,14 @@ export function leaveTurn(launch: Launch): void {
 
 /** Work was cut short against the agent's will, so it is owed a continue unless its note says otherwise. */
 export function cutShort(d: Draft, launch: Launch, cause: ContinueCause): void {
-  const onlyAsked = launch.ask?.kind === 'wrap-up' && launch.ask.cause === 'turn-ended' && launch.unanswered === null;
-  if (!heedNote(d, launch) && !d.s.halt && !onlyAsked) {
+  const onlyAsked = launch.ask?.kind === 'wrap-up' && launch.ask.cause === 'turn-ended';
+  if (!heedNote(d, launch) && !d.s.halt && (!onlyAsked || launch.unanswered !== null)) {
     d.s.checking = null;
     owe(d, cause, launch.unanswered);
   }
   leaveTurn(launch);
-  launch.ask = null;
+  // Any other wrap-up still holds: the agent acts on it if the vendor continues the turn by itself.
+  if (onlyAsked) launch.ask = null;
   launch.subagents = [];
   launch.unanswered = null;
   launch.carrying = [];
