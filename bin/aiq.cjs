@@ -3,7 +3,8 @@ const fs = require('node:fs');
 const { Script } = require('node:vm');
 
 const root = __dirname.slice(0, -'/bin'.length);
-const cacheDir = `${root}/node_modules/.cache/aiq`;
+const dist = fs.existsSync(`${root}/dist/main.cjs`) ? `${root}/dist` : require('./first-run.cjs').bundles(root);
+const cacheDir = `${dist}/compiled`;
 /** A cache has only the functions that have run so far. Adding those of other paths costs a run about 3 ms. */
 const TOP_UP_CHANCE = 1 / 20;
 /** @type {Map<string, { exports: any }>} */
@@ -28,7 +29,7 @@ function saveCode(file, stamp, script) {
 function load(name) {
   const known = loaded.get(name);
   if (known) return known.exports;
-  const filename = `${root}/dist/${name}`;
+  const filename = `${dist}/${name}`;
   const fd = fs.openSync(filename, 'r');
   const { ino, size, ctimeMs } = fs.fstatSync(fd);
   const source = fs.readFileSync(fd, 'utf8');
@@ -51,16 +52,10 @@ function load(name) {
   loaded.set(name, bundle);
   /** @param {string} id */
   const need = (id) => (/^\.\/[\w-]+\.cjs$/.test(id) ? load(id.slice(2)) : require(id));
-  script.runInThisContext()(bundle.exports, Object.assign(need, require), bundle, filename, `${root}/dist`);
+  script.runInThisContext()(bundle.exports, Object.assign(need, require), bundle, filename, dist);
   return bundle.exports;
 }
 
-// An install from git comes without its bundles.
-if (!fs.existsSync(`${root}/dist/main.cjs`)) {
-  require('node:child_process').execFileSync(process.execPath, [`${root}/scripts/bundle.mjs`], {
-    stdio: ['ignore', 2, 2],
-  });
-}
 // A shim has nothing for the command line's parser to do.
 if (/^--shim-(plan|run)$/.test(process.argv[2] ?? '')) load('shim-launch.cjs').launch(process.argv.slice(2));
 else load('main.cjs');

@@ -4,13 +4,17 @@
 #   gate  A model request follows this hook, so it waits for as long as the daemon holds requests back.
 . "${0%/*}/common.sh"
 [ -e "$dir/events" ] || exec cat >/dev/null
+options=" $* "
 spool
+# The daemon removes a payload once it has read it.
+exec 4<"$dir/$payload"
 
 # Each agent takes each message once. Only a subagent's payload has an agent_id before its event name.
 claim() {
+  case $options in *' mail '*) ;; *) return 1 ;; esac
   set -- "$dir"/mail/*
-  [ -e "$1" ] || return 0
-  agent=$(LC_ALL=C sed -n 's/"hook_event_name".*//; s/.*"agent_id":"\([A-Za-z0-9_-]*\)".*/\1/p; q' "$dir/$payload")
+  [ -e "$1" ] || return 1
+  agent=${agent-$(LC_ALL=C sed -n 's/"hook_event_name".*//; s/.*"agent_id":"\([A-Za-z0-9_-]*\)".*/\1/p; q' <&4)}
   audience=main
   [ -z "$agent" ] || audience=sub
   for message in "$dir"/mail/*."$audience"; do
@@ -18,22 +22,48 @@ claim() {
     mark=$dir/taken/$name.$agent
     [ ! -e "$mark" ] && reply=$(cat "$message") && (set -C && : >"$mark") && claimed=$name && return 0
   done 2>/dev/null
+  return 1
 }
 
-claimed=-
-case " $* " in *' mail '*) claim ;; esac
-announce "$1" "$payload" "$claimed"
-revive
-
-# On a guarded account a request waits until the daemon has counted it, which it shows by removing the payload.
-case " $* " in *' gate '*)
+# On a guarded account a request waits until the daemon has counted it.
+await_count() {
   pause=0.005 tries=0
-  while { [ -e "$dir/guard" ] && [ -e "$dir/$payload" ]; } || [ -e "$dir/hold" ]; do
+  while [ -e "$dir/guard" ] && [ -e "$dir/$payload" ]; do
     sleep "$pause"
     tries=$((tries + 1))
     [ "$tries" -lt 40 ] || pause=0.2
     [ $((tries % 50)) -ne 0 ] || revive
   done
+}
+
+# A hold can last for days. The daemon ends it with a line on the FIFO, and the sleep's end is a time to check on it.
+await_release() {
+  bell=$dir/held.$$
+  [ -p "$bell" ] || mkfifo -m 600 "$bell"
+  while [ -e "$dir/hold" ]; do
+    # Without a FIFO, as on a full disk, it still waits.
+    [ -p "$bell" ] || { sleep 1; continue; }
+    sleep 15 >"$bell" 2>/dev/null </dev/null &
+    sleeper=$!
+    { [ ! -e "$dir/hold" ] || read -r _; } <"$bell"
+    kill "$sleeper" 2>/dev/null
+    revive
+  done
+  rm -f "$bell"
+}
+
+unset agent
+claimed=-
+claim
+announce "$1" "$payload" "$claimed"
+revive
+
+case $options in *' gate '*)
+  await_count
+  if [ -e "$dir/hold" ]; then
+    await_release
+    [ "$claimed" != - ] || ! claim || announce released - "$claimed"
+  fi
   ;;
 esac
 [ "$claimed" = - ] || printf '%s\n' "$reply"

@@ -1,47 +1,38 @@
 // Bundles better-sqlite3's JavaScript, which as twenty files and a search for its addon costs each start 7 ms.
-import { readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 
-/**
- * The installed library's version, and the path inside it of the addon that it loads here. Null if it loads none.
- * @param {string} root
- */
-function installed(root) {
-  const require = createRequire(join(root, 'package.json'));
-  try {
-    const home = dirname(realpathSync(require.resolve('better-sqlite3/package.json')));
-    new (require('better-sqlite3'))(':memory:').close();
-    const addon = Object.keys(require.cache).find((path) => path.startsWith(home) && path.endsWith('.node'));
-    const { version } = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'));
-    return addon ? { home, version, addon: relative(home, addon) } : null;
-  } catch {
-    return null;
-  }
+/** Version 13 crashes an older Node instead of refusing it. */
+const leastNodeFor = (/** @type {string} */ version) => (Number.parseInt(version, 10) >= 13 ? 22 : 20);
+
+/** The addon that the library loads on this machine, as far as this Node can find out. */
+function addonOf(/** @type {string} */ home, /** @type {string} */ version) {
+  const built = join(home, 'build/Release/better_sqlite3.node');
+  if (existsSync(built) || Number.parseInt(process.versions.node, 10) < leastNodeFor(version)) return built;
+  const require = createRequire(join(home, 'package.json'));
+  new (require(home))(':memory:').close();
+  return Object.keys(require.cache).find((path) => path.startsWith(home) && path.endsWith('.node')) ?? built;
 }
 
-/**
- * The JavaScript and the addon must be of one version, and a tarball may be installed with another version or on
- * another system than it was built with. There the library is loaded in the usual way. Either waits for the first use.
- * @param {{ home: string, version: string, addon: string }} library
- */
-const loader = ({ home, version, addon }) => `
-  const home = __dirname + '/../node_modules/better-sqlite3/';
-  function matchingAddon() {
-    try {
-      const { version } = JSON.parse(require('node:fs').readFileSync(home + 'package.json', 'utf8'));
-      if (version !== ${JSON.stringify(version)}) return undefined;
-      const addon = { exports: {} };
-      process.dlopen(addon, home + ${JSON.stringify(addon)});
-      return addon.exports;
-    } catch {}
-  }
-  let nativeBinding;
-  export default function Database(file, options) {
-    nativeBinding ??= matchingAddon();
-    if (!nativeBinding) return new (require('better-sqlite3'))(file, options);
-    return new (require(${JSON.stringify(join(home, 'lib/index.js'))}))(file, { ...options, nativeBinding });
-  }`;
+/** Stands for the library, and loads its addon at the first use. */
+function loader(/** @type {string} */ root) {
+  const home = dirname(realpathSync(createRequire(join(root, 'package.json')).resolve('better-sqlite3/package.json')));
+  const { version } = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'));
+  return `
+    let addon;
+    export default function Database(file, options) {
+      if (parseInt(process.versions.node) < ${leastNodeFor(version)}) {
+        throw Object.assign(new Error('better-sqlite3 ${version} needs a newer Node'), { code: 'ERR_DLOPEN_FAILED' });
+      }
+      if (!addon) {
+        const loaded = { exports: {} };
+        process.dlopen(loaded, ${JSON.stringify(addonOf(home, version))});
+        addon = loaded.exports;
+      }
+      return new (require(${JSON.stringify(join(home, 'lib/index.js'))}))(file, { ...options, nativeBinding: addon });
+    }`;
+}
 
 /**
  * @param {string} root
@@ -50,13 +41,8 @@ const loader = ({ home, version, addon }) => `
 export const sqliteInside = (root) => ({
   name: 'sqlite-inside',
   setup(bundler) {
-    const library = installed(root);
-    bundler.onResolve({ filter: /^(better-sqlite3|bindings)$/ }, ({ path, namespace }) =>
-      library && path !== 'bindings' && namespace !== 'sqlite' ? { path, namespace: 'sqlite' } : { external: true },
-    );
-    bundler.onLoad(
-      { filter: /./, namespace: 'sqlite' },
-      () => library && { contents: loader(library), resolveDir: root },
-    );
+    bundler.onResolve({ filter: /^better-sqlite3$/ }, ({ path }) => ({ path, namespace: 'sqlite' }));
+    bundler.onResolve({ filter: /^bindings$/ }, () => ({ external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'sqlite' }, () => ({ contents: loader(root), resolveDir: root }));
   },
 });

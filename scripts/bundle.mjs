@@ -1,6 +1,6 @@
-// Builds dist/: one small bundle for the command line, and one for each command, which loads only when it runs.
+// Usage: bundle.mjs [FOLDER]     Builds dist/, or FOLDER: one small bundle for the command line, and one for each command, which loads only when it runs.
 import { mkdirSync, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
@@ -8,6 +8,7 @@ import { bundleDashboard } from './bundle-dashboard.mjs';
 import { sqliteInside } from './bundle-sqlite.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = process.argv[2] ?? join(root, 'dist');
 const commands = readdirSync(join(root, 'packages/cli/src/commands')).filter((name) => /^[\w-]+\.ts$/.test(name));
 
 // An installed copy has no workspace links.
@@ -51,6 +52,7 @@ const { outputFiles } = await build({
 for (const { path, contents } of [...(await bundleDashboard(root, alias)), ...outputFiles].toSorted(
   (a, b) => Number(a.path.endsWith('main.cjs')) - Number(b.path.endsWith('main.cjs')),
 )) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, Buffer.from(contents), { fsync: false });
+  const target = join(dist, relative(join(root, 'dist'), path));
+  mkdirSync(dirname(target), { recursive: true });
+  writeFileAtomic.sync(target, Buffer.from(contents), { fsync: false });
 }

@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { reportFailure } from './failure.ts';
+import { isWrongNode, rerunWithLastNode } from './other-node.ts';
 import { buildProgram } from './program.ts';
 
 // A reader that has seen enough, such as `head`, is no failure.
@@ -9,5 +10,5 @@ buildProgram(process.argv.slice(2))
   .parseAsync()
   .catch(async (error: unknown) => {
     if (error instanceof CommanderError) process.exitCode = error.exitCode;
-    else process.exit(reportFailure(error));
+    else process.exit(isWrongNode(error) ? rerunWithLastNode() : reportFailure(error));
   });

@@ -11,6 +11,25 @@ import { defineRun } from './definitions/run.ts';
 import { defineStatus } from './definitions/status.ts';
 import { defineUi } from './definitions/ui.ts';
 
+function defineRehearse(program: Command): void {
+  const about = 'play a whole night with the real CLIs against stand-in vendors, spending nothing';
+  subcommand(program, 'rehearse', about, 'aiq rehearse').action(async () =>
+    (await import('./commands/rehearse.ts')).run(),
+  );
+}
+
+/** Each group with those of its commands that need no other group. `native` holds the words after `--`. */
+const GROUPS: [string[], (program: Command, native: string[]) => void][] = [
+  [['long'], defineLong],
+  [['account'], defineAccount],
+  [['run'], defineRun],
+  [['queue'], defineQueue],
+  [[], defineUi],
+  [['status'], defineStatus],
+  [['daemon'], defineDaemon],
+  [[], defineRehearse],
+];
+
 export function buildProgram(argv: string[]): Command {
   const native = argv.includes('--') ? argv.slice(argv.indexOf('--') + 1) : [];
   const program = new Command('aiq')
@@ -27,18 +46,8 @@ export function buildProgram(argv: string[]): Command {
     })
     .addHelpText('after', '\nExample:\n  aiq long claude --task "Port the importer to streams" --until "npm test"');
 
-  defineLong(program, native);
-  defineAccount(program);
-  defineRun(program, native);
-  defineQueue(program);
-  defineUi(program);
-  defineStatus(program);
-  defineDaemon(program);
-  subcommand(
-    program,
-    'rehearse',
-    'play a whole night with the real CLIs against stand-in vendors, spending nothing',
-    'aiq rehearse',
-  ).action(async () => (await import('./commands/rehearse.ts')).run());
+  // Defining every command costs a millisecond, which only help, completions and mistakes need.
+  const only = GROUPS.find(([names]) => names.includes(argv[0] ?? ''));
+  for (const [, define] of only ? [only] : GROUPS) define(program, native);
   return program;
 }

@@ -5,6 +5,7 @@ import { findBinary } from './clis.ts';
 import { requireUnused } from './membership.ts';
 import { withAccount } from './poll.ts';
 import type { Pool } from './pool.ts';
+import { renameInHabits } from './sticky.ts';
 
 /** Forgets an account, and deletes its home if aiq made it. The user's own homes and all shared data stay. */
 export async function removeAccount(pool: Pool, id: string, env: Env): Promise<void> {
@@ -25,5 +26,6 @@ export async function removeAccount(pool: Pool, id: string, env: Env): Promise<v
       throw error;
     }
     deleteAccount(pool.db, id);
+    renameInHabits(pool, id, null);
   });
 }

@@ -4,8 +4,8 @@ import type { Pool } from './pool.ts';
 
 /** Both are account ids. The user chose `pinned`; `last` had the latest interactive launch. */
 export interface Habit {
-  pinned?: string;
-  last?: string;
+  pinned?: string | null;
+  last?: string | null;
 }
 
 /** By provider. */
@@ -41,8 +41,8 @@ export function unpin(pool: Pool, workspace: string, provider?: string): string[
   return ids;
 }
 
-/** Makes every workspace follow an account to its new id. */
-export function renameInHabits({ db }: Pool, from: string, to: string): void {
+/** Makes every workspace follow an account to its new id, or forget it. */
+export function renameInHabits({ db }: Pool, from: string, to: string | null): void {
   db.sql(`UPDATE meta SET value = replace(value, ?, ?) WHERE key GLOB '${PREFIX}*'`).run(
     JSON.stringify(from),
     JSON.stringify(to),

@@ -9,6 +9,8 @@ afterAll(() => rmSync(home, { recursive: true }));
 for (const dir of ['firm/app/.git/worktrees/x', 'firm/app/src', 'firm-not', 'elsewhere', 'mono/.git', 'mono/secret'])
   mkdirSync(join(home, dir), { recursive: true });
 writeFileSync(join(home, 'elsewhere/.git'), `gitdir: ${home}/firm/app/.git/worktrees/x\n`);
+for (const dir of ['firm/app', 'mono']) writeFileSync(join(home, dir, '.git/HEAD'), 'ref: refs/heads/main\n');
+mkdirSync(join(home, '.git'));
 symlinkSync(join(home, 'firm'), join(home, 'link'));
 
 const allowed = (rules, dir) => {

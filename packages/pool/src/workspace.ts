@@ -5,7 +5,9 @@ import type { Config } from '@aiq/store/config';
 import { expandHome } from '@aiq/store/paths';
 import { realPath } from './clis.ts';
 
-export const isCheckout = (dir: string): boolean => existsSync(join(dir, '.git'));
+/** A sandbox can leave an empty `.git` behind, which is no repository. */
+export const isCheckout = (dir: string): boolean =>
+  existsSync(join(dir, '.git')) && (existsSync(join(dir, '.git/HEAD')) || statSync(join(dir, '.git')).isFile());
 
 /** The git checkout around `cwd`, else `cwd`. */
 export function workspaceOf(cwd: string): string {

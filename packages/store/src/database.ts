@@ -25,7 +25,13 @@ function migrate(database: Database.Database, file: string, migrations: string[]
     throw new UserError(`${file} was written by a newer aiq, and is left as it is. Upgrade aiq to open it.`);
   }
   if (version() === migrations.length) return;
-  database.pragma('journal_mode = WAL');
+  // SQLite does not wait its turn for this switch, so first commands that start together take turns here.
+  const turn = takeLock(`${file}.lock`, BUSY_TIMEOUT_MS);
+  try {
+    database.pragma('journal_mode = WAL');
+  } finally {
+    turn?.release();
+  }
   database
     .transaction(() => {
       for (const migration of migrations.slice(version())) database.exec(migration);

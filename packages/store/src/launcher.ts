@@ -7,6 +7,7 @@ import { installRoot, makePrivateDir, type Paths } from './paths.ts';
 export function writeLauncher({ launcher, data, config }: Paths): void {
   const script = [
     '#!/bin/sh',
+    `# node ${process.execPath.replaceAll('\n', ' ')}`,
     `export AIQ_DATA_DIR=${quote(data)} AIQ_CONFIG=${quote(config)}`,
     `exec ${quote(process.execPath)} ${quote(join(installRoot(), 'bin', 'aiq.cjs'))} "$@"`,
   ];

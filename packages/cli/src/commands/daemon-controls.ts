@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { count } from '@aiq/core/text';
 import { daemonStatus, ensureDaemon, stopDaemon } from '@aiq/daemon/api/client';
 import { openDatabase } from '@aiq/store/database';
+import { writeLauncher } from '@aiq/store/launcher';
 import { pathsFor } from '@aiq/store/paths';
 import { listedSessions } from '@aiq/store/sessions';
 import { env, open } from '../context.ts';
@@ -13,6 +14,13 @@ export async function start({ revive }: { revive?: boolean }): Promise<void> {
   if (revive && !existsSync(paths.pid)) return;
   const { pid } = await ensureDaemon(paths, env);
   print(`The daemon is running (pid ${pid}).`);
+}
+
+export async function restart(): Promise<void> {
+  const { paths } = open();
+  writeLauncher(paths);
+  if (!(await stopDaemon(paths))) return print('The daemon is not running, and starts when it is needed.');
+  print(`The daemon has restarted (pid ${(await ensureDaemon(paths, env)).pid}).`);
 }
 
 export async function stop(): Promise<void> {

@@ -1,5 +1,7 @@
 import { UserError } from '@aiq/core/errors';
 import { runDaemon } from '@aiq/daemon/main';
+import { startService } from '@aiq/daemon/os/service';
+import { serviceSetting } from '@aiq/daemon/service-setting';
 import { pathsFor } from '@aiq/store/paths';
 import { env } from '../context.ts';
 
@@ -8,6 +10,8 @@ const TERMINATED = 143;
 
 export async function run({ background }: { background?: boolean }): Promise<void> {
   const paths = pathsFor(env);
+  // Where there is a service, it is the one to run the daemon, so that it can restart it.
+  if (background && (await startService(serviceSetting(paths, env)))) return;
   const end = await runDaemon(env);
   if (end === 'taken' && !background)
     throw new UserError(`A daemon is running for ${paths.data} already. \`aiq daemon stop\` stops it.`);

@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { openDatabase } from '@aiq/store/database';
+import { writeLauncher } from '@aiq/store/launcher';
 import { makePrivateDir, pathsFor } from '@aiq/store/paths';
 import writeFileAtomic from 'write-file-atomic';
 import { env } from '../context.ts';
@@ -10,6 +12,9 @@ import { print, shortPath } from '../output.ts';
 const paths = pathsFor(env);
 
 export function install(): void {
+  // Fails under a Node that cannot load SQLite, which no shim may name.
+  openDatabase(paths.database).close();
+  writeLauncher(paths);
   makePrivateDir(paths.shims);
   for (const profile of SHIMMED) {
     writeFileAtomic.sync(join(paths.shims, profile.name), shimScript(profile, paths, thisInstallation()), {

@@ -20,6 +20,12 @@ export function defineDaemon(program: Command): void {
   subcommand(daemon, 'stop', 'stop the daemon; agents keep running', 'aiq daemon stop').action(async () =>
     (await commands()).stop(),
   );
+  subcommand(
+    daemon,
+    'restart',
+    'replace a running daemon with this version; agents keep running',
+    'aiq daemon restart',
+  ).action(async () => (await commands()).restart());
   subcommand(daemon, 'status', 'say whether the daemon is running', 'aiq daemon status --json')
     .option('--json', 'print JSON')
     .action(async (options) => (await commands()).status(options));

@@ -53,11 +53,15 @@ function checkLinks({ id, provider, home }: PoolAccount): Finding[] {
 
 /** The variables of this shell that every launch drops. */
 function checkVariables({ env }: Pool, accounts: PoolAccount[]): Finding[] {
-  const names = accounts.flatMap(({ provider, home }) => {
+  const dropped = accounts.map(({ provider, home }) => {
     const profile = profileOf(provider);
     const kept = profile.environment(home, env);
-    return Object.keys(profile.outside(env)).filter((name) => env[name] && !(name in kept));
+    return { provider, names: Object.keys(profile.outside(env)).filter((name) => env[name] && !kept[name]) };
   });
+  // A key that one of a provider's accounts signs in with is meant to be there.
+  const names = dropped.flatMap(({ provider, names: own }) =>
+    own.filter((name) => dropped.every((other) => other.provider !== provider || other.names.includes(name))),
+  );
   return [...new Set(names)].map((name) =>
     warn(
       'billing',
@@ -83,7 +87,7 @@ async function checkReadiness(pool: Pool, account: PoolAccount, cwd: string): Pr
   try {
     const cli = cliFor(pool, account, pool.env);
     if (!long) {
-      const fault = everyday.billingFault?.(cli, [], cwd);
+      const fault = await everyday.billingFault?.(cli, [], cwd);
       return fault ? [fail('billing', `${id}: ${fault}`, null)] : [];
     }
     const setting = { cwd, hooksDir: pool.paths.hooks, intent: NO_INTENT, args: [], siblings };

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync }
 import { join } from 'node:path';
 import { mailOf } from '@aiq/core/session/mail';
 import { isBusy, type Launch, type Session } from '@aiq/core/session/state';
+import { ring } from '@aiq/providers/bell';
 import type { Env } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
 import { quote } from 'shlex';
@@ -15,20 +16,16 @@ export function createLaunchDir(dir: string): void {
   writeFileSync(join(dir, 'events'), '', { flag: 'a' });
 }
 
-/** Brings the mail and the flags in line with the session's state. */
-export function syncLaunchDir(dir: string, session: Session, launch: Launch): void {
-  const flags = {
-    hold: launch.ending !== null,
-    guard: launch.guarded,
-    quiet: !isBusy(launch) && !launch.sending && launch.lookedAt - launch.heardAt > LAST_READING_MS,
-  };
-  for (const [name, wanted] of Object.entries(flags)) {
-    const path = join(dir, name);
-    if (wanted === existsSync(path)) continue;
-    if (wanted) writeFileSync(path, '');
-    else rmSync(path);
-  }
+/** Returns whether that changed anything. */
+function setFlag(dir: string, name: 'hold' | 'guard' | 'quiet', wanted: boolean): boolean {
+  const path = join(dir, name);
+  if (wanted === existsSync(path)) return false;
+  if (wanted) writeFileSync(path, '');
+  else rmSync(path);
+  return true;
+}
 
+function postMail(dir: string, session: Session, launch: Launch): void {
   const mail = mailOf(session, launch);
   const posted = readdirSync(join(dir, 'mail'));
   for (const name of posted) if (!(name in mail)) rmSync(join(dir, 'mail', name));
@@ -37,6 +34,17 @@ export function syncLaunchDir(dir: string, session: Session, launch: Launch): vo
     writeFileSync(join(dir, 'draft'), longSupportOf(launch.provider).reply(text));
     renameSync(join(dir, 'draft'), join(dir, 'mail', name));
   }
+}
+
+/** Brings the mail and the flags in line with the session's state. A hold begins first and ends last. */
+export function syncLaunchDir(dir: string, session: Session, launch: Launch): void {
+  const held = launch.ending !== null;
+  if (held) setFlag(dir, 'hold', true);
+  setFlag(dir, 'guard', launch.guarded);
+  setFlag(dir, 'quiet', !isBusy(launch) && !launch.sending && launch.lookedAt - launch.heardAt > LAST_READING_MS);
+  postMail(dir, session, launch);
+  if (held || !setFlag(dir, 'hold', false)) return;
+  for (const name of readdirSync(dir)) if (name.startsWith('held.')) ring(join(dir, name));
 }
 
 /** Where a launch's script leaves its pid. The script runs only if it can create this file, so it never runs twice. */

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { appendFileSync, cpSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdtempSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ring } from '@aiq/providers/bell';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { createLaunchDir } from './launch-files.ts';
@@ -103,16 +104,19 @@ test('hooks that run at once lose nothing, and each agent takes each message onc
   expect(launch.read().texts.sort()).toEqual([...payloads.map(({ text }) => text), '1.main', '1.sub', '1.sub'].sort());
 });
 
-test('a gate waits until its payload is taken in and the hold is lifted', async () => {
+test('a gate waits until its payload is taken in and the hold is lifted, and then takes the mail that came meanwhile', async () => {
   const launch = newLaunch();
   for (const flag of ['guard', 'hold']) writeFileSync(join(launch.dir, flag), '');
   let open = false;
-  const hook = launch.hook({ text: 'request' }, 'gate').then(() => (open = true));
+  const hook = launch.hook({ text: 'request' }, 'mail', 'gate').finally(() => (open = true));
   let batch = launch.read();
   for (; batch.payloads.length === 0; batch = launch.read()) await sleep(10);
   rmSync(batch.payloads[0]);
   await sleep(300);
   expect(open).toBe(false);
+  writeFileSync(join(launch.dir, 'mail/2.main'), 'go on');
   rmSync(join(launch.dir, 'hold'));
-  await hook;
+  for (const name of readdirSync(launch.dir)) if (name.startsWith('held.')) ring(join(launch.dir, name));
+  expect(await hook).toBe('go on\n');
+  expect(launch.read().texts).toEqual(['2.main']);
 });

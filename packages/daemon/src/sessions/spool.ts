@@ -83,10 +83,10 @@ export function readBatch(dir: string, from: Cursor, translator: Translator, sin
     for (let hook = queue[next]; hook && hook.at + FILE_CLOCK_LAG_MS <= until; hook = queue[++next]) {
       const { event, path, mail, at, size } = hook;
       if (event === 'pane-died') batch.paneDied = true;
-      if (path === null) continue;
-      batch.payloads.push(path);
+      if (path !== null) batch.payloads.push(path);
       if (size > LARGEST_PAYLOAD) batch.skipped.push(`a ${event} payload`);
-      else take(`a ${event} payload`, at, () => translator.hook(event, JSON.parse(readFileSync(path, 'utf8')), at));
+      else if (path !== null)
+        take(`a ${event} payload`, at, () => translator.hook(event, JSON.parse(readFileSync(path, 'utf8')), at));
       if (mail) batch.heard.push({ at, signal: { type: 'delivered', mail } });
     }
   }

@@ -5,7 +5,6 @@ import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { readMeta, writeMeta } from '@aiq/store/meta';
-import { installRoot } from '@aiq/store/paths';
 import type { Daemon } from '../daemon.ts';
 import { listenAddress } from './address.ts';
 import { expireLinks } from './links.ts';
@@ -28,7 +27,7 @@ async function listenOnFirst(server: Server, host: string, [port, ...others]: nu
 
 async function listen(daemon: Daemon): Promise<string> {
   const { db, config } = daemon.pool;
-  const dist = join(installRoot(), 'dist');
+  const dist = __dirname;
   let site: Site | undefined;
   async function withSite(connection: { destroy(): void }, use: (site: Site) => Promise<void>): Promise<void> {
     try {

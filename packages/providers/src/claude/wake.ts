@@ -1,26 +1,12 @@
-import { closeSync, constants, existsSync, openSync, unlinkSync, writeSync } from 'node:fs';
+import { existsSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { ring } from '../bell.ts';
 
 /** A listener takes a message in milliseconds, but a CLI that has just started may not have run it yet. */
 const TAKE_MS = 2000;
 const CHECK_MS = 10;
-
-/** What opening or writing a FIFO gives while no listener holds it. */
-const NO_LISTENER = ['ENOENT', 'ENXIO', 'EPIPE'];
-
-function ring(bell: string): void {
-  let file: number | undefined;
-  try {
-    file = openSync(bell, constants.O_WRONLY | constants.O_NONBLOCK);
-    writeSync(file, '\n');
-  } catch (error) {
-    if (!NO_LISTENER.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-  } finally {
-    if (file !== undefined) closeSync(file);
-  }
-}
 
 async function taken(message: string, deadline: number): Promise<boolean> {
   while (existsSync(message) && performance.now() < deadline) await sleep(CHECK_MS);

@@ -25,7 +25,7 @@ export interface Prepared {
 }
 
 const text = v.nullish(v.string());
-const Config = v.object({
+export const Config = v.object({
   config: v.looseObject({
     model: text,
     model_provider: text,
@@ -38,7 +38,7 @@ const Config = v.object({
   }),
   layers: v.array(v.object({ name: v.object({ type: v.string() }), config: v.unknown(), disabledReason: text })),
 });
-type Config = v.InferOutput<typeof Config>;
+export type Config = v.InferOutput<typeof Config>;
 
 const Hook = v.object({
   key: v.string(),
@@ -91,7 +91,7 @@ async function profileHooks(cli: Cli, cwd: string, file: string): Promise<Listed
     .map((hook) => ({ ...hook, key: path + hook.key.slice(hook.key.indexOf(':')), trustStatus: 'untrusted' }));
 }
 
-function paidRoute({ config }: Config): string | null {
+export function paidRoute({ config }: Config): string | null {
   if (config.forced_login_method === 'api') return 'forced_login_method = "api"';
   const name = config.model_provider ?? 'openai';
   const provider = tableAt(config, 'model_providers', name);
