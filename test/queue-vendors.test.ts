@@ -31,7 +31,7 @@ const spendAll = (w: World) => (turn: Exchange) => {
 
 test('one task crosses Claude Code, Codex and Gemini through limits, a daemon kill and an approval', async ({ w }) => {
   for (const id of ['claude/a', 'codex/b', 'gemini/c']) await w.addAccount(id);
-  const check = 'sh check.sh';
+  const check = 'sh check.sh "a (b) * ;" 2>&1 && sh check.sh again';
   await w.run('sh', ['-c', 'echo "echo checked by \\$AIQ_LAUNCH >> checks; test -e ported" > check.sh']);
   const sleepers = () => w.processes().filter(({ command }) => /^sleep 597/.test(command));
   script(w, [
@@ -75,12 +75,16 @@ test('one task crosses Claude Code, Codex and Gemini through limits, a daemon ki
   expect([2, 3, 5, 6].map(prompts), 'resumed on the same account only').toEqual([2, 1, 3, 1]);
   expect(promptOf(first(3))).toContain('Parser ported.');
   expect(promptOf(first(4))).toMatch(/interrupted when the daemon[\s\S]*may hold half/);
+  expect(first(5).blocks.join(), 'the sandbox is on').toMatch(/sandbox_mode` is `workspace-write/);
+  expect(JSON.stringify(first(5).body.text), 'and the schema holds on a resume').toContain('next_step');
   expect(promptOf(first(6))).toContain('Writer ported.');
   expect(readFileSync(join(w.workspace, 'checks'), 'utf8'), 'the agent may run the check').toContain(`task-${id}-1`);
   expect(existsSync(join(w.workspace, 'forbidden')), 'and no other command').toBe(false);
   expect(readFileSync(join(w.workspace, 'AUTOWORK_CHECKPOINT.md'), 'utf8')).toContain('All ported.');
   expect(w.git('status', '--porcelain')).not.toContain('AUTOWORK');
-  expect(await w.ok(['queue', 'logs', id])).toMatch(/> Bash: sh check.sh[\s\S]*sleep 597[\s\S]*All ported/);
+  expect(await w.ok(['queue', 'logs', id])).toMatch(
+    /> Bash: sh check.sh[\s\S]*> .*sh -l?c 'echo last'[\s\S]*All ported/,
+  );
   const status = await w.json<{ accounts: { id: string; eligible: boolean }[] }>('status');
   expect(status.accounts.filter(({ id, eligible }) => eligible && id !== 'gemini/c')).toEqual([]);
   expect(w.paidRequests).toBe(0);
@@ -93,7 +97,7 @@ for (const tool of ['claude', 'codex']) {
     const [reserved, billing] = [`${tool}/reserved`, `${tool}/billing`];
     w.configure(`[accounts."${reserved}"]\nreserve_pct = 20`);
     await w.addAccount(reserved, { used: 68, cost: 2 });
-    await w.addAccount(billing, { used: 84, cost: 2, paid: true });
+    await w.addAccount(billing, { used: 72, cost: 2, paid: true });
     w.override = (turn) =>
       w.paidRequests > 0 ? answerOn(turn.account, resultOf('complete', 'Paid for.')) : { shell: 'sleep 0.3' };
     const id = await addTask(w, 'Work for ever', '--tool', tool, '--yolo');

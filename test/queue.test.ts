@@ -135,6 +135,19 @@ test('workspaces run side by side, one agent each, through pauses, a reboot and 
   expect((await list()).map(({ state }) => state)).toEqual(['paused', 'queued', 'cancelled']);
 });
 
+test('a task and a long session never share a workspace', async ({ w }) => {
+  useTool(w).does('sleep 598');
+  w.job.steps = Infinity;
+  await w.addAccount('claude/a');
+  await w.startLong('claude/a');
+  const id = await addTask(w, 'Wait', '--tool', 'mine');
+  await untilTask(w, id, 'queued', /which session \w+ has/);
+  await w.ok(['long', 'stop', '.']);
+  await approve(w, id);
+  await untilTask(w, id, 'running');
+  await expect(w.startLong('claude/a')).rejects.toThrow(`Task ${id} of the queue is working`);
+});
+
 test('bad input is refused in words, and adds nothing', async ({ w }) => {
   w.configure('[tools.gone]\ncommand = ["no-such-agent"]\n[tools.mine]\ncommand = ["true"]');
   rmSync(join(w.workspace, '.git'), { recursive: true });

@@ -23,7 +23,6 @@ export function defineQueue(program: Command): void {
   )
     .option('--yolo', "bypass the agent's permissions and sandbox")
     .option('--json', 'print JSON')
-    .allowExcessArguments(false)
     .action(async (goal, options) => (await controls()).add(goal, options));
 
   subcommand(queue, 'list', 'show the open tasks and the latest finished ones', 'aiq queue list --json')

@@ -22,7 +22,7 @@ export function finish(task: Task, kind: 'done' | 'cancelled', reason: string, a
 export const CANCELLED = 'You cancelled it.';
 
 function carryOn(task: Task): void {
-  if (task.halt?.cause === 'budget' || task.end) task.spent = 0;
+  if (task.spent >= task.maxMilestones || task.end) task.spent = 0;
   Object.assign(task, { end: null, halt: null, failures: 0, interruptions: 0, notBefore: 0, wait: null, told: null });
 }
 

@@ -9,6 +9,7 @@ import { cleanResult, parseResult, RESULT_SCHEMA } from '@aiq/core/task/result';
 import type { Milestone, Task } from '@aiq/core/task/state';
 import { MINUTE, SECOND } from '@aiq/core/time';
 import { cliFor, modelsFor } from '@aiq/pool/clis';
+import { deeper } from '@aiq/pool/launch';
 import { requireAccount } from '@aiq/pool/pool';
 import type { ProcessId } from '@aiq/pool/process-identity';
 import { recordLimit, recordReading, recordSignOut } from '@aiq/pool/readings';
@@ -23,7 +24,6 @@ import { redact } from '../redact.ts';
 import { endAgent, runAgent } from './agent-process.ts';
 import { customCommand, customReader, isProvider } from './custom-tool.ts';
 import { taskDir } from './files.ts';
-import { depthOf } from './new-task.ts';
 import type { TaskLog } from './task-log.ts';
 
 /** Well under the time that a model takes to answer. */
@@ -44,9 +44,6 @@ export interface MilestoneJob {
 const runDir = (paths: Paths, id: string): string => join(taskDir(paths, id), 'run');
 const processKey = (id: string): string => `task-process:${id}`;
 const tokenOf = ({ id }: Task, { n }: Milestone): string => `task-${id}-${n}`;
-
-/** The environment of whatever runs an agent's work: its CLI, and the check, which runs the code that it wrote. */
-export const agentEnv = (env: Env): Env => ({ ...env, AIQ_DEPTH: `${depthOf(env) + 1}` });
 
 function forgetRun({ pool }: Services, id: string): void {
   rmSync(runDir(pool.paths, id), { recursive: true, force: true });
@@ -119,7 +116,7 @@ async function attempt(services: Services, job: MilestoneJob): Promise<Ending> {
   }
 
   const token = tokenOf(task, run);
-  const env = { ...agentEnv(prepared.env), [LAUNCH_VARIABLE]: token };
+  const env = { ...deeper(prepared.env, pool.config.selection.max_depth), [LAUNCH_VARIABLE]: token };
   const glances = reader.glance && setInterval(() => hear(reader.glance?.(Date.now()) ?? {}), GLANCE_MS);
   const exit = await runAgent(
     services,

@@ -6,6 +6,7 @@ import { refusal } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
 import { newTask } from '@aiq/core/task/state';
 import { findBinary, requireBinary } from '@aiq/pool/clis';
+import { deeper } from '@aiq/pool/launch';
 import { adoptIfNone } from '@aiq/pool/membership';
 import type { Pool } from '@aiq/pool/pool';
 import { workspaceOf } from '@aiq/pool/workspace';
@@ -52,9 +53,6 @@ export const addSchema = v.object({
 
 export type AddRequest = v.InferOutput<typeof addSchema>;
 
-/** How many of aiq's agents stand between the user and a process with this environment. */
-export const depthOf = (env: Env): number => Math.max(0, Number.parseInt(env.AIQ_DEPTH ?? '', 10) || 0);
-
 /** The providers and the custom tools. */
 export const toolNames = ({ config }: Pool): string[] => [
   ...new Set([...PROFILES.map(({ name }) => name), ...Object.keys(config.tools)]),
@@ -94,8 +92,8 @@ function workspaceAt(dir: string, env: Env): string {
 export function draftTask(pool: Pool, request: AddRequest, env: Env): TaskRecord {
   const { goal, priority, until, tier, effort, yolo } = request;
   const { selection, queue } = pool.config;
-  if (depthOf(env) >= selection.max_depth)
-    throw refusal('max-depth', `Agents are nested ${selection.max_depth} deep already (selection.max_depth).`);
+  // Refuses now what no milestone could start with.
+  deeper(env, selection.max_depth);
   const workspace = workspaceAt(request.dir, env);
   const tools = toolsOf(pool, request.tools, workspace, env);
   let id: string;

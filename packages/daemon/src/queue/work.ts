@@ -3,6 +3,7 @@ import { messageOf } from '@aiq/core/errors';
 import type { Ending, TaskEvent } from '@aiq/core/task/protocol';
 import type { Milestone, Task } from '@aiq/core/task/state';
 import { SECOND } from '@aiq/core/time';
+import { deeper } from '@aiq/pool/launch';
 import type { Env } from '@aiq/providers/provider';
 import { restorePointsOf } from '@aiq/store/history';
 import type { TaskRecord } from '@aiq/store/tasks';
@@ -12,7 +13,7 @@ import { loadRedaction, redact } from '../redact.ts';
 import { takeRestorePoint } from '../restore-point.ts';
 import { checkpointWriter } from './checkpoint-file.ts';
 import { taskEnv } from './environment.ts';
-import { agentEnv, runMilestone } from './milestone.ts';
+import { runMilestone } from './milestone.ts';
 import { openTaskLog } from './task-log.ts';
 
 export function createWork(services: Services) {
@@ -57,12 +58,14 @@ export function createWork(services: Services) {
     ): Promise<Ending> {
       const env = taskEnv(services, task.id);
       const taskLog = openTaskLog(services, task.id);
+      // The run keeps the config that it was admitted and approved under.
+      const admitted = { ...services, pool: { ...pool } };
       void loadRedaction();
       taskLog.write(`── milestone ${run.n} on ${run.account}, ${new Date(run.startedAt).toISOString()}`);
       const [ending] = await Promise.all([checkpoint(task, env), run.n === 1 && restorePoint(task, env, 'start')]).then(
         ([path]) =>
           Promise.all([
-            runMilestone(services, { task, run, goal, env, checkpoint: path, log: taskLog, signal, tell }),
+            runMilestone(admitted, { task, run, goal, env, checkpoint: path, log: taskLog, signal, tell }),
             // A successor does not wait for git.
             moved && restorePoint(task, env, `move to ${run.account}`),
           ]),
@@ -77,7 +80,8 @@ export function createWork(services: Services) {
     /** Null if it was stopped. */
     async check({ id, until, workspace }: Task, signal: AbortSignal): Promise<{ ok: boolean; output: string } | null> {
       const seconds = pool.config.long.check_timeout_seconds;
-      const env = agentEnv(taskEnv(services, id));
+      // The check runs code that the agent wrote, so it counts as the agent where approval is concerned.
+      const env = deeper(taskEnv(services, id), Infinity);
       const result = await runCheck({ command: `${until}`, cwd: workspace, env, timeoutMs: seconds * SECOND, signal });
       if (signal.aborted) return null;
       const failure = result.timedOut ? `ran past its ${seconds} s` : `exited with ${result.exitCode ?? 'no code'}`;

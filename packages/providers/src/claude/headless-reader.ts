@@ -49,6 +49,13 @@ function readingOf(limits: Limits, observedAt: number): Signal[] {
     const usedPct = Math.round(figure.utilization * 10_000) / 100;
     return [{ ...kind, usedPct, resetsAt: figure.resetsAt ? figure.resetsAt * 1000 : null, observedAt }];
   });
+  // A model's own cap is not among the figures, and shows only once it is being paid past.
+  if (limits.isUsingOverage && windows.every(({ usedPct }) => usedPct < 100)) {
+    const type = limits.rateLimitType ?? 'model';
+    const key = `weekly:${type.replace(/^seven_day_/, '')}`;
+    const resetsAt = limits.resetsAt ? limits.resetsAt * 1000 : null;
+    windows.push({ key, span: 'weekly', scope: tierOf(type) ?? 'all', usedPct: 100, resetsAt, observedAt });
+  }
   // Only a poll says that an account cannot bill: overage is also `rejected` for passing reasons.
   const bills = limits.isUsingOverage || limits.overageStatus?.startsWith('allowed');
   return windows.length > 0 ? [{ type: 'reading', windows, ...(bills && { canBill: true }) }] : [];

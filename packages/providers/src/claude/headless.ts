@@ -9,13 +9,19 @@ import { projectAt } from './project.ts';
 import { readLayers } from './settings.ts';
 
 /**
- * The rules that allow the check and nothing wider. The CLI judges each command of a compound line by itself, and in
+ * The rules that allow the check and no other command. The CLI judges each command of a compound line by itself, and in
  * a rule a backslash takes the meaning from `*` and from brackets.
  */
 export function checkRules(check: string): string[] {
   const parts = check.match(/(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[<>]&|&>|[^;&|\n])+/g) ?? [];
   const commands = new Set([check, ...parts].map((command) => command.trim()).filter(Boolean));
-  return [...commands].map((command) => `Bash(${command.replace(/[\\()*]/g, '\\$&')})`);
+  const rule = (command: string) => {
+    const escaped = command.replace(/[\\()*]/g, '\\$&');
+    // Claude Code 2.1 heeds an escaped `*` only beside a real one, so such a command may also take further arguments.
+    // It matches that kind of rule against the command less its redirections.
+    return command.includes('*') ? `${escaped.replace(/ +\d?>&\d$/, '')} *` : escaped;
+  };
+  return [...commands].map((command) => `Bash(${rule(command)})`);
 }
 
 export const headless: Headless = {
