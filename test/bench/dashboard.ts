@@ -11,6 +11,8 @@ import { inWorld } from './in-world.ts';
 async function timeToShow(selector: string, visit: (page: Page) => Promise<unknown>): Promise<number> {
   const browser = await launchBrowser();
   try {
+    // A user's browser is up already. This one's first page waits for the rest of its start.
+    await (await newPage(browser)).page.screenshot();
     const { page } = await newPage(browser);
     await page.addInitScript(`window.shownAt = new Promise(function look(resolve) {
       if (document.querySelector(${JSON.stringify(selector)})) requestAnimationFrame(() => resolve(performance.now()));
