@@ -11,9 +11,6 @@ importers:
 
   .:
     dependencies:
-      '@hono/node-server':
-        specifier: 1.19.20
-        version: 1.19.20(hono@4.13.28)
       '@secretlint/core':
         specifier: ^11.7.1
         version: 11.7.1
@@ -41,9 +38,6 @@ importers:
       execa:
         specifier: 9.6.1
         version: 9.6.1
-      hono:
-        specifier: 4.13.28
-        version: 4.13.28
       node-pty:
         specifier: 1.2.0-beta.19
         version: 1.2.0-beta.19
@@ -506,12 +500,6 @@ packages:
     resolution: {integrity: sha512-xPmxRGr5Aur4/Kru8qdLNYxpXgc68UcHeQiu4Kt96HqH+5SMU32ND66tZCtgTkYeCC2uKrGP6MzIepOk/yl5ww==}
     engines: {node: '>=20'}
     hasBin: true
-
-  '@hono/node-server@1.19.20':
-    resolution: {integrity: sha512-b9Pd/OQ0/jmr0G1ai8plJ2DIYopm+7sKq6c5SVw7prr70dTObLso9lPIstkZuz3FXT4U4bD82bYY6/pwfIUsng==}
-    engines: {node: '>=18.14.1'}
-    peerDependencies:
-      hono: ^4
 
   '@jridgewell/sourcemap-codec@1.6.0':
     resolution: {integrity: sha512-T7jf+5zgsZHwNJ4lvQ7/aezbyk0nNX+zJVWpmHA7VYsEx7a7qr5Rg5IbtJFqkgze5Y2sruq1RUY8Q837Od7iFw==}
@@ -1154,10 +1142,6 @@ packages:
 
   github-from-package@0.0.0:
     resolution: {integrity: sha512-SyHy3T1v2NUXn29OsWdxmK6RwHD+vkj3v8en8AOBZ1wBQ/hCAQ5bAQTD02kW4W9tUp/3Qh6J8r9EvntiyCmOOw==}
-
-  hono@4.13.28:
-    resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
-    engines: {node: '>=16.9.0'}
 
   human-signals@8.0.1:
     resolution: {integrity: sha512-eKCa6bwnJhvxj14kZk5NCPc6Hb6BdsU9DZcOnmQKSnO1VKrfV0zCvtttPZUsBvjmNDn8rpcJfpwSYnHBjc95MQ==}
@@ -1829,10 +1813,6 @@ snapshots:
       '@lydell/node-pty-win32-x64': 1.1.0
       node-pty: 1.0.0
 
-  '@hono/node-server@1.19.20(hono@4.13.28)':
-    dependencies:
-      hono: 4.13.28
-
   '@jridgewell/sourcemap-codec@1.6.0': {}
 
   '@lydell/node-pty-darwin-arm64@1.1.0':
@@ -2381,8 +2361,6 @@ snapshots:
       is-stream: 4.0.1
 
   github-from-package@0.0.0: {}
-
-  hono@4.13.28: {}
 
   human-signals@8.0.1: {}
 

@@ -2,8 +2,8 @@ packages:
   - packages/*
 strictDepBuilds: true
 allowBuilds:
-  '@anthropic-ai/claude-code': true
-  '@github/keytar': false
+  "@anthropic-ai/claude-code": true
+  "@github/keytar": false
   better-sqlite3: true
   esbuild: false
   node-pty: false

@@ -75,8 +75,9 @@ describe.for(BOTH)('from %s', (provider) => {
     expect(briefing).toMatch(/left running:\n- sleep 777/);
   });
 
-  test('with no successor the quota is used up, and the conversation goes on after the reset', async ({ w }) => {
+  test('with no successor the quota is used up, and the same process goes on after the reset', async ({ w }) => {
     await resetWake(w, `${provider}/a`);
+    expect([w.launches.size, w.turns().filter(({ status }) => status !== 200)]).toEqual([1, []]);
   });
 
   test('a first prompt that is refused reaches the successor once', async ({ w }) => {

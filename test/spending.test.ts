@@ -23,6 +23,14 @@ describe.for(BOTH)('on %s', (provider) => {
   });
 });
 
+test('a burn that is steep from the first request is seen before the second', async ({ w }) => {
+  w.job = { ...w.job, steps: 1000, obedient: false, stepSeconds: 0 };
+  await w.addAccount('claude/a', { used: 93, paid: true, cost: 7 });
+  await w.startLong('claude/a');
+  await untilState(w, 'waiting');
+  expect([w.turns().length, w.paidRequests]).toEqual([1, 0]);
+});
+
 test('with the daemon stopped, an agent on an account that can bill is held', async ({ w }) => {
   w.job = { ...w.job, steps: 1000, obedient: false, stepSeconds: 0.1 };
   await w.addAccount('codex/a', { used: 60, paid: true });

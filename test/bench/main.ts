@@ -8,9 +8,10 @@ import type { Benchmark, Measure } from './benchmark.ts';
 import { dashboard } from './dashboard.ts';
 import { launch } from './launch.ts';
 import { move } from './move.ts';
+import { queue } from './queue.ts';
 import { wake } from './wake.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { dashboard, launch, move, wake };
+const BENCHMARKS: Record<string, Benchmark> = { dashboard, launch, move, queue, wake };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -51,7 +52,12 @@ async function row(measure: Measure, runs: number): Promise<string[]> {
   const over = typeof target === 'number' ? ratio > target : median(samples.figure) > target.ms;
   const remarks = [over && 'over', failures > 0 && `${failures} failed`].filter(Boolean);
   const figures = [summary(samples.figure), summary(samples.floor), Number.isNaN(ratio) ? '-' : ratio.toFixed(2)];
-  return [measure.name, ...figures, typeof target === 'number' ? target.toFixed(2) : `${target.ms} ms`, remarks.join(', ')];
+  return [
+    measure.name,
+    ...figures,
+    typeof target === 'number' ? target.toFixed(2) : `${target.ms} ms`,
+    remarks.join(', '),
+  ];
 }
 
 const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);

@@ -117,6 +117,10 @@ export function continueMessage({ cause, unanswered, check, ownNote, ended, left
   );
 }
 
+/** For an agent that was held in mid-turn, and has lost nothing. */
+export const goOnMessage = (): string =>
+  continueMessage({ cause: 'quota', unanswered: [], check: null, ownNote: '', ended: [], left: [], handoff: null });
+
 /** Stands in for a prompt that is too long to be an argument. */
 export const pointerMessage = (path: string, continuing: boolean): string => {
   const text = `Your instructions are too long to send here. Read all of \`${path}\` and follow it.`;

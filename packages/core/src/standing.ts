@@ -99,6 +99,8 @@ export function assess(account: Account, need: Need, policy: Policy, now: number
   const spent = rooms.filter(({ room, burn }) => room <= 0 || (guarded && room < burn));
   const { bench } = account;
   const benched = bench && bench.until > now && binds(bench.scope, need.tier) ? bench.until : 0;
+  const mayOverflow = policy.extraUsage && account.canBill && !guarded && !benched && !obstacle;
+  if (spent[0] && mayOverflow) return stand('low', 'only paid usage is left', recovery(spent, now));
   if (spent[0]) {
     const until = Math.max(benched, recovery(spent, now) ?? 0) || null;
     return stand('spent', spentReason(account, spent[0], need, policy), until);

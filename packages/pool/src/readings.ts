@@ -1,5 +1,5 @@
 /** What the pool learns about an account. Two accounts with one login share a quota, so both learn it. */
-import type { QuotaWindow } from '@aiq/core/account';
+import type { Bench, QuotaWindow } from '@aiq/core/account';
 import { benchAfterLimit, liftsBench, mergeWindows } from '@aiq/core/quota';
 import type { Probe } from '@aiq/providers/provider';
 import { addReading, saveAccount, updateAccount } from '@aiq/store/accounts';
@@ -48,8 +48,8 @@ export function recordLimit(
 }
 
 /** aiq itself stopped work on the account, short of its end. */
-export function recordStop(pool: Pool, id: string, until: number, at: number): void {
-  updateQuota(pool, id, () => ({ bench: { since: at, until, scope: 'all', strikes: 0 } }));
+export function recordStop(pool: Pool, id: string, { until, scope }: Pick<Bench, 'until' | 'scope'>, at: number): void {
+  updateQuota(pool, id, () => ({ bench: { since: at, until, scope, strikes: 0 } }));
 }
 
 export function recordSignOut({ db }: Pool, id: string): void {

@@ -1,5 +1,5 @@
 /** The one rule for where a worker may run, shared by `aiq run`, the shims, the queue and `aiq status`. */
-import { rankForWorkers, type WorkerStanding } from '@aiq/core/dispatch';
+import { rankForWorkers, type WorkerRules, type WorkerStanding } from '@aiq/core/dispatch';
 import { type Need, plainNeed } from '@aiq/core/standing';
 import { type AccountRecord, findAccount } from '@aiq/store/accounts';
 import { readMeta, writeMeta } from '@aiq/store/meta';
@@ -33,16 +33,20 @@ export function recordUnreadWorker(pool: Pool, id: string): void {
   });
 }
 
+export function workerRules(pool: Pool, accounts: PoolAccount[]): WorkerRules {
+  const { max_workers_per_account: cap, weekly_reserve_pct: weeklyReservePct } = pool.config.selection;
+  const unread = Object.fromEntries(
+    accounts.filter(({ canBill }) => canBill).map((account) => [account.id, unreadWorkers(pool, account)]),
+  );
+  return { cap, weeklyReservePct, unread };
+}
+
 /**
  * `accounts` for one more worker, best first: the first takes it if it has `slots`. The cap, both reserves and the
  * margin before paid usage are in `slots`. Call `reapLeases` beforehand, and call this inside `admit` to act on it.
  */
 export function rankWorkers(pool: Pool, accounts: PoolAccount[], need: Need, now = Date.now()): WorkerStanding[] {
-  const { max_workers_per_account: cap, weekly_reserve_pct: weeklyReservePct } = pool.config.selection;
-  const unread = Object.fromEntries(
-    accounts.filter(({ canBill }) => canBill).map((account) => [account.id, unreadWorkers(pool, account)]),
-  );
-  return rankForWorkers(accounts, need, { cap, weeklyReservePct, unread }, pool.policy, now);
+  return rankForWorkers(accounts, need, workerRules(pool, accounts), pool.policy, now);
 }
 
 /** How many more workers each provider can start now. */

@@ -33,7 +33,7 @@ export async function stop(): Promise<void> {
   if (launches.length > 0)
     print(`Until \`aiq daemon start\`, nothing moves or restarts its ${count(launches.length, 'agent')}.`);
   if (launches.some(({ guarded }) => guarded))
-    print('Agents on an account that can bill or has a reserve are held until then.');
+    print('Agents on an account that can bill, has a reserve or is nearly spent are held until then.');
 }
 
 export async function status({ json }: { json?: boolean }): Promise<void> {

@@ -2,7 +2,7 @@
 import { changeIntent } from '../intent.ts';
 import { isFromAiq } from '../messages.ts';
 import { type Draft, record, reopen } from './draft.ts';
-import { askMail, inboxMail, wrapUpIn } from './mail.ts';
+import { askMail, goOnMail, inboxMail, wrapUpIn } from './mail.ts';
 import type { Heard } from './protocol.ts';
 import type { Launch } from './state.ts';
 import { joined, leaveTurn, turnFailed } from './turns.ts';
@@ -71,6 +71,7 @@ function delivered(d: Draft, launch: Launch, mail: string, at: number): void {
     launch.carrying.push(message.id);
     launch.promptedAt = at;
   }
+  if (launch.goOn !== null && goOnMail(launch.goOn) === mail) launch.goOn = null;
   // A hook may have claimed a wrap-up just before aiq took it back, and the agent will act on it all the same.
   launch.ask = wrapUpIn(mail, at) ?? launch.ask;
   if (launch.ask && askMail(launch.ask, 'main') === mail) {
@@ -177,5 +178,6 @@ export function interrupted(d: Draft, launch: Launch): void {
   launch.unanswered = null;
   launch.ask = null;
   d.s.due = null;
+  d.s.waiting = null;
   settleInbox(d, launch);
 }

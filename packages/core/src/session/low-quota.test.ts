@@ -31,6 +31,29 @@ describe('running low', () => {
     expect(status().reason).toContain(`until ${clockWords(NOW + 2 * HOUR, NOW)} for north1`);
   });
 
+  test('at 100% the next request is held, and goes on at the reset in the same launch', () => {
+    const { session, play } = scene(alone).play(`
+      working, reading north1 97, request, answered
+      reading north1 100, request -> notify waiting [waiting]
+      +1h                         -> [waiting]`);
+    expect(session().launch?.held).toBe(true);
+    play(`
+      +1h, +1s          -> [working]
+      request           -> reads continue [working]
+      answered, request -> [working]`);
+    expect(session()).toMatchObject({ launches: 1, launch: { held: false } });
+  });
+
+  test.for([
+    ['reading north2 0', 'end: it used up its quota [moving]'],
+    ['drain', 'end: the user drained it [moving]'],
+    ['escape', '[idle]'],
+  ])('a held agent gives way to "%s"', ([event, outcome]) => {
+    scene([...alone, account('north2', 100)]).play(`
+      working, reading north1 97, request, answered, reading north1 100, request
+      ${event} -> ${outcome}`);
+  });
+
   test('a checkpoint becomes a wrap-up when a successor gets room', () => {
     scene([...alone, account('north2', 100)]).play(`
       working, reading north1 97

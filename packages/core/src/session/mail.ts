@@ -1,6 +1,13 @@
-import { checkpointMessage, subagentWrapUpMessage, userMessage, type WrapUpCause, wrapUpMessage } from '../messages.ts';
+import {
+  checkpointMessage,
+  goOnMessage,
+  subagentWrapUpMessage,
+  userMessage,
+  type WrapUpCause,
+  wrapUpMessage,
+} from '../messages.ts';
 import { notePath, subagentNotePath } from '../note.ts';
-import type { Ask, Launch, Session } from './state.ts';
+import { type Ask, isHeldBack, type Launch, type Session } from './state.ts';
 
 /** Hooks claim mail in the order of its names, and the suffix says who may. */
 const mailName = (id: number, subject: string, audience: 'main' | 'sub'): string =>
@@ -8,6 +15,7 @@ const mailName = (id: number, subject: string, audience: 'main' | 'sub'): string
 
 export const askMail = (ask: Ask, audience: 'main' | 'sub'): string =>
   mailName(ask.id, ask.kind === 'wrap-up' ? ask.cause : ask.kind, audience);
+export const goOnMail = (id: number): string => mailName(id, 'continue', 'main');
 export const inboxMail = (id: number): string => mailName(id, 'message', 'main');
 
 /** The main agent's wrap-up that was posted under this name, if that is what the mail was. */
@@ -20,7 +28,8 @@ export function wrapUpIn(mail: string, at: number): Ask | null {
 export function mailOf({ workspace, inbox }: Session, launch: Launch): Record<string, string> {
   const mail: Record<string, string> = {};
   const { ask, token } = launch;
-  if (launch.ending) return mail;
+  if (isHeldBack(launch)) return mail;
+  if (launch.goOn !== null) mail[goOnMail(launch.goOn)] = goOnMessage();
   for (const { id, text } of inbox) {
     if (launch.working && ![...launch.carrying, ...launch.overtaken].includes(id))
       mail[inboxMail(id)] = userMessage(text);

@@ -5,7 +5,7 @@ import type { Headroom } from '../headroom.ts';
 import { bindingWindows } from '../quota.ts';
 import { MINUTE } from '../time.ts';
 import type { Draft } from './draft.ts';
-import type { Launch } from './state.ts';
+import type { Launch, Session } from './state.ts';
 
 /** The error of an estimate adds up over requests that no reading checks, so each counts this many times. */
 const UNREAD_COST = 1.5;
@@ -47,4 +47,10 @@ export function lowTime(launch: Launch, rooms: Headroom[], now: number): number 
     return window.resetsAt !== null && window.resetsAt < at ? [] : [Math.ceil(at / MINUTE) * MINUTE];
   });
   return times.length > 0 ? Math.min(...times) : null;
+}
+
+/** How many of a guarded launch's requests may be without a reading before the next one waits for one. */
+export function mostUnread({ burn }: Session, launch: Launch): number {
+  const measured = Object.values(burn).some((samples) => samples.length > 1);
+  return (measured && !launch.low ? 2 : 1) * (1 + launch.subagents.length);
 }

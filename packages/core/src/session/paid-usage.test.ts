@@ -89,6 +89,13 @@ test('a request that is held back does not void the check of a finished task', (
     check passes       -> notify done [done]`);
 });
 
+test('with extra usage allowed, a full account that can bill is the last resort', () => {
+  const paid = { ...account('north1', 100), canBill: true };
+  const setting = { policy: { extraUsage: true }, account: null };
+  scene([paid, account('north2', 99)], setting).play('create -> start north2: prompt [starting]');
+  scene([paid, account('north2', 100)], setting).play('create -> start north1: prompt [starting]');
+});
+
 test('with extra usage allowed the agent is not stopped', () => {
   scene([billing(90)], { policy: { extraUsage: true } }).play(`
     working, reading north1 100

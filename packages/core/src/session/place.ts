@@ -15,7 +15,7 @@ const paused = (standing: Standing, { account, until }: NonNullable<Session['pau
   account === undefined || account === standing.account.id ? { ...standing, verdict: 'spent', until } : standing;
 
 /** The account to use now. With none, the session's wait says why. */
-function choose(d: Draft, standings: Standing[]): Standing | undefined {
+export function choose(d: Draft, standings: Standing[]): Standing | undefined {
   const { s, w } = d;
   const pause = s.pause && !reached(d, s.pause.until) ? s.pause : null;
   const plan = planOf(d, pause ? standings.map((standing) => paused(standing, pause)) : standings);
@@ -36,7 +36,12 @@ function choose(d: Draft, standings: Standing[]): Standing | undefined {
     }
     return undefined;
   }
-  if (s.due && s.waiting?.tree && s.waiting.compared !== 'same' && w.now - s.waiting.since > LONG_WAIT_MS) {
+  if (
+    (s.due || s.launch?.held) &&
+    s.waiting?.tree &&
+    s.waiting.compared !== 'same' &&
+    w.now - s.waiting.since > LONG_WAIT_MS
+  ) {
     if (s.waiting.compared === 'no') d.effects.push({ type: 'fingerprint' });
     s.waiting.compared = 'asked';
     return undefined;
@@ -127,6 +132,8 @@ function start(d: Draft, { account }: Standing, standings: Standing[]): void {
     low: false,
     ask: null,
     guarded: false,
+    held: false,
+    goOn: null,
     requests: s.unread[account.id] ?? [],
     meters: {},
     workedMs: 0,

@@ -56,7 +56,8 @@ export type LaunchEvent = { token: string } & (
   | { type: 'started'; pid: number }
   /** The launch never ran. An obstacle is the account's; anything else might pass. */
   | { type: 'not-started'; reason: string; obstacle: Obstacle | null }
-  | { type: 'heard'; signals: Heard[] }
+  /** `stillGated` counts requests that were heard earlier and have not been let go, so that new readings apply to them. */
+  | { type: 'heard'; signals: Heard[]; stillGated?: number }
   | { type: 'looked'; sight: Sight }
   | { type: 'wake-failed' }
   /** The pane's process died. `status` is null after a signal, or if the pane is gone too. */

@@ -75,6 +75,10 @@ export interface Launch {
   ask: Ask | null;
   /** Each model request waits for the daemon. */
   guarded: boolean;
+  /** Its requests wait at the gate until its account has quota again. */
+  held: boolean;
+  /** The id of the mail that tells an agent which was held to go on, until a hook claims it. */
+  goOn: number | null;
   /** When each request that no reading covers yet was sent. */
   requests: number[];
   /** The last reading of each window, and how much of it has gone since the launch began. */
@@ -234,3 +238,9 @@ export function newSession({ hasTask, account, ...start }: SessionStart, now: nu
 
 /** The agent or one of its subagents is at work. */
 export const isBusy = (launch: Launch): boolean => launch.working || launch.subagents.length > 0;
+
+/** No request of the launch may go out. */
+export const isHeldBack = (launch: Launch): boolean => launch.held || launch.ending !== null;
+
+/** Time passes as work. */
+export const isAtWork = (launch: Launch): boolean => isBusy(launch) && !launch.held;

@@ -6,9 +6,10 @@ import { announce } from './announce.ts';
 import { type Draft, reached, record, reopen, saveTree } from './draft.ts';
 import { end, exited, gone, launchFailed, setAside } from './ending.ts';
 import { hear } from './hear.ts';
+import { keepHeld } from './hold.ts';
 import { fingerprinted, place, resume } from './place.ts';
 import type { Effect, LaunchEvent, SessionEvent, World } from './protocol.ts';
-import { isBusy, type Launch, type Session } from './state.ts';
+import { isAtWork, isBusy, isHeldBack, type Launch, type Session } from './state.ts';
 import { statusOf } from './status.ts';
 import { supervise, wrapUpTime } from './supervise.ts';
 import { judgeCheck, judgeTurn, owe } from './turns.ts';
@@ -26,6 +27,7 @@ function applyToLaunch(d: Draft, launch: Launch, event: LaunchEvent): void {
       gone(d, launch, { ended: [], left: [] });
       break;
     case 'heard':
+      d.gated += event.stillGated ?? 0;
       for (const heard of event.signals) hear(d, launch, heard);
       break;
     case 'looked':
@@ -140,8 +142,9 @@ function decide(d: Draft): void {
   }
   if (running && standsStill && s.due && !s.halt) resume(d, running, s.due);
   if (!s.launch && !s.halt && s.checking === null) place(d);
-  if (s.launch && !s.launch.ending) supervise(d, s.launch);
-  if (s.launch && !s.launch.ending) watch(d, s.launch);
+  if (running?.held && !running.ending) keepHeld(d, running);
+  if (s.launch && !isHeldBack(s.launch)) supervise(d, s.launch);
+  if (s.launch && !isHeldBack(s.launch)) watch(d, s.launch);
 }
 
 /** A deep copy of plain data, several times faster than a trip through JSON. */
@@ -160,7 +163,7 @@ export function step(session: Session, event: SessionEvent, world: World): { ses
   if (s.launch && s.busySince !== null) s.launch.workedMs += Math.max(0, world.now - s.busySince);
   apply(d, event);
   decide(d);
-  s.busySince = s.launch && isBusy(s.launch) ? world.now : null;
+  s.busySince = s.launch && isAtWork(s.launch) ? world.now : null;
 
   const before = statusOf(session, world.now);
   const after = statusOf(s, world.now);

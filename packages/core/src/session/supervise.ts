@@ -8,6 +8,7 @@ import { recovery, type Standing } from '../standing.ts';
 import { MINUTE, SECOND } from '../time.ts';
 import { type Draft, reached } from './draft.ts';
 import { end } from './ending.ts';
+import { keepHeld, shouldHold } from './hold.ts';
 import { lowTime, meter, projectedRoom } from './meter.ts';
 import { accountOf, needOf, standingsOf, successorOf } from './options.ts';
 import { isBusy, type Launch, type Session } from './state.ts';
@@ -145,4 +146,10 @@ export function supervise(d: Draft, launch: Launch): void {
     standings.find((standing) => standing.account === account),
     next,
   );
+  // From the checkpoint on, each request waits for the daemon, which holds the one that would be refused.
+  launch.guarded ||= launch.ask?.kind === 'checkpoint';
+  if (!account || launch.ending || !shouldHold(d, launch, account, rooms, standings)) return;
+  launch.held = true;
+  s.outlook = null;
+  keepHeld(d, launch);
 }

@@ -60,6 +60,8 @@ export function heedNote(d: Draft, launch: Launch): boolean {
 
 export function leaveTurn(launch: Launch): void {
   launch.working = false;
+  launch.held = false;
+  launch.goOn = null;
   launch.turnEndedAt = null;
   launch.sending = null;
   launch.dialog = null;

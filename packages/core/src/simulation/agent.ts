@@ -152,6 +152,9 @@ export function startAgent(
     } else if (text.startsWith('[aiq checkpoint]')) {
       note(stage, token, 'checkpoint');
       order ??= 'checkpoint';
+    } else if (text.startsWith('[aiq continue]')) {
+      note(stage, token, 'held until the reset');
+      order = null;
     } else if (text) {
       note(stage, token, 'wrap-up');
       if (text.includes('out of quota')) checkWrapUp(job, account);

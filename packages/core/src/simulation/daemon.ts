@@ -2,7 +2,7 @@
 import { continueMessage, wrapUpMessage } from '../messages.ts';
 import { mailOf } from '../session/mail.ts';
 import type { Action, Brief, SessionEvent } from '../session/protocol.ts';
-import type { Session } from '../session/state.ts';
+import { isHeldBack, type Session } from '../session/state.ts';
 import { step } from '../session/step.ts';
 import { MINUTE, SECOND } from '../time.ts';
 import { type Agent, type Folder, startAgent } from './agent.ts';
@@ -78,7 +78,8 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
     const { launch } = session;
     if (launch?.token !== before.launch?.token) run.folder = { hold: false, guard: false, mail: {} };
     if (launch)
-      Object.assign(run.folder, { hold: launch.ending !== null, guard: launch.guarded, mail: mailOf(session, launch) });
+      Object.assign(run.folder, { hold: isHeldBack(launch), guard: launch.guarded, mail: mailOf(session, launch) });
+    if (before.launch?.held && launch?.held === false) agentOf(run)?.release();
     checkStep(stage, run, effects, seats);
     setAlarm(run);
   }

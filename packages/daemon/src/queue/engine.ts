@@ -5,6 +5,7 @@ import type { Task } from '@aiq/core/task/state';
 import { stepTask } from '@aiq/core/task/step';
 import { admit } from '@aiq/pool/leases';
 import type { PoolAccount } from '@aiq/pool/pool';
+import { workerRules } from '@aiq/pool/routing';
 import { allowedAccounts } from '@aiq/pool/workspace';
 import { addEntry } from '@aiq/store/history';
 import { lockWorkspace, unlockWorkspace, workspaceOwner } from '@aiq/store/leases';
@@ -43,11 +44,7 @@ export function createEngine({ pool, userEnv }: Services, tasks: Map<string, Ope
     return {
       now: Date.now(),
       policy,
-      rules: {
-        cap: config.selection.max_workers_per_account,
-        weeklyReservePct: config.selection.weekly_reserve_pct,
-        unread: {},
-      },
+      rules: workerRules(pool, accounts),
       maxFailures: config.queue.max_failures,
       approveEveryRun: config.queue.approve_every_run,
       queuePaused: isQueuePaused(db),

@@ -51,7 +51,7 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
     for (const effect of effects) {
       if (effect.type === 'record') addEntry(db, id, now, effect.entry);
       else if (effect.type === 'remember') addUserMessage(db, id, effect.text);
-      else if (effect.type === 'bench') recordStop(pool, effect.account, effect.until, now);
+      else if (effect.type === 'bench') recordStop(pool, effect.account, effect, now);
       else actions.push(addPending(db, id, effect));
       if (effect.type === 'record' && effect.entry.type === 'state') {
         log.info(

@@ -68,17 +68,21 @@ export function openFeed(
     ) {
       let informed = false;
       try {
-        engine.dispatch(live, heard.length > 0 ? { type: 'heard', token, signals: heard } : null, (next) => {
-          next.launch = { ...runtime, ...cursor, taken: [...gate.held(), ...payloads] };
-          informed = informPool(pool, account, heard);
-        });
+        engine.dispatch(
+          live,
+          heard.length > 0 ? { type: 'heard', token, signals: heard, stillGated: gate.requests() } : null,
+          (next) => {
+            next.launch = { ...runtime, ...cursor, taken: [...gate.held(), ...payloads] };
+            informed = informPool(pool, account, heard);
+          },
+        );
       } catch (err) {
         // Nothing was saved, so the batch is read again, by a translator that has not seen it.
         translator = longSupportOf(provider).translator();
         log.error({ err, launch: token }, 'could not save what the hooks reported');
         return;
       }
-      gate.pass(payloads, live.state.launch, heard);
+      gate.pass(payloads, live.state, heard);
       if (informed) events.emit('accounts', account);
     }
     const path = cursor.transcript?.path;

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mailOf } from '@aiq/core/session/mail';
-import { isBusy, type Launch, type Session } from '@aiq/core/session/state';
+import { isBusy, isHeldBack, type Launch, type Session } from '@aiq/core/session/state';
 import { ring } from '@aiq/providers/bell';
 import type { Env } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
@@ -38,10 +38,14 @@ function postMail(dir: string, session: Session, launch: Launch): void {
 
 /** Brings the mail and the flags in line with the session's state. A hold begins first and ends last. */
 export function syncLaunchDir(dir: string, session: Session, launch: Launch): void {
-  const held = launch.ending !== null;
+  const held = isHeldBack(launch);
   if (held) setFlag(dir, 'hold', true);
   setFlag(dir, 'guard', launch.guarded);
-  setFlag(dir, 'quiet', !isBusy(launch) && !launch.sending && launch.lookedAt - launch.heardAt > LAST_READING_MS);
+  setFlag(
+    dir,
+    'quiet',
+    launch.held || (!isBusy(launch) && !launch.sending && launch.lookedAt - launch.heardAt > LAST_READING_MS),
+  );
   postMail(dir, session, launch);
   if (held || !setFlag(dir, 'hold', false)) return;
   for (const name of readdirSync(dir)) if (name.startsWith('held.')) ring(join(dir, name));

@@ -21,6 +21,8 @@ const message = v.pipe(
 
 function requireLive({ sessions }: Daemon, id: string): Live {
   const live = sessions.get(id);
+  // What the agent has done comes before what the user asks of it now.
+  if (live) sessions.drain(live);
   if (live) return live;
   throw new UserError(
     `Session ${id} has ended. \`aiq long report ${id}\` tells how, and \`aiq long resume\` takes up its conversation.`,

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '@aiq/core/errors';
 import type { Action } from '@aiq/core/session/protocol';
-import { isBusy } from '@aiq/core/session/state';
+import { isAtWork, isBusy } from '@aiq/core/session/state';
 import type { PoolAccount } from '@aiq/pool/pool';
 import { outsideAll } from '@aiq/providers/profiles';
 import { addPending, listPending, type Pending } from '@aiq/store/outbox';
@@ -100,7 +100,7 @@ export function createSupervisor(services: Services) {
     failure = null;
     const account = accounts.find((candidate) => candidate.id === state.account);
     const readAt = Math.max(0, ...(account?.windows ?? []).map(({ observedAt }) => observedAt));
-    if (launch && isBusy(launch) && launch.requests.filter((at) => at > readAt).length >= BLIND_REQUESTS)
+    if (launch && isAtWork(launch) && launch.requests.filter((at) => at > readAt).length >= BLIND_REQUESTS)
       blind.set(id, launch.account);
     else blind.delete(id);
     if (state.endedAt === null) showStatus(live, account);
@@ -153,7 +153,7 @@ export function createSupervisor(services: Services) {
       const { launch, wakeAt, wait } = live.state;
       // A timer does not run while the machine sleeps, and the wall clock does.
       if (failure || (wakeAt !== null && wakeAt < Date.now() - 1000 && !alarms.isQueued(live))) tick(live);
-      else if (launch && (isBusy(launch) || pulses % IDLE_RESCAN_PULSES === 0)) drain(live);
+      else if (launch && (isAtWork(launch) || pulses % IDLE_RESCAN_PULSES === 0)) drain(live);
       if (wait?.kind === 'no-account' && pulses % 30 === 0) void scout.survey(live);
     }
     checkPanes();
@@ -164,6 +164,7 @@ export function createSupervisor(services: Services) {
     panes,
     scout,
     adopt,
+    drain,
     show,
     paneSettled: runner.paneSettled,
     get: (id: string): Live | undefined => sessions.get(id),
