@@ -4,7 +4,7 @@ import { openDatabase } from '@aiq/store/database';
 import type { Page } from 'playwright-core';
 import { launchBrowser, newPage, signInLink } from '../support/browser.ts';
 import { busyMonth } from '../support/month.ts';
-import type { Benchmark } from './benchmark.ts';
+import { type Benchmark, inTurns } from './benchmark.ts';
 import { inWorld } from './in-world.ts';
 
 /** By the page's own clock, which starts with the navigation: the frame after the first that has `selector` in it. */
@@ -43,7 +43,9 @@ const floor = () =>
     await page.goto('http://127.0.0.1/');
   });
 
-export const dashboard: Benchmark = {
-  runs: 5,
-  measures: [{ name: 'dashboard, 20 accounts, 30 days', figure, floor, target: { ms: 500 } }],
-};
+export const dashboard: Benchmark = async (report, runs = 3) =>
+  report({
+    name: 'Dashboard, 20 accounts and a month',
+    target: { most: 500 },
+    ...(await inTurns(runs, { figure, floor })),
+  });

@@ -2,7 +2,7 @@ import type { World } from '@aiq/rehearsal/world';
 import { createWorld } from '../support/checkout.ts';
 
 /** Runs `measure` in a fresh world. No sampler runs there, since it would take time from what is measured. */
-export async function inWorld(measure: (w: World) => Promise<number>): Promise<number> {
+export async function inWorld<T>(measure: (w: World) => Promise<T>): Promise<T> {
   const w = await createWorld();
   try {
     return await measure(w);

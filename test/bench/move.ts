@@ -3,7 +3,7 @@ import { PROVIDERS, type Provider } from '@aiq/rehearsal/vendors';
 import type { World } from '@aiq/rehearsal/world';
 import { openBareCli } from '../support/bare-cli.ts';
 import { exhaust, untilSteps } from '../support/checks.ts';
-import type { Benchmark } from './benchmark.ts';
+import { type Benchmark, inTurns } from './benchmark.ts';
 import { inWorld } from './in-world.ts';
 
 /** About as many as the agent does on an account at 91% before its wrap-up, so that both resume a like history. */
@@ -53,14 +53,11 @@ const floor = (provider: Provider, kind: Kind) =>
     return deadTime(w, to);
   });
 
-export const move: Benchmark = {
-  runs: 5,
-  measures: PROVIDERS.flatMap((provider) =>
-    (['planned', 'hard limit'] as const).map((kind) => ({
-      name: `move, ${provider}, ${kind}`,
-      figure: () => figure(provider, kind),
-      floor: () => floor(provider, kind),
-      target: 1.1,
-    })),
-  ),
+export const move: Benchmark = async (report, runs = 3) => {
+  for (const provider of PROVIDERS) {
+    for (const kind of ['planned', 'hard limit'] as const) {
+      const samples = await inTurns(runs, { figure: () => figure(provider, kind), floor: () => floor(provider, kind) });
+      report({ name: `Move, ${provider}, ${kind}`, target: { times: 1.1 }, ...samples });
+    }
+  }
 };

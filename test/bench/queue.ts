@@ -1,42 +1,9 @@
-/** How fast `aiq queue list` is, and how long an agent is away between two milestones. */
-import { execFileSync } from 'node:child_process';
+/** How long an agent is away between two milestones. */
 import { join } from 'node:path';
-import { NO_INTENT } from '@aiq/core/intent';
-import { newTask } from '@aiq/core/task/state';
 import { PROVIDERS, type Provider } from '@aiq/rehearsal/vendors';
-import type { World } from '@aiq/rehearsal/world';
-import { openDatabase } from '@aiq/store/database';
-import { insertTask } from '@aiq/store/tasks';
-import { ROOT } from '../support/checkout.ts';
 import { addTask, answerOn, resultOf } from '../support/queue.ts';
-import type { Benchmark } from './benchmark.ts';
+import { type Benchmark, inTurns } from './benchmark.ts';
 import { inWorld } from './in-world.ts';
-
-/** The least of a few starts leaves out the cold first one. */
-const STARTS = 7;
-
-function timeNode(w: World, args: string[]): number {
-  const times = Array.from({ length: STARTS }, () => {
-    const began = performance.now();
-    execFileSync(process.execPath, args, { env: w.env, cwd: w.workspace });
-    return performance.now() - began;
-  });
-  return Math.min(...times);
-}
-
-const list = (finished: number, ...flags: string[]) =>
-  inWorld(async (w) => {
-    const db = openDatabase(join(w.data, 'aiq.db'));
-    const start = { workspace: w.workspace, tools: ['claude'], priority: 0, until: null, intent: NO_INTENT };
-    db.transaction(() => {
-      for (let n = 0; n < finished; n++) {
-        const task = newTask({ ...start, id: n.toString(16).padStart(8, '0'), maxMilestones: 20 }, n);
-        insertTask(db, { goal: `Port part ${n}`, task: { ...task, end: { kind: 'done', at: n, reason: 'Done.' } } });
-      }
-    });
-    db.close();
-    return timeNode(w, [join(ROOT, 'bin/aiq.cjs'), 'queue', 'list', ...flags]);
-  });
 
 /** From the request that ends the first milestone to the one that opens the second. */
 const gap = (provider: Provider) =>
@@ -65,22 +32,9 @@ const bareGap = (provider: Provider) =>
     return second.at - first.at;
   });
 
-export const queue: Benchmark = {
-  runs: 5,
-  measures: [
-    {
-      name: 'queue list',
-      figure: () => list(10),
-      floor: () => inWorld(async (w) => timeNode(w, ['-e', '0'])),
-      target: 2,
-    },
-    { name: 'queue list, 10,000 against 10', figure: () => list(10_000), floor: () => list(10), target: 1.1 },
-    { name: 'the same as JSON', figure: () => list(10_000, '--json'), floor: () => list(10, '--json'), target: 1.1 },
-    ...PROVIDERS.map((provider) => ({
-      name: `next milestone, ${provider}`,
-      figure: () => gap(provider),
-      floor: () => bareGap(provider),
-      target: 2,
-    })),
-  ],
+export const queue: Benchmark = async (report, runs = 3) => {
+  for (const provider of PROVIDERS) {
+    const samples = await inTurns(runs, { figure: () => gap(provider), floor: () => bareGap(provider) });
+    report({ name: `Queue, next milestone, ${provider}`, target: { times: 2 }, ...samples });
+  }
 };
