@@ -7,7 +7,7 @@
 options=" $* "
 spool
 # The daemon removes a payload once it has read it.
-exec 4<"$dir/$payload"
+command exec 4<"$dir/$payload"
 
 # Each agent takes each message once. Only a subagent's payload has an agent_id before its event name.
 claim() {
@@ -55,7 +55,10 @@ await_release() {
 unset agent
 claimed=-
 claim
-announce "$1" "$payload" "$claimed"
+# On a full disk an agent goes on unheard, unless it is guarded.
+until { { [ -e "$dir/$payload" ] || true >"$dir/$payload"; } && announce "$1" "$payload" "$claimed"; } || [ ! -e "$dir/guard" ]; do
+  sleep 1
+done
 revive
 
 case $options in *' gate '*)

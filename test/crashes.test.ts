@@ -113,3 +113,11 @@ test('an agent that keeps dying is restarted a few times, and then the session n
   await jobFinishes(w);
   expect(existsSync(broken)).toBe(false);
 });
+
+test('a daemon that dies while its only session waits is started again by the pane', async ({ w }) => {
+  w.job.steps = 1;
+  await w.addAccount('codex/a', { used: 100, resetsIn: 15 });
+  await w.startLong('codex/a');
+  await killDaemon(w);
+  await jobFinishes(w);
+});

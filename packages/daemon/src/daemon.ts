@@ -21,7 +21,7 @@ export interface Services {
   /** Takes no prompts, code, command lines or environment. */
   log: Logger;
   events: EventEmitter<DaemonEvents>;
-  /** The environment for calls that belong to no session: the daemon's own under that of the user's latest command. */
+  /** The environment for calls that belong to no session: the daemon's own, with the latest session's PATH and network. */
   userEnv: Env;
   /** The machine is kept awake while any part wants it so. */
   wantAwake(part: string, wanted: boolean): void;

@@ -16,8 +16,13 @@ export const portableEnv = (env: Env): Env =>
   );
 
 /** A daemon that an agent or its hook starts must not pass for one of that agent's processes. */
-export const daemonEnv = (paths: Paths, env: Env): Env => ({
-  ...outsideAll(portableEnv(env)),
-  AIQ_DATA_DIR: paths.data,
-  AIQ_CONFIG: paths.config,
-});
+export function daemonEnv(paths: Paths, { AIQ_DEPTH: _depth, AIQ_HOOKS: _hooks, ...env }: Env): Env {
+  return { ...outsideAll(portableEnv(env)), AIQ_DATA_DIR: paths.data, AIQ_CONFIG: paths.config };
+}
+
+/** These say how to find programs, the network and the desktop. The rest may be one project's secrets. */
+const OF_THE_MACHINE =
+  /^(PATH|\w+_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|\w+_CA_BUNDLE|\w*DISPLAY|DBUS_\w+|XDG_RUNTIME_DIR)$/i;
+
+export const machineEnv = (env: Env): Env =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => OF_THE_MACHINE.test(name)));

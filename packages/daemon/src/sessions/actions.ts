@@ -1,4 +1,5 @@
 /** Carries out what the session machine decided. Each outcome goes back to it as an event. */
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@aiq/core/errors';
 import { wrapUpMessage } from '@aiq/core/messages';
@@ -85,10 +86,10 @@ async function check({ services: { pool, events } }: Tools, live: Live, id: numb
   return { type: 'checked', id, result, tree };
 }
 
-async function show({ panes, engine }: Tools, live: Live): Promise<void> {
+async function show({ services, panes, engine }: Tools, live: Live): Promise<void> {
   if (live.state.launch || live.state.outcome) return;
-  const text = `aiq: ${statusOf(live.state, Date.now()).reason}`;
-  const { pane } = await panes.spawn(live, 'none', ['/bin/sh', '-c', 'printf "\\n\\n%s\\n" "$0"', text]);
+  const text = statusOf(live.state, Date.now()).reason ?? 'The session has no agent.';
+  const { pane } = await panes.spawn(live, 'none', [join(services.pool.paths.hooks, 'wait.sh'), text]);
   engine.dispatch(live, null, (runtime) => {
     runtime.pane = pane;
   });

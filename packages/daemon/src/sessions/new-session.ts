@@ -5,6 +5,7 @@ import { changeIntent, type Intent, NO_INTENT } from '@aiq/core/intent';
 import { type Conversation, newSession } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
 import { findBinary, ordinaryHome, requireBinary } from '@aiq/pool/clis';
+import { deeper } from '@aiq/pool/launch';
 import { adoptIfNone } from '@aiq/pool/membership';
 import { type Pool, requireAccount } from '@aiq/pool/pool';
 import { profileOf } from '@aiq/providers/profiles';
@@ -99,7 +100,7 @@ function providersOf(pool: Pool, request: StartRequest, named: string | null): s
 
 export async function draftSession(pool: Pool, request: StartRequest, workspace: string): Promise<Live> {
   const { cwd, size, until, stopAt } = request;
-  const env = portableEnv(request.env);
+  const env = deeper(portableEnv(request.env), pool.config.selection.max_depth);
   const typed =
     request.provider === null || request.provider.toLowerCase() === 'auto' ? null : longProvider(request.provider);
   const earlier =

@@ -91,6 +91,14 @@ test('a backlog of hooks and transcript records is read in the order in which th
   );
 });
 
+test('a long backlog is passed over, and its end is read', () => {
+  const launch = newLaunch();
+  const line = (text) => `${JSON.stringify({ text, pad: 'x'.repeat(10_000) })}\n`;
+  writeFileSync(launch.transcript, line('old').repeat(2000) + line('last'));
+  const { texts } = launch.read();
+  expect([texts.at(-1), texts.length < 300]).toEqual(['last', true]);
+});
+
 test('hooks that run at once lose nothing, and each agent takes each message once', async () => {
   const launch = newLaunch();
   writeFileSync(join(launch.dir, 'mail/1.main'), 'for main');

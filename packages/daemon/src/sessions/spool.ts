@@ -21,6 +21,8 @@ export interface Batch {
 
 /** A payload carries a tool's whole input and output, and the vendors cap those far below this. */
 const LARGEST_PAYLOAD = 64 * 1024 * 1024;
+/** Only the latest records say how things stand, so a longer backlog is passed over, whatever its length. */
+const LARGEST_BACKLOG = 2 * 1024 * 1024;
 /** File times come from a clock that lags by up to this much. */
 const FILE_CLOCK_LAG_MS = 4;
 
@@ -31,6 +33,8 @@ interface Spooled {
   at: number;
   size: number;
 }
+
+const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
 function parseIndexLine(dir: string, line: string, now: number): Spooled | null {
   const [, event, payload, mail] = /^([\w-]+) (p\.[\d.]+|-) (\S+)$/.exec(line) ?? [];
@@ -62,10 +66,7 @@ export function readBatch(dir: string, from: Cursor, translator: Translator, sin
         const stats = statSync(signal.transcript, { throwIfNoEntry: false });
         const old = cursor.transcript && statSync(cursor.transcript.path, { throwIfNoEntry: false });
         if (stats && old && stats.ino === old.ino) continue;
-        cursor.transcript = {
-          path: signal.transcript,
-          offset: stats && stats.birthtimeMs < since - 1000 && stats.size > 1024 * 1024 ? stats.size : 0,
-        };
+        cursor.transcript = { path: signal.transcript, offset: 0 };
       }
     } catch {
       batch.skipped.push(kind);
@@ -110,7 +111,11 @@ export function readBatch(dir: string, from: Cursor, translator: Translator, sin
   for (let read: Cursor['transcript'] = null; ; ) {
     const { transcript } = cursor;
     if (transcript && transcript !== read) {
-      const offset = readLines(transcript.path, transcript.offset, takeRecord);
+      const offset = readLines(
+        transcript.path,
+        Math.max(transcript.offset, sizeOf(transcript.path) - LARGEST_BACKLOG),
+        takeRecord,
+      );
       if (cursor.transcript === transcript) read = cursor.transcript = { ...transcript, offset };
       continue;
     }

@@ -2,14 +2,13 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '@aiq/core/errors';
 import type { Action } from '@aiq/core/session/protocol';
 import { isAtWork, isBusy } from '@aiq/core/session/state';
 import type { PoolAccount } from '@aiq/pool/pool';
-import { outsideAll } from '@aiq/providers/profiles';
 import { addPending, listPending, type Pending } from '@aiq/store/outbox';
 import { listedSessions, type SessionRecord, sessionById, sessionSpec } from '@aiq/store/sessions';
 import type { Services } from '../daemon.ts';
+import { machineEnv } from '../environment.ts';
 import { createActionRunner } from './action-runner.ts';
 import { createAlarms } from './alarms.ts';
 import { createEngine } from './engine.ts';
@@ -35,7 +34,8 @@ export function createSupervisor(services: Services) {
   const bars = new Map<string, string>();
   const blind = new Map<string, string>();
   const drain = (live: Live) => feeds.get(live.id)?.drain();
-  let failure: string | null = null;
+  /** Sessions whose last step could not be saved or passed on, as on a full disk. Each pulse tries them again. */
+  const failed = new Set<Live>();
 
   const scout = createScout(services);
   const engine = createEngine(services, { obstacles: scout.obstacles, saved });
@@ -44,13 +44,17 @@ export function createSupervisor(services: Services) {
   const runner = createActionRunner({ services, engine, panes, scout, inspector, drain });
   const alarms = createAlarms(tick);
 
+  function fail(live: Live, err: unknown): void {
+    if (!failed.has(live)) log.error({ err, session: live.id }, 'could not step a session');
+    failed.add(live);
+  }
+
   function tick(live: Live): void {
     try {
       drain(live);
       engine.dispatch(live, { type: 'tick' });
     } catch (err) {
-      failure = messageOf(err);
-      log.error({ err, session: live.id }, 'could not step a session');
+      fail(live, err);
     }
   }
 
@@ -75,12 +79,11 @@ export function createSupervisor(services: Services) {
     }
     if (!launch) return;
     const dir = launchDir(pool.paths, launch.token);
-    if (!feeds.has(live.id)) {
-      createLaunchDir(dir);
-      const on = { paneDied: () => inspector.checkAlive(live), tool: () => inspector.countSoon(live) };
-      feeds.set(live.id, openFeed(services, engine, live, launch, on));
-    }
+    if (!feeds.has(live.id)) createLaunchDir(dir);
+    // A hold must be in place before a new feed lets go of the requests that the last daemon had taken in.
     syncLaunchDir(dir, live.state, launch);
+    const on = { paneDied: () => inspector.checkAlive(live), tool: () => inspector.countSoon(live) };
+    if (!feeds.has(live.id)) feeds.set(live.id, openFeed(services, engine, live, launch, on));
   }
 
   function showStatus(live: Live, account: PoolAccount | undefined): void {
@@ -96,8 +99,12 @@ export function createSupervisor(services: Services) {
     const { launch } = state;
     for (const pending of actions) runner.run(live, pending);
     alarms.set(live);
-    follow(live);
-    failure = null;
+    try {
+      follow(live);
+      failed.delete(live);
+    } catch (err) {
+      fail(live, err);
+    }
     const account = accounts.find((candidate) => candidate.id === state.account);
     const readAt = Math.max(0, ...(account?.windows ?? []).map(({ observedAt }) => observedAt));
     if (launch && isAtWork(launch) && launch.requests.filter((at) => at > readAt).length >= BLIND_REQUESTS)
@@ -123,7 +130,7 @@ export function createSupervisor(services: Services) {
   function adopt(live: Live): void {
     sessions.set(live.id, live);
     // The user's latest command knows their PATH, proxy and desktop better than a service does.
-    Object.assign(userEnv, outsideAll(live.env));
+    Object.assign(userEnv, machineEnv(live.env));
   }
 
   /** Removes the files of launches and sessions that ended while no daemon was there to do it. */
@@ -152,7 +159,7 @@ export function createSupervisor(services: Services) {
     for (const live of sessions.values()) {
       const { launch, wakeAt, wait } = live.state;
       // A timer does not run while the machine sleeps, and the wall clock does.
-      if (failure || (wakeAt !== null && wakeAt < Date.now() - 1000 && !alarms.isQueued(live))) tick(live);
+      if (failed.has(live) || (wakeAt !== null && wakeAt < Date.now() - 1000 && !alarms.isQueued(live))) tick(live);
       else if (launch && (isAtWork(launch) || pulses % IDLE_RESCAN_PULSES === 0)) drain(live);
       if (wait?.kind === 'no-account' && pulses % 30 === 0) void scout.survey(live);
     }
@@ -169,7 +176,7 @@ export function createSupervisor(services: Services) {
     paneSettled: runner.paneSettled,
     get: (id: string): Live | undefined => sessions.get(id),
     blindAccounts: (): string[] => [...blind.values()],
-    isHealthy: (): boolean => failure === null && runner.isHealthy(),
+    isHealthy: (): boolean => failed.size === 0 && runner.isHealthy(),
 
     /** Picks up where the last daemon left off, and reconciles that with tmux and the process table. */
     recover(): void {
