@@ -26,7 +26,7 @@ export interface Act {
   play(stage: Stage): Promise<void>;
 }
 
-const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
+const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
 const titleOf = (account: string) => VENDORS[parseAccount(account).provider].title;
 
 /** Waits for `check`, and gives up early when aiq itself has. */
