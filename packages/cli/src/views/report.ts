@@ -65,6 +65,7 @@ function summary(report: Report, { width, now, limits }: Page): string[] {
     `waited ${seconds(time.waited_seconds)}`,
     time.needs_you_seconds > 0 && `needed you ${seconds(time.needs_you_seconds)}`,
     time.idle_seconds > 0 && `idle ${seconds(time.idle_seconds)}`,
+    time.down_seconds > 0 && `down ${seconds(time.down_seconds)}`,
     count(moves, 'move'),
   ].filter((part) => part !== false);
   const span = `${clock(started_at, now)} to ${ended_at ? clock(ended_at, now) : 'now'}`;

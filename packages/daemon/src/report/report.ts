@@ -22,6 +22,8 @@ export interface TimeSpent {
   moving_seconds: number;
   idle_seconds: number;
   needs_you_seconds: number;
+  /** Work that was under way while the daemon or the machine was down or asleep. It is in no other figure. */
+  down_seconds: number;
 }
 
 export interface AccountUse {

@@ -11,6 +11,7 @@ import { addEntry, addRestorePoint, archiveNote } from '@aiq/store/history';
 import { insertSession, saveSession } from '@aiq/store/sessions';
 import { expect, onTestFinished, test } from 'vitest';
 import { saveRestorePoint } from '../git/restore-points.ts';
+import { recordPulse } from './downtime.ts';
 import { sessionReport } from './session-report.ts';
 
 const ID = 'abcd1234';
@@ -22,6 +23,7 @@ function night({ git = true } = {}) {
   const workspace = join(root, "it's $(my) work");
   const env = { PATH: process.env.PATH ?? '', HOME: root };
   const db = openDatabase(join(root, 'data/aiq.db'));
+  const paths = { data: join(root, 'data') };
   onTestFinished(() => {
     db.close();
     rmSync(root, { recursive: true, force: true });
@@ -63,6 +65,7 @@ function night({ git = true } = {}) {
     paste: (line: string) => sh(line, root),
     read: (path: string) => (existsSync(join(workspace, path)) ? readFileSync(join(workspace, path), 'utf8') : null),
     at: (minute: number, entry) => addEntry(db, ID, START + minute * MINUTE, entry),
+    pulse: (minute: number) => recordPulse({ db, paths }, START + minute * MINUTE),
     async point(label: string) {
       const n = ++state.restorePoints;
       const ref = `refs/aiq/${ID}/${n}`;
@@ -71,7 +74,7 @@ function night({ git = true } = {}) {
     },
     report(minute = 600) {
       saveSession(db, record);
-      return sessionReport({ db }, ID, env, START + minute * MINUTE);
+      return sessionReport({ db, paths }, ID, env, START + minute * MINUTE);
     },
   };
 }
@@ -239,4 +242,17 @@ test('a blocked session is reported outside git, and with its workspace gone', a
   expect(await n.report(15)).toMatchObject({ ...blocked, git_problem: expect.stringContaining('not a git checkout') });
   rmSync(n.workspace, { recursive: true });
   expect(await n.report(15)).toMatchObject({ ...blocked, git_problem: expect.stringContaining('is gone') });
+});
+
+test('time in which no daemon was watching is not time worked', async () => {
+  const { at, pulse, report } = night({ git: false });
+  at(0, launch('p/a', null));
+  at(0, state('working', 'p/a'));
+  at(60, state('waiting', 'p/a'));
+  at(100, state('working', 'p/a'));
+  for (const from of [0, 100]) for (let tenth = 0; tenth <= 100; tenth++) pulse(from + tenth / 10);
+  expect(await report(140)).toMatchObject({
+    time: { worked_seconds: 20 * 60, waited_seconds: 40 * 60, down_seconds: 80 * 60 },
+    accounts: [{ worked_seconds: 20 * 60 }],
+  });
 });

@@ -11,6 +11,7 @@ import { type Dated, entriesOf, latestNote, restorePointsOf } from '@aiq/store/h
 import { sessionById, sessionSpec } from '@aiq/store/sessions';
 import { redact } from '../redact.ts';
 import { readNote } from '../sessions/notes.ts';
+import { downtime } from './downtime.ts';
 import { gitReport } from './git-report.ts';
 import type { Report, ReportedCommand } from './report.ts';
 import { accountUse, iso, timeline, timeSpent } from './timeline.ts';
@@ -73,7 +74,13 @@ function needsOf(session: Session, report: Omit<Report, 'needs_you'>): string[] 
 const redacted = async (text: string | null): Promise<string | null> => text && redact(text);
 
 /** The whole story of the session with this id, running or ended. It needs no daemon, and changes no file or ref. */
-export async function sessionReport({ db }: Pick<Pool, 'db'>, id: string, env: Env, now = Date.now()): Promise<Report> {
+export async function sessionReport(
+  pool: Pick<Pool, 'db' | 'paths'>,
+  id: string,
+  env: Env,
+  now = Date.now(),
+): Promise<Report> {
+  const { db } = pool;
   const session = sessionById(db, id)?.state;
   if (!session) throw new UserError(`There is no session "${id}". \`aiq long list\` shows the sessions.`);
   const history = entriesOf<Entry>(db, id);
@@ -82,6 +89,7 @@ export async function sessionReport({ db }: Pick<Pool, 'db'>, id: string, env: E
   const doneAt = history.findLast(({ entry }) => entry.type === 'state' && entry.state === 'done')?.at;
   const endedAt = (done && doneAt) ?? session.endedAt;
   const until = session.endedAt ?? now;
+  const gaps = downtime(pool, now);
   const moments = timeline(history, until).map(async (moment) =>
     moment.kind === 'message' ? { ...moment, summary: await redact(moment.summary) } : moment,
   );
@@ -96,8 +104,8 @@ export async function sessionReport({ db }: Pick<Pool, 'db'>, id: string, env: E
     account: session.account,
     started_at: iso(session.createdAt),
     ended_at: endedAt === null ? null : iso(endedAt),
-    time: timeSpent(history, until),
-    accounts: accountUse(history, session.launch, until),
+    time: timeSpent(history, until, gaps),
+    accounts: accountUse(history, session.launch, until, gaps),
     timeline: await Promise.all(moments),
     commands: { ended: await commandsOf(history, 'ended'), left_running: await commandsOf(history, 'left') },
     until: await redacted(session.until),

@@ -3,6 +3,7 @@ import type { CheckResult, Entry, State } from '@aiq/core/session/protocol';
 import type { Launch } from '@aiq/core/session/state';
 import { SECOND } from '@aiq/core/time';
 import type { Dated } from '@aiq/store/history';
+import type { Gap } from './downtime.ts';
 import type { AccountUse, Moment, TimeSpent } from './report.ts';
 
 type History = Dated<Entry>[];
@@ -10,30 +11,40 @@ type Told = Pick<Moment, 'kind' | 'summary'> & { details?: string[] };
 
 export const iso = (at: number): string => new Date(at).toISOString();
 
-/** Each state entry with how long that state lasted. The last one lasts until `now`. */
-function stretches(history: History, now: number) {
-  const states = history.flatMap(({ at, entry }) => (entry.type === 'state' ? [{ at, entry }] : []));
-  return states.map(({ at, entry }, index) => ({ entry, ms: Math.max(0, (states[index + 1]?.at ?? now) - at) }));
-}
-
 const WORKING: State[] = ['working', 'draining'];
+const MOVING: State[] = ['starting', 'moving'];
+
+/**
+ * Each state entry with how long that state lasted. The last one lasts until `now`. A wait goes on while nothing
+ * watches, but work is not known to, so its share of `gaps` is `downMs` instead.
+ */
+function stretches(history: History, now: number, gaps: Gap[] = []) {
+  const states = history.flatMap(({ at, entry }) => (entry.type === 'state' ? [{ at, entry }] : []));
+  return states.map(({ at, entry }, index) => {
+    const end = states[index + 1]?.at ?? now;
+    const overlap = ([from, to]: Gap) => Math.max(0, Math.min(to, end) - Math.max(from, at));
+    const downMs = [...WORKING, ...MOVING].includes(entry.state) ? gaps.reduce((sum, gap) => sum + overlap(gap), 0) : 0;
+    return { entry, downMs, ms: Math.max(0, end - at - downMs) };
+  });
+}
 
 const secondsIn = (spent: ReturnType<typeof stretches>, states: State[]): number =>
   Math.round(spent.reduce((sum, { entry, ms }) => sum + (states.includes(entry.state) ? ms : 0), 0) / SECOND);
 
-export function timeSpent(history: History, now: number): TimeSpent {
-  const spent = stretches(history, now);
+export function timeSpent(history: History, now: number, gaps: Gap[]): TimeSpent {
+  const spent = stretches(history, now, gaps);
   return {
     worked_seconds: secondsIn(spent, WORKING),
     waited_seconds: secondsIn(spent, ['waiting']),
-    moving_seconds: secondsIn(spent, ['starting', 'moving']),
+    moving_seconds: secondsIn(spent, MOVING),
     idle_seconds: secondsIn(spent, ['idle']),
     needs_you_seconds: secondsIn(spent, ['needs-you']),
+    down_seconds: Math.round(spent.reduce((sum, { downMs }) => sum + downMs, 0) / SECOND),
   };
 }
 
 /** In the order of first use. `running` is the launch that has no end in the history yet. */
-export function accountUse(history: History, running: Launch | null, now: number): AccountUse[] {
+export function accountUse(history: History, running: Launch | null, now: number, gaps: Gap[]): AccountUse[] {
   const launched = history.flatMap(({ entry }) => (entry.type === 'launch' ? [entry.account] : []));
   const spending = history.flatMap(({ entry }) =>
     entry.type === 'launch-ended'
@@ -43,7 +54,7 @@ export function accountUse(history: History, running: Launch | null, now: number
   if (running)
     for (const [key, { spentPct }] of Object.entries(running.meters))
       spending.push({ on: running.account, key, pct: spentPct });
-  const spent = stretches(history, now);
+  const spent = stretches(history, now, gaps);
   return [...new Set(launched)].map((account) => {
     const used: Record<string, number> = {};
     for (const { on, key, pct } of spending)
