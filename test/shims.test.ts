@@ -104,6 +104,9 @@ test('with its state, its config or itself broken, a shim starts the CLI unless 
   w.configure(rule);
   expect((await w.run('codex', [])).stdout).toBe('work 1 no-key\n');
   expect((await w.aiq(['run', 'codex', '--account', 'a'])).code).toBe(78);
+  expect((await w.run('codex', ['exec', 'hi'], { cwd: elsewhere })).stdout).toBe('a 1 no-key\n');
+  const reaching = () => w.run('codex', ['exec', '-C', '../employer', 'hi'], { cwd: elsewhere });
+  expect((await reaching()).stdout).toBe('work 1 no-key\n');
 
   for (const suffix of ['-wal', '-shm']) rmSync(join(w.data, `aiq.db${suffix}`), { force: true });
   writeFileSync(join(w.data, 'aiq.db'), 'not a database '.repeat(100));
@@ -111,6 +114,7 @@ test('with its state, its config or itself broken, a shim starts the CLI unless 
     expect(await w.run('codex', args)).toMatchObject(refused);
     expect(await w.run('codex', args, { cwd: elsewhere })).toMatchObject(warned);
   }
+  expect(await reaching()).toMatchObject(refused);
   w.configure('[workspaces');
   expect(await w.run('codex', [], { cwd: elsewhere })).toMatchObject(refused);
   expect(await w.run('codex', ['--version'])).toMatchObject(warned);

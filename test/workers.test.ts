@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { LAST_WORDS } from '@aiq/rehearsal/agent';
@@ -87,6 +87,8 @@ for (const provider of ['claude', 'codex'] as const) {
 
 test('auto keeps normal permissions unless told, and a revoked login is passed over', async ({ w }) => {
   await w.addAccount('claude/a');
+  await w.addAccount('claude/lost', { resetsIn: 900 });
+  rmSync(join(w.data, 'claude/lost/.credentials.json'));
   await w.addAccount('codex/b');
   await w.addAccount('codex/c', { used: 50 });
   w.ledger('codex/b').authOk = false;
@@ -100,7 +102,7 @@ test('auto keeps normal permissions unless told, and a revoked login is passed o
   w.configure('[auto]\nbypass = true\nproviders = ["codex"]\n');
   expect(await run()).toBe(true);
   expect(w.turns().at(-1)?.account).toBe('codex/c');
-  expect(await w.ok(['account', 'list'])).toMatch(/codex\/b.*signed.out/);
+  expect(await w.ok(['account', 'list'])).toMatch(/claude\/lost.*signed.out.*\n.*codex\/b.*signed.out/);
 });
 
 test('a worker is kept from paid usage, before it starts and while it runs', async ({ w }) => {
@@ -123,6 +125,22 @@ test('a worker is kept from paid usage, before it starts and while it runs', asy
   const long = await w.aiq(['run', 'codex', '--', 'exec', 'work']);
   expect(long).toMatchObject({ code: 75, stderr: expect.stringContaining('aiq stopped the worker on codex/paid') });
 });
+
+for (const provider of ['claude', 'codex'] as const) {
+  test(`a ${provider} worker's own readings stop it short of paid usage, and its output is as asked`, async ({ w }) => {
+    await w.addAccount(`${provider}/paid`, { used: 50, cost: 5, paid: true });
+    const run = (...flags: string[]) => w.aiq(['run', provider, '--', ...WORKER[provider], ...flags, 'work']);
+    Object.assign(w.job, { steps: 1, stepSeconds: 0.5 });
+    expect(await run()).toMatchObject({ code: 0, stdout: `${LAST_WORDS}\n` });
+    if (provider === 'claude')
+      expect(JSON.parse((await run('--output-format', 'json')).stdout)).toMatchObject({ result: LAST_WORDS });
+
+    w.job.steps = 30;
+    expect(await run()).toMatchObject({ code: 75, stdout: '', stderr: expect.stringContaining('paid usage') });
+    expect(w.steps().length).toBeGreaterThan(3);
+    expect(w.paidRequests).toBe(0);
+  });
+}
 
 test('fifty workers at once get exactly the slots that there are', async ({ w }) => {
   await w.addAccount('claude/a');

@@ -2,9 +2,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { messageOf, refusal } from '@aiq/core/errors';
-import type { CommandLine, WorkerExit } from '@aiq/providers/everyday';
+import type { CommandLine, WorkerExit, WorkerMeter } from '@aiq/providers/everyday';
 import type { StdinCopy } from './stdin-copy.ts';
-import { excerpt, gate } from './worker-output.ts';
+import { byLine, excerpt, gate } from './worker-output.ts';
 
 export interface Ending {
   code: number | null;
@@ -103,14 +103,21 @@ export interface WorkerEnding extends Ending, WorkerExit {
   interrupted: boolean;
 }
 
+interface WorkerStreams {
+  stdin: (() => StdinCopy) | null;
+  holds(line: string): boolean;
+  meter: WorkerMeter | undefined;
+  scratch: string;
+}
+
 /**
  * Runs one try of a worker. It has a process group of its own, so that a signal also reaches a CLI behind a package
- * manager's launcher, and reaches it once.
+ * manager's launcher, and reaches it once. `stop` returns false if it has ended by itself.
  */
 export function startWorker(
   { file, args, env }: CommandLine,
-  { stdin, holds, scratch }: { stdin: (() => StdinCopy) | null; holds(line: string): boolean; scratch: string },
-): { ended: Promise<WorkerEnding>; stop(): void } {
+  { stdin, holds, meter, scratch }: WorkerStreams,
+): { ended: Promise<WorkerEnding>; stop(): boolean } {
   let interrupted = false;
   const untrap = trap([...FORWARDED, 'SIGTSTP', 'SIGCONT'], (signal) => {
     interrupted ||= !/TSTP|CONT|USR/.test(signal);
@@ -131,12 +138,17 @@ export function startWorker(
   const unfeed = child.stdin && stdin?.().feed(child.stdin);
 
   const [stdout, stderr, door] = [excerpt(), excerpt(), gate(holds)];
+  const [hearOut, hearErr] = (['stdout', 'stderr'] as const).map(
+    (stream) => meter && byLine((line) => meter.hear(line, stream)),
+  );
   const passOut = (chunk: Buffer) => {
     stdout.add(chunk);
-    return door.pass(chunk);
+    hearOut?.(chunk);
+    return meter?.answer ? null : door.pass(chunk);
   };
   const passErr = (chunk: Buffer) => {
     stderr.add(chunk);
+    hearErr?.(chunk);
     return chunk;
   };
   const relays = [
@@ -153,13 +165,16 @@ export function startWorker(
     })
     .then(async (ending) => {
       await Promise.all(relays);
-      return { ...ending, stdout: stdout.text(), stderr: stderr.text(), held: door.held(), interrupted };
+      const held = meter?.answer ? Buffer.from(meter.answer()) : door.held();
+      return { ...ending, stdout: stdout.text(), stderr: stderr.text(), held, interrupted };
     });
   return {
     ended,
     stop() {
+      if (child.exitCode !== null || child.signalCode !== null) return false;
       send('SIGTERM');
       killer = setTimeout(() => send('SIGKILL'), STOP_GRACE_MS);
+      return true;
     },
   };
 }

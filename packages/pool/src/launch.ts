@@ -1,7 +1,7 @@
 /** An everyday launch: what the user asked for, and the command line that gives it to them on one account. */
 import { refusal } from '@aiq/core/errors';
 import type { Intent, Tier } from '@aiq/core/intent';
-import type { Need } from '@aiq/core/standing';
+import { type Need, plainNeed } from '@aiq/core/standing';
 import type { CommandLine } from '@aiq/providers/everyday';
 import { profileOf } from '@aiq/providers/profiles';
 import type { Cli, Env } from '@aiq/providers/provider';
@@ -11,9 +11,8 @@ import { admit, type Claim, release } from './leases.ts';
 import { type Poll, place } from './placement.ts';
 import type { Pool, PoolAccount } from './pool.ts';
 import { identify } from './process-identity.ts';
-import { needIn } from './routing.ts';
 import { habitsOf, rememberAccount } from './sticky.ts';
-import { workspaceOf } from './workspace.ts';
+import { allowedAcross, workspaceOf } from './workspace.ts';
 
 export interface Launch {
   providers: string[];
@@ -50,8 +49,10 @@ export function claimFor(kind: Claim['kind'], pid: number): Claim {
   return { owner: `run:${pid}`, kind, process };
 }
 
-export const needOf = (pool: Pool, { providers, cwd, tier }: Launch, unattended: boolean): Need =>
-  needIn(pool, workspaceOf(cwd), providers, { tier, unattended, obstacles: {} });
+export function needOf({ config, env }: Pool, { providers, args, cwd, tier }: Launch, unattended: boolean): Need {
+  const folders = args ? providers.flatMap((provider) => profileOf(provider).everyday.folders(args)) : [];
+  return plainNeed(providers, { tier, unattended, allowed: allowedAcross(config, cwd, folders, env) });
+}
 
 export function commandOn(
   pool: Pool,

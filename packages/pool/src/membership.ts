@@ -45,12 +45,19 @@ function ownHome({ db, paths }: Pool, id: string): string {
 
 export type HomeChoice = { kind: 'own' } | { kind: 'current' } | { kind: 'dir'; dir: string };
 
-function chooseHome(pool: Pool, id: string, choice: HomeChoice, ordinary: Home): Home {
+function chooseHome(pool: Pool, id: string, choice: HomeChoice, ordinary: Home, usual: Home): Home {
   const dir = choice.kind === 'dir' ? choice.dir : ownHome(pool, id);
   if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false)
     throw refusal('bad-flags', `${dir} is not a folder, so it cannot be an account's home.`);
-  const isOrdinary = choice.kind === 'current' || realPath(dir) === realPath(ordinary.dir);
-  return isOrdinary ? ordinary : { dir, shared: ordinary.dir, implicit: false };
+  if (choice.kind === 'current') return ordinary;
+  // The CLI's usual folder is the user's own even while a variable names another, and gets no links.
+  return (
+    [ordinary, usual].find((home) => realPath(home.dir) === realPath(dir)) ?? {
+      dir,
+      shared: ordinary.dir,
+      implicit: false,
+    }
+  );
 }
 
 export function addAccount(pool: Pool, provider: string, name: string, choice: HomeChoice, env: Env): AccountRecord {
@@ -59,7 +66,9 @@ export function addAccount(pool: Pool, provider: string, name: string, choice: H
   const id = `${provider}/${name}`;
   return pool.db.transaction(() => {
     requireFreeId(pool, id);
-    const home = chooseHome(pool, id, choice, ordinaryHome(pool, provider, env));
+    const profile = profileOf(provider);
+    const usual = profile.ordinaryHome(profile.outside(env));
+    const home = chooseHome(pool, id, choice, ordinaryHome(pool, provider, env), usual);
     const housemate = listAccounts(pool.db).find((other) => realPath(other.home.dir) === realPath(home.dir));
     if (housemate) throw new UserError(`${home.dir} is already the home of ${housemate.id}.`);
     const account: AccountRecord = {
@@ -82,7 +91,7 @@ export function addAccount(pool: Pool, provider: string, name: string, choice: H
       polledAt: null,
       pollFailures: 0,
     };
-    profileOf(provider).linkHome(home);
+    profile.linkHome(home);
     saveAccount(pool.db, account);
     return account;
   });

@@ -34,6 +34,9 @@ const SIGN_IN_RECHECK_MS = 5 * SECOND;
 /** The mean pause between two looks for a free slot. Each takes the database's write lock for a millisecond. */
 const WAIT_STEP_MS = 100;
 
+/** On macOS each look for a killed worker's slot starts a `ps` for every lease. */
+const REAP_EVERY_MS = SECOND;
+
 const isOpenTo = ({ allowed, obstacles }: Need, { id, provider, enabled }: Standing['account']): boolean =>
   enabled && (allowed?.includes(id) ?? true) && !obstacles[id] && !obstacles[provider];
 
@@ -93,8 +96,11 @@ function refusalFor(standings: Standing[], waited: boolean): UserError {
 export async function place(pool: Pool, placing: Placing): Promise<PoolAccount> {
   const { claim, waitUntil, poll } = placing;
   const polled = new Set<string>();
-  for (;;) {
-    reapLeases(pool);
+  for (let reapedAt = 0; ; ) {
+    if (Date.now() - reapedAt >= REAP_EVERY_MS) {
+      reapLeases(pool);
+      reapedAt = Date.now();
+    }
     const { standings, chosen, due } = admit(pool, claim, (accounts) => {
       const result = decide(pool, accounts, placing, polled);
       return { account: result.due.length === 0 ? (result.chosen?.id ?? null) : null, result };

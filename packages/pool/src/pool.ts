@@ -4,7 +4,7 @@ import type { Policy } from '@aiq/core/policy';
 import { PROFILES } from '@aiq/providers/profiles';
 import type { Env } from '@aiq/providers/provider';
 import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
-import { type Config, loadConfig, policyOf } from '@aiq/store/config';
+import { type Config, loadConfig, policyOf, reserveOf } from '@aiq/store/config';
 import { type Db, openDatabase } from '@aiq/store/database';
 import { listLeases } from '@aiq/store/leases';
 import { type Paths, pathsFor } from '@aiq/store/paths';
@@ -50,7 +50,7 @@ export function openPool(env: Env): Pool {
 export function poolAccounts({ db, config }: Pool): PoolAccount[] {
   const accounts = listAccounts(db).map((record) => ({
     ...record,
-    reservePct: config.accounts[record.id]?.reserve_pct ?? 0,
+    reservePct: reserveOf(config, record.id),
     leases: { session: 0, interactive: 0, worker: 0 },
   }));
   const byId = new Map(accounts.map((account) => [account.id, account.leases]));

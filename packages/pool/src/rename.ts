@@ -1,6 +1,6 @@
 import { refusal, UserError } from '@aiq/core/errors';
 import { changeAccountId } from '@aiq/store/accounts';
-import type { Config } from '@aiq/store/config';
+import { type Config, reserveOf } from '@aiq/store/config';
 import { listedSessions } from '@aiq/store/sessions';
 import { checkAccountName, requireFreeId, requireUnused } from './membership.ts';
 import { withAccount } from './poll.ts';
@@ -9,7 +9,7 @@ import { renameInHabits } from './sticky.ts';
 
 /** The tables of the config that say something of an account, as the file spells them. */
 export const tablesNaming = ({ accounts, workspaces }: Config, id: string): string[] => [
-  ...(accounts[id] ? [`[accounts."${id}"]`] : []),
+  ...Object.keys(accounts).flatMap((key) => (key.toLowerCase() === id.toLowerCase() ? [`[accounts."${key}"]`] : [])),
   ...Object.entries(workspaces).flatMap(([folder, rule]) =>
     rule.accounts.includes(id) ? [`[workspaces.${JSON.stringify(folder)}]`] : [],
   ),
@@ -17,10 +17,9 @@ export const tablesNaming = ({ accounts, workspaces }: Config, id: string): stri
 
 /** aiq does not edit the user's config, so the config has to know the new id first. */
 function requireConfigFollows({ config, paths }: Pool, from: string, to: string): void {
-  const reserveOf = (id: string) => config.accounts[id]?.reserve_pct ?? 0;
   const lapsing = {
     ...config,
-    accounts: reserveOf(from) > reserveOf(to) ? config.accounts : {},
+    accounts: reserveOf(config, from) > reserveOf(config, to) ? config.accounts : {},
     workspaces: Object.fromEntries(Object.entries(config.workspaces).filter(([, rule]) => !rule.accounts.includes(to))),
   };
   const tables = tablesNaming(lapsing, from);

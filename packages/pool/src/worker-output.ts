@@ -25,6 +25,18 @@ export function excerpt(): { add(chunk: Buffer): void; text(): string } {
   };
 }
 
+/** Returns a function that takes a stream's chunks, and passes each whole line of them to `hear`. */
+export function byLine(hear: (line: string) => void): (chunk: Buffer) => void {
+  const decoder = new TextDecoder();
+  let rest = '';
+  return (chunk) => {
+    const [first, ...others] = decoder.decode(chunk, { stream: true }).split('\n');
+    const lines = [rest + first, ...others];
+    rest = lines.pop() ?? '';
+    for (const line of lines) hear(line);
+  };
+}
+
 export interface Gate {
   /** The bytes that may go out now that `chunk` has come. */
   pass(chunk: Buffer): Buffer | null;

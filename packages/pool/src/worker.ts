@@ -10,7 +10,7 @@ import { makePrivateDir } from '@aiq/store/paths';
 import { type Ending, startWorker, writeOut } from './cli-process.ts';
 import { claimFor, commandOn, deeper, type Launch, needOf } from './launch.ts';
 import { release } from './leases.ts';
-import { guardAgainstBilling } from './paid-guard.ts';
+import { guardAgainstBilling, needsGuard } from './paid-guard.ts';
 import { place } from './placement.ts';
 import type { Pool, PoolAccount } from './pool.ts';
 import { recordLimit, recordReading, recordSignOut } from './readings.ts';
@@ -38,16 +38,19 @@ async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command
   const name = `${process.pid}-${Date.now()}`;
   const scratch = join(folder, name);
   try {
-    const watch = profileOf(account.provider).everyday.watch(cli, command, { cwd, scratch });
+    const { everyday } = profileOf(account.provider);
+    const guarded = needsGuard(pool, account);
+    const meter = guarded ? await everyday.meter?.(cli, command) : undefined;
+    const watch = everyday.watch(cli, command, { cwd, scratch });
     const running = startWorker(
-      { ...command, env: { ...command.env, ...watch.env } },
-      { stdin, holds: (line) => watch.holds(line), scratch },
+      { file: command.file, args: meter?.args ?? command.args, env: { ...command.env, ...watch.env } },
+      { stdin, holds: (line) => watch.holds(line), meter, scratch },
     );
     let stopped: string | undefined;
-    const unguard = guardAgainstBilling(pool, { account, need, poll }, (reason) => {
-      stopped = reason;
-      running.stop();
-    });
+    const stop = (reason: string) => {
+      if (running.stop()) stopped = reason;
+    };
+    const unguard = guarded ? guardAgainstBilling(pool, { account, need, poll, meter }, stop) : undefined;
     const ending = await running.ended.finally(unguard);
     return { ending, stopped, outcome: await watch.outcome(ending) };
   } finally {
@@ -59,11 +62,16 @@ async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command
   }
 }
 
-function record(pool: Pool, id: string, { reading, refusal: refused }: WorkerOutcome): void {
+function record(pool: Pool, id: string, { reading, refusal: refused, loginUnread }: WorkerOutcome): void {
   if (reading) recordReading(pool, id, reading);
   else if (!refused) recordUnreadWorker(pool, id);
   if (refused?.cause === 'limit') recordLimit(pool, id, refused, Date.now());
-  if (refused?.cause === 'signed-out') recordSignOut(pool, id);
+  if (refused?.cause === 'signed-out' && !loginUnread) recordSignOut(pool, id);
+}
+
+function causeOf({ refusal: refused, loginUnread }: WorkerOutcome): string | undefined {
+  if (loginUnread) return 'is signed out or locked';
+  return refused && (refused.cause === 'limit' ? 'is at its limit' : 'is signed out');
 }
 
 export async function runWorker(pool: Pool, worker: Worker): Promise<Ending> {
@@ -104,7 +112,8 @@ export async function runWorker(pool: Pool, worker: Worker): Promise<Ending> {
       // The answer matters more, and the lease ends with this process.
       say(`warning: could not record the worker's end: ${messageOf(error)}.`);
     }
-    const cause = outcome.refusal && (outcome.refusal.cause === 'limit' ? 'is at its limit' : 'is signed out');
+    if (outcome.loginUnread) await poll(id, Date.now());
+    const cause = causeOf(outcome);
     const harmless = outcome.untouched && ending.held !== null && !ending.interrupted && !stopped;
     if (cause && harmless && (copy?.isWhole() ?? true)) {
       say(`${id} ${cause}, and did no work.`);

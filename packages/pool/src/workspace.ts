@@ -21,7 +21,7 @@ export function workspaceOf(cwd: string): string {
 /** The repository that a linked worktree belongs to. It holds the same code, wherever it is. */
 function repositoryOf(workspace: string): string | undefined {
   const link = join(workspace, '.git');
-  if (!statSync(link, { throwIfNoEntry: false })?.isFile()) return undefined;
+  if (!existsSync(link) || !statSync(link).isFile()) return undefined;
   const target = /^gitdir: (.+)$/m.exec(readFileSync(link, 'utf8'))?.[1];
   return target && realPath(resolve(workspace, target));
 }
@@ -29,6 +29,9 @@ function repositoryOf(workspace: string): string | undefined {
 /** macOS has two spellings for each accented name. */
 const within = (path: string, folder: string): boolean =>
   `${path}/`.normalize().startsWith(join(folder, '/').normalize());
+
+const inAll = (lists: string[][]): string[] | null =>
+  lists.length === 0 ? null : lists.reduce((common, list) => common.filter((id) => list.includes(id)));
 
 /** The only accounts that may see a workspace, or null for all. Every rule that covers any of its code must agree. */
 export function allowedAccounts({ workspaces }: Config, workspace: string, env: Env): string[] | null {
@@ -40,5 +43,13 @@ export function allowedAccounts({ workspaces }: Config, workspace: string, env: 
     const covers = within(workspace, folder) || (repository !== undefined && within(repository, folder));
     return covers || (isCheckout(workspace) && within(folder, workspace)) ? [accounts] : [];
   });
-  return lists.length === 0 ? null : lists.reduce((common, list) => common.filter((id) => list.includes(id)));
+  return inAll(lists);
+}
+
+/** As `allowedAccounts`, for an agent that starts in `cwd` and is given `folders` too, as the user typed them. */
+export function allowedAcross(config: Config, cwd: string, folders: string[], env: Env): string[] | null {
+  if (Object.keys(config.workspaces).length === 0) return null;
+  const dirs = folders.map((dir) => (dir.startsWith('~') ? expandHome(dir, env) : resolve(cwd, dir)));
+  const lists = [cwd, ...dirs].map((dir) => allowedAccounts(config, workspaceOf(dir), env));
+  return inAll(lists.filter((list) => list !== null));
 }

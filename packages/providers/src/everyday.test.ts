@@ -38,3 +38,11 @@ test.each(['claude', 'codex'])("%s's native arguments are never refused or chang
     { seed: 1 },
   );
 });
+
+test.each([
+  ['claude', '-p hi --add-dir a b --add-dir=c -- --add-dir d'],
+  ['codex', '-Ca exec --cd=b --add-dir c -- -C d'],
+  ['gemini', '--include-directories a,b --include-directories=c'],
+])('the folders that %s is given are found', (provider, line) => {
+  expect(profileOf(provider).everyday.folders(line.split(' '))).toEqual(['a', 'b', 'c']);
+});

@@ -51,6 +51,8 @@ export interface WorkerExit {
 export interface WorkerOutcome {
   /** Set only where the vendor turned the account away. */
   refusal?: { cause: 'limit' | 'signed-out'; resetsAt?: number; scope?: QuotaWindow['scope'] };
+  /** The CLI found no login, which a locked keychain also causes. Only a poll tells the two apart. */
+  loginUnread?: boolean;
   /** True only where it is certain that the agent called no tool that could change anything. */
   untouched: boolean;
   /** Quota that came with the run's model responses. */
@@ -70,14 +72,29 @@ export interface WorkerWatch {
   outcome(exit: WorkerExit): WorkerOutcome | Promise<WorkerOutcome>;
 }
 
+/** Follows the quota of one try while it runs, which polls are too slow for where the account can bill. */
+export interface WorkerMeter {
+  /** Takes the place of the command's arguments, where only another output format tells of quota. */
+  args?: string[];
+  /** Comes with `args`, and is asked once after the end: the stdout that the caller's own arguments would have given. */
+  answer?(): string;
+  hear(line: string, stream: 'stdout' | 'stderr'): void;
+  /** The newest reading, unless it came with the response that ends the run. It is asked often. */
+  reading(): WorkerOutcome['reading'];
+}
+
 export interface Everyday {
   /** Arguments that usually mean a worker. A shim saves a start of Node when it guesses right from these. */
   workerWords?: string[];
   /** Never throws: arguments that the CLI will reject are the CLI's to reject. `piped` means no terminal. */
   classify(args: string[], piped: { stdin: boolean; stdout: boolean }): Invocation;
+  /** The folders that the arguments open to the agent, as typed. Workspace rules apply to them too. */
+  folders(args: string[]): string[];
   command(cli: Cli, request: EverydayRequest): CommandLine;
   /** Called just before a worker starts. Whatever has a path that starts with `scratch` is deleted afterwards. */
   watch(cli: Cli, command: CommandLine, where: { cwd: string; scratch: string }): WorkerWatch;
+  /** Called just before a worker starts on an account that can bill. */
+  meter?(cli: Cli, command: CommandLine): Promise<WorkerMeter>;
   /**
    * Gives `home` the trust that the user gave `cwd` in one of `siblings`. Absent where homes share it anyway.
    * Called only when a workspace changes its interactive account.

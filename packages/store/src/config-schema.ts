@@ -45,6 +45,7 @@ const tables = <K extends v.GenericSchema<string, string>, V extends v.GenericSc
   v.optional(v.record(key, value, 'a table'), {} as v.InferInput<v.RecordSchema<K, V, undefined>>);
 
 const FOLDER = 'named by an absolute path, or one that starts with ~';
+const NO_PATTERN = 'named without *, since a rule covers all below its folder';
 
 export const configSchema = v.object({
   long: section({
@@ -84,7 +85,7 @@ export const configSchema = v.object({
   ),
   accounts: tables(accountId, table({ reserve_pct: number(0, 99, 0) })),
   workspaces: tables(
-    v.pipe(v.string(), v.regex(/^(~$|~?\/)/, FOLDER)),
+    v.pipe(v.string(), v.regex(/^(~$|~?\/)/, FOLDER), v.regex(/^[^*]*$/, NO_PATTERN)),
     table({ accounts: v.array(accountId, 'a list of account ids') }),
   ),
   notify: section({ desktop: flag(true), command: v.optional(strings, []), url, heartbeat_url: url }),

@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { loadConfig } from './config.ts';
+import { loadConfig, reserveOf } from './config.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'config-'));
 afterAll(() => rmSync(dir, { recursive: true }));
@@ -43,10 +43,19 @@ test.for([
   ['[daemon]\nlisten = "0.0.0.0:7379"', /daemon\.listen must be a loopback address/],
   ['[workspaces."~/src"]\nacounts = []', /workspaces\."~\/src"\.accounts must be set/],
   ['[workspaces."src"]\naccounts = []', /absolute path/],
+  ['[workspaces."~/src/**"]\naccounts = []', /without \*/],
+  ['[long]\ndrain_pct =\u00a06', /line 2.*no-break space/],
+  ['[long]\nfallback = [“codex”]', /line 2.*curly quote/],
   ['[accounts.work]\nreserve_pct = 1', /"claude\/work"/],
 ])('an error names the file and its cause: %#', ([content, cause]) => {
   expect(() => load(content)).toThrow(cause);
   expect(() => load(content)).toThrow(/config\.toml/);
+});
+
+test('a link that leads nowhere is an error, and a reserve holds in any letter case', () => {
+  symlinkSync(join(dir, 'unmounted/config.toml'), join(dir, 'link.toml'));
+  expect(() => loadConfig(join(dir, 'link.toml'))).toThrow(/link\.toml.*no such file/);
+  expect(['claude/work', 'codex/work'].map((id) => reserveOf(load(CLEAN).config, id))).toEqual([20, 0]);
 });
 
 test('each unknown key is a warning that names it', () => {

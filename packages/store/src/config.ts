@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { messageOf, refusal } from '@aiq/core/errors';
 import type { Policy } from '@aiq/core/policy';
 import { SECOND } from '@aiq/core/time';
@@ -30,12 +30,24 @@ function unknownKeys(schema: Shape, input: unknown, path: string[]): string[] {
   });
 }
 
+/** What a web page or a word processor puts in, and what no one can tell from the real thing. */
+const LOOKALIKE = /[\u00a0\u200b\u202f‘’“”]/;
+
+function syntaxProblem({ line, message }: TomlError, text: string): string {
+  const pasted = LOOKALIKE.test(text.split('\n')[line - 1] ?? '');
+  const hint = pasted ? '. The line has a curly quote or a no-break space; retype it' : '';
+  return `line ${line}: ${message.split('\n')[0]}${hint}`;
+}
+
 function readToml(file: string): unknown {
+  let text = '';
   try {
-    return existsSync(file) ? parse(readTextFile(file, LARGEST_CONFIG)) : {};
+    // A link that leads nowhere is no missing file: its workspace rules must not lapse unseen.
+    if (lstatSync(file, { throwIfNoEntry: false })) text = readTextFile(file, LARGEST_CONFIG);
+    return parse(text);
   } catch (error) {
-    const where = error instanceof TomlError ? `line ${error.line}: ` : '';
-    throw refusal('bad-config', `Cannot read ${file}: ${where}${messageOf(error).split('\n')[0]}.`);
+    const problem = error instanceof TomlError ? syntaxProblem(error, text) : messageOf(error);
+    throw refusal('bad-config', `Cannot read ${file}: ${problem}.`);
   }
 }
 
@@ -51,6 +63,10 @@ export function loadConfig(file: string): { config: Config; warnings: string[] }
   const warnings = unknownKeys(configSchema as Shape, input, []).map((key) => `${file} has an unknown key, ${key}.`);
   return { config: result.output, warnings };
 }
+
+/** No two accounts differ only in letter case, so a reserve holds however its table spells the id. */
+export const reserveOf = ({ accounts }: Config, id: string): number =>
+  Object.entries(accounts).find(([key]) => key.toLowerCase() === id.toLowerCase())?.[1].reserve_pct ?? 0;
 
 export const policyOf = ({ long, selection }: Config): Policy => ({
   drainPct: long.drain_pct,

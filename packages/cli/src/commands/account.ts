@@ -67,6 +67,9 @@ export async function add(
   const account = requireAccount(pool, id);
   if (account.login === 'signed-out') await signIn(pool, account);
   printSignedIn(pool, id);
+  const own = providerOf(account.provider).linkHome(account.home);
+  if (own.length > 0)
+    print(colour.yellow(`Its home keeps its own ${own.join(', ')}, unshared. \`aiq doctor\` says how to change that.`));
 }
 
 export async function login(words: string[]): Promise<void> {

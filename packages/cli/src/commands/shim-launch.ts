@@ -9,7 +9,7 @@ import { NO_INTENT } from '@aiq/core/intent';
 import { installedBinary, noBinary } from '@aiq/pool/clis';
 import { deeper, planInteractive } from '@aiq/pool/launch';
 import { loadSettings, type Pool, type Settings } from '@aiq/pool/pool';
-import { allowedAccounts, workspaceOf } from '@aiq/pool/workspace';
+import { allowedAcross } from '@aiq/pool/workspace';
 import type { CommandLine } from '@aiq/providers/everyday';
 import { profileOf } from '@aiq/providers/profiles';
 import type { Config } from '@aiq/store/config';
@@ -80,11 +80,11 @@ function unrouted({ provider, args }: Call, bypass: boolean): CommandLine {
 /** The ordinary login, for when aiq cannot read its own state. A workspace rule may forbid that login this code. */
 function withoutState({ config }: Settings, { provider, args }: Call, error: unknown): CommandLine {
   const problem = (storageProblem(error, paths.database) ?? messageOf(error)).split('\n')[0];
-  if (allowedAccounts(config, workspaceOf(process.cwd()), env)) {
+  const profile = profileOf(provider);
+  if (allowedAcross(config, process.cwd(), profile.everyday.folders(args), env)) {
     throw refusal('bad-config', `A workspace rule covers this folder, and aiq cannot tell its accounts. ${problem}`);
   }
   say(`warning: starting ${provider} without routing. ${problem}`);
-  const profile = profileOf(provider);
   const aimed = profile.environment(profile.ordinaryHome(env), deeper(env, config.selection.max_depth));
   return { file: realBinary(config, provider), args, env: aimed };
 }

@@ -1,7 +1,7 @@
 import type { Permission } from '@aiq/core/intent';
 import type { Everyday, EverydayRequest } from '../everyday.ts';
 import { refusalOf } from '../gemini/everyday.ts';
-import { flagValue, hasFlag } from '../gemini/flags.ts';
+import { flagValue, flagValues, hasFlag } from '../gemini/flags.ts';
 import { parseObject, textAt } from '../gemini/settings.ts';
 import { failureOf } from './failure.ts';
 import { BYPASS, modelArgs } from './flags.ts';
@@ -42,6 +42,8 @@ export const everyday: Everyday = {
       ? { kind: 'worker', tier: null, replaysStdin: true }
       : { kind: 'interactive', tier: null };
   },
+
+  folders: (args) => flagValues(args, '--add-dir'),
 
   command: ({ binary, env }, request) => ({ file: binary, args: argsFor(request), env }),
 

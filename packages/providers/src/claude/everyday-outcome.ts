@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { WorkerExit, WorkerOutcome } from '../everyday.ts';
-import { lastLines } from '../everyday-records.ts';
+import { lastLines } from '../file-range.ts';
 import type { Home } from '../provider.ts';
 import { transcriptsDir } from './conversations.ts';
 import { maybe, parseAs, parseJson } from './json.ts';
@@ -27,7 +27,7 @@ const RateLimitEvent = v.object({
 });
 
 /** Only `--output-format stream-json` tells of quota. */
-function readingIn({ stdout, since }: Run): WorkerOutcome['reading'] {
+export function readingIn({ stdout, since }: Pick<Run, 'stdout' | 'since'>): WorkerOutcome['reading'] {
   const line = stdout.split('\n').findLast((text) => text.includes('"rate_limit_event"'));
   const event = parseAs(RateLimitEvent, parseJson(line ?? ''));
   if (!event) return undefined;
@@ -69,8 +69,9 @@ export function outcomeOf(run: Run): WorkerOutcome {
   const reading = readingIn(run);
   if (code !== 1) return { untouched: false, reading };
   const error = events.split('\n').findLast((line) => line.includes('"event":"cli_api_error"')) ?? '';
-  if (error.includes('"status":401') || (unanswered && stdout.includes('Not logged in · Please run /login')))
-    return { refusal: { cause: 'signed-out' }, untouched: unanswered };
+  if (error.includes('"status":401')) return { refusal: { cause: 'signed-out' }, untouched: unanswered };
+  if (unanswered && stdout.includes('Not logged in · Please run /login'))
+    return { refusal: { cause: 'signed-out' }, loginUnread: true, untouched: true };
   if (!error.includes('"status":429')) return { untouched: false, reading };
   const alike = refusalsLike(run);
   // With --no-session-persistence there is no transcript to tell a spent window from mere throttling.

@@ -54,6 +54,7 @@ function autoArgs({ prompt, worker, intent, models }: EverydayRequest): string[]
 export const claudeEveryday: Everyday = {
   workerWords: ['-p', '--print'],
   classify,
+  folders: (args) => skim(args).flags.flatMap(({ name, values }) => (name === '--add-dir' ? values : [])),
   command({ binary, env: inherited }, request) {
     const env = { ...inherited };
     if (env[DIAGNOSTICS]?.endsWith(DIAGNOSTICS_SUFFIX)) delete env[DIAGNOSTICS];
@@ -76,6 +77,7 @@ export const claudeEveryday: Everyday = {
       },
     };
   },
+  meter: async (_cli, { args }) => (await import('./everyday-meter.ts')).meterOf(args, skim(args).flags),
   async carryTrust(home, siblings, cwd) {
     const [{ carryConsent }, { projectAt }] = await Promise.all([import('./consent.ts'), import('./project.ts')]);
     await carryConsent(home, siblings, projectAt(cwd));

@@ -1,8 +1,8 @@
 /** What became of a `codex exec`, which exits with 1 for every failure. Its rollout has the cause and the quota. */
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { WorkerExit, WorkerOutcome } from '../everyday.ts';
-import { lastLines } from '../everyday-records.ts';
+import type { WorkerExit, WorkerMeter, WorkerOutcome } from '../everyday.ts';
+import { lastLines, sizeOf } from '../file-range.ts';
 import type { Home } from '../provider.ts';
 import { failureOf } from './failure.ts';
 import { type Entry, quotaReader, readEntry } from './rollout.ts';
@@ -43,12 +43,34 @@ function outcomeFromOutput({ code, stdout, stderr }: WorkerExit): WorkerOutcome 
   return { untouched: false };
 }
 
+const readingIn = (entries: Entry[]): WorkerOutcome['reading'] =>
+  entries.flatMap(quotaReader()).findLast((signal) => signal.type === 'reading');
+
+export function meterOf(home: Home): WorkerMeter {
+  const since = Date.now();
+  let id: string | undefined;
+  let rollout: string | undefined;
+  let size = 0;
+  return {
+    hear(line) {
+      id ??= THREAD.exec(line)?.[1];
+    },
+    reading() {
+      rollout ??= id && rolloutOf(home, id);
+      if (!rollout || size === sizeOf(rollout)) return undefined;
+      size = sizeOf(rollout);
+      const entries = entriesOf(rollout, since);
+      return entries.at(-1)?.type === 'task_complete' ? undefined : readingIn(entries);
+    },
+  };
+}
+
 export function outcomeOf(exit: WorkerExit, home: Home, since: number): WorkerOutcome {
   const id = (THREAD.exec(exit.stderr) ?? THREAD.exec(exit.stdout))?.[1];
   const rollout = id && rolloutOf(home, id);
   const entries = rollout ? entriesOf(rollout, since) : [];
   const end = entries.findLast((entry) => entry.type === 'task_complete');
-  const reading = entries.flatMap(quotaReader()).findLast((signal) => signal.type === 'reading');
+  const reading = readingIn(entries);
   if (!end) return { ...outcomeFromOutput(exit), reading };
   const { cause } = end.error ? failureOf(end.error.message, end.error.codex_error_info) : { cause: null };
   const whole = entries.some(({ type }) => type === 'task_started');

@@ -30,6 +30,7 @@ function skim(args: string[]) {
     informs: options.some(({ name }) => name === 'help' || name === 'version'),
     model: options.findLast(({ name }) => name === 'model')?.value?.replace(/^=/, '') ?? setting('model'),
     effort: setting('model_reasoning_effort'),
+    folders: options.flatMap(({ name, value }) => (/^(cd|add-dir)$/.test(name) && value?.replace(/^=/, '')) || []),
   };
 }
 
@@ -55,6 +56,7 @@ function argsFor({ args, prompt, worker, intent, models }: EverydayRequest): str
 export const codexEveryday: Everyday = {
   workerWords: WORKERS,
   classify,
+  folders: (args) => skim(args).folders,
   command: (cli, request) => ({ ...codexExecutable(cli), args: argsFor(request) }),
   watch({ home }) {
     const since = Date.now();
@@ -63,4 +65,5 @@ export const codexEveryday: Everyday = {
       outcome: async (exit) => (await import('./everyday-outcome.ts')).outcomeOf(exit, home, since),
     };
   },
+  meter: async ({ home }) => (await import('./everyday-outcome.ts')).meterOf(home),
 };

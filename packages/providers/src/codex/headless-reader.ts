@@ -3,12 +3,12 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
+import { readRange, sizeOf } from '../file-range.ts';
 import type { HeadlessReader, Heard } from '../headless.ts';
 import type { Home } from '../provider.ts';
 import { failureOf } from './failure.ts';
 import { tierOf } from './models.ts';
 import { quotaReader, readEntry } from './rollout.ts';
-import { readRange, sizeOf } from './rollout-file.ts';
 
 const text = v.nullish(v.string());
 const Json = v.pipe(v.string(), v.parseJson());

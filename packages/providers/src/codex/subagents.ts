@@ -1,6 +1,6 @@
 import type { Signal } from '@aiq/core/signal';
+import { readRange, sizeOf } from '../file-range.ts';
 import { type Entry, quotaReader, readEntry } from './rollout.ts';
-import { readRange, sizeOf } from './rollout-file.ts';
 
 /** Only the newest records matter, and this holds them even after a very long tool output. */
 const MAX_READ_BYTES = 1 << 20;

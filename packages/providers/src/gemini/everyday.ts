@@ -4,7 +4,7 @@ import type { Permission } from '@aiq/core/intent';
 import type { Everyday, EverydayRequest, WorkerOutcome } from '../everyday.ts';
 import type { Home } from '../provider.ts';
 import { failureOf, type TurnFailed } from './failure.ts';
-import { flagValue, hasFlag } from './flags.ts';
+import { flagValue, flagValues, hasFlag } from './flags.ts';
 import { replaceFile } from './home.ts';
 import { billingFault, environmentIn } from './login.ts';
 import { modelArgs, tierOf } from './models.ts';
@@ -72,6 +72,8 @@ export const everyday: Everyday = {
       ? { kind: 'worker', tier, replaysStdin: true }
       : { kind: 'interactive', tier };
   },
+
+  folders: (args) => flagValues(args, '--include-directories').flatMap((list) => list.split(',')),
 
   command: (cli, request) => ({
     file: cli.binary,
