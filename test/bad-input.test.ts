@@ -35,6 +35,8 @@ test('bad input gets one sentence, and leaves no session', async ({ w }) => {
   await refused(w, START, 'bad-config', /config\.toml, long\.drain_pct must be a number from 0 to 45/);
   w.configure(`[workspaces."${w.root}/"]\naccounts = ["codex/work"]\n`);
   await refused(w, START, 'no-accounts', /claude\/a: not allowed in this workspace/);
+  w.configure(`[workspaces."${w.home}"]\naccounts = ["codex/work"]\n`);
+  await refused(w, [...START, '--', '--add-dir', w.home], 'no-accounts', /not allowed in this workspace/);
   w.configure('[long]\ndrian_pct = 3\n');
   expect(await w.aiq(['long', 'list', '--json'])).toEqual({
     code: 0,

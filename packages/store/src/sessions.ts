@@ -5,6 +5,8 @@ import type { Db } from './database.ts';
 /** What the user asked for, as far as the session machine need not know it. */
 export interface SessionSpec {
   cwd: string;
+  /** Further folders that the native arguments open to the agent. */
+  folders: string[];
   task: string | null;
   /** The native arguments that carry over, by provider. */
   args: Record<string, string[]>;

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Env } from '@aiq/providers/provider';
+import { expandHome } from '@aiq/store/paths';
 import pRetry from 'p-retry';
 import { escapeMarkup } from '../os/markup.ts';
 import { findTool, runTool } from '../os/tool.ts';
@@ -75,7 +76,11 @@ export function channels(
 ): Channel[] {
   return [
     settings.desktop ? desktopChannel(env, platform) : null,
-    settings.command.length > 0 ? programChannel('command', env, () => settings.command) : null,
+    settings.command.length > 0
+      ? programChannel('command', env, () =>
+          settings.command.map((word) => (word.startsWith('~/') ? expandHome(word, env) : word)),
+        )
+      : null,
     settings.url ? urlChannel(settings.url) : null,
   ].filter((channel) => channel !== null);
 }

@@ -5,14 +5,13 @@ import type { Obstacle } from '@aiq/core/standing';
 import { admit } from '@aiq/pool/leases';
 import type { PoolAccount } from '@aiq/pool/pool';
 import { recordStop } from '@aiq/pool/readings';
-import { allowedAccounts } from '@aiq/pool/workspace';
 import { PROVIDERS } from '@aiq/providers/registry';
 import { addEntry, addUserMessage } from '@aiq/store/history';
 import { unlockWorkspace } from '@aiq/store/leases';
 import { addPending, type Pending } from '@aiq/store/outbox';
 import { type SessionRuntime, saveSession } from '@aiq/store/sessions';
 import type { Services } from '../daemon.ts';
-import type { Live } from './live.ts';
+import { allowedFor, type Live } from './live.ts';
 import { noteFacts } from './notes.ts';
 
 export interface Engine {
@@ -35,13 +34,13 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
   const { db } = pool;
 
   function advance(live: Live, event: SessionEvent, accounts: PoolAccount[]) {
-    const { id, state, env } = live;
+    const { id, state } = live;
     const now = Date.now();
     const world: World = {
       now,
       policy: pool.policy,
       accounts,
-      allowed: allowedAccounts(pool.config, state.workspace, env),
+      allowed: allowedFor(pool.config, live),
       obstacles: hooks.obstacles(live),
       traits: TRAITS,
       note: state.launch && noteFacts(state.workspace, state.launch.token),

@@ -1,6 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { allowedAcross } from '@aiq/pool/workspace';
 import type { Env } from '@aiq/providers/provider';
+import type { Config } from '@aiq/store/config';
 import { makePrivateDir, type Paths } from '@aiq/store/paths';
 import type { SessionRecord, SessionSpec } from '@aiq/store/sessions';
 import writeFileAtomic from 'write-file-atomic';
@@ -12,6 +14,10 @@ export interface Live extends SessionRecord {
   /** The environment of the command that started it. */
   env: Env;
 }
+
+/** The only accounts that may see the session's workspace and the folders that its native flags add, or null for all. */
+export const allowedFor = (config: Config, { spec, env }: Live): string[] | null =>
+  allowedAcross(config, spec.cwd, spec.folders, env);
 
 export const launchDir = (paths: Paths, token: string): string => join(paths.launches, token);
 

@@ -148,5 +148,6 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
   };
   const state = newSession({ ...start, hasTask: task !== null }, Date.now());
   const args = named && native ? { [named]: native.rest } : {};
-  return { id, state, runtime: { pane: null, launch: null }, spec: { cwd, task, args, size }, env };
+  const folders = named ? profileOf(named).everyday.folders(request.args) : [];
+  return { id, state, runtime: { pane: null, launch: null }, spec: { cwd, folders, task, args, size }, env };
 }

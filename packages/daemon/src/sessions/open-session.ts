@@ -4,7 +4,7 @@ import { refusal, UserError } from '@aiq/core/errors';
 import { rank, whyNot } from '@aiq/core/planner';
 import { plainNeed, type Standing, type Verdict } from '@aiq/core/standing';
 import { poolAccounts } from '@aiq/pool/pool';
-import { allowedAccounts, isCheckout, workspaceOf } from '@aiq/pool/workspace';
+import { isCheckout, workspaceOf } from '@aiq/pool/workspace';
 import { addUserMessage } from '@aiq/store/history';
 import { lockWorkspace, workspaceOwner } from '@aiq/store/leases';
 import { insertSession } from '@aiq/store/sessions';
@@ -13,7 +13,7 @@ import { channels } from '../notify/send.ts';
 import { machineHazards } from '../os/night-hazards.ts';
 import { serviceSetting } from '../service-setting.ts';
 import { utterancesAt } from './handoff.ts';
-import { deleteEnv, type Live, storeEnv } from './live.ts';
+import { allowedFor, deleteEnv, type Live, storeEnv } from './live.ts';
 import { draftSession, type StartRequest } from './new-session.ts';
 import { makeNotesDir } from './notes.ts';
 
@@ -30,11 +30,11 @@ export interface Opened {
 const SURVEY_MS = 8000;
 
 function standingsOf({ pool, sessions }: Daemon, live: Live): Standing[] {
-  const { providers, ordered, intent, workspace, obstacles, account } = live.state;
+  const { providers, ordered, intent, obstacles, account } = live.state;
   const need = plainNeed(providers, {
     ordered,
     tier: intent.tier,
-    allowed: allowedAccounts(pool.config, workspace, live.env),
+    allowed: allowedFor(pool.config, live),
     obstacles: { ...obstacles, ...sessions.scout.obstacles(live) },
     holding: account,
   });

@@ -5,12 +5,11 @@ import { MINUTE } from '@aiq/core/time';
 import { cliFor, ordinaryHome } from '@aiq/pool/clis';
 import { pollAccount, withAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts } from '@aiq/pool/pool';
-import { allowedAccounts } from '@aiq/pool/workspace';
 import type { Readiness, SessionSetting } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
 import { listAccounts } from '@aiq/store/accounts';
 import type { Services } from '../daemon.ts';
-import type { Live } from './live.ts';
+import { allowedFor, type Live } from './live.ts';
 
 export type Finding = Omit<Readiness, 'obstacle'> & { obstacle: Obstacle | null; at: number };
 export type Scout = ReturnType<typeof createScout>;
@@ -48,8 +47,9 @@ export function createScout({ pool, log, events }: Services) {
     return finding;
   }
 
-  function candidates({ state, env }: Live): PoolAccount[] {
-    const allowed = allowedAccounts(pool.config, state.workspace, env);
+  function candidates(live: Live): PoolAccount[] {
+    const { state } = live;
+    const allowed = allowedFor(pool.config, live);
     const usable = ({ id, provider, enabled }: PoolAccount) =>
       enabled && state.providers.includes(provider) && !state.obstacles[provider] && (allowed?.includes(id) ?? true);
     return poolAccounts(pool).filter(usable);
