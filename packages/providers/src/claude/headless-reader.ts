@@ -82,6 +82,8 @@ function failureOf(result: Result | undefined, limits: Limits | undefined, stder
 export function headlessReader(): HeadlessReader {
   let limits: Limits | undefined;
   let result: Result | undefined;
+  /** The CLI asks once more for a structured answer, so one that came in words may be the last but one. */
+  let lastWords: string[] = [];
   return {
     line(raw, at): Heard {
       const record = parseJson(raw);
@@ -89,6 +91,7 @@ export function headlessReader(): HeadlessReader {
       const line = parseAs(Line, record);
       if (!line) {
         const said = utterances(record).filter(({ by }) => by !== 'user');
+        lastWords = [...lastWords, ...said.flatMap(({ by, text }) => (by === 'agent' ? text : []))].slice(-2);
         const lines = said.map(({ by, text }) => (by === 'tool-call' ? `> ${text}` : text));
         return lines.length > 0 ? { log: lines.join('\n') } : {};
       }
@@ -113,7 +116,7 @@ export function headlessReader(): HeadlessReader {
     },
     end({ stderr }) {
       if (!result || result.is_error) return { answer: null, signals: failureOf(result, limits, stderr) };
-      return { answer: result.structured_output ? JSON.stringify(result.structured_output) : (result.result ?? '') };
+      return { answer: result.structured_output ? JSON.stringify(result.structured_output) : lastWords.join('\n') };
     },
   };
 }

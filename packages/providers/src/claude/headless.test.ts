@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkRules } from './headless.ts';
+import { checkSettings } from './headless.ts';
 import { headlessReader } from './headless-reader.ts';
 
 const limits = (info: object) => JSON.stringify({ type: 'rate_limit_event', rate_limit_info: info });
@@ -13,7 +13,13 @@ function endOf(...lines: string[]) {
 }
 
 test('a check is allowed command by command, and its own `*` is no wildcard', () => {
-  expect(checkRules('a "x; *" 2>&1 | b').slice(1)).toEqual(['Bash(a "x; \\*" *)', 'Bash(b)']);
+  expect(checkSettings('a "x; *" 2>&1 | b "(;)"').permissions.allow).toEqual(['Bash(b "\\(;\\)")']);
+});
+
+test('an answer in words still counts after the CLI has asked for a structured one in vain', () => {
+  const says = (text: string) => JSON.stringify({ type: 'assistant', message: { content: [{ type: 'text', text }] } });
+  const end = JSON.stringify({ type: 'result', result: 'As I said.' });
+  expect(endOf(says('Early.'), says('The result.'), says('As I said.'), end).answer).toBe('The result.\nAs I said.');
 });
 
 test("paid usage past a model's own cap reads as a full window", () => {

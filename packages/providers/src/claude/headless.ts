@@ -1,6 +1,7 @@
 /** A milestone on `claude -p`. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { quote } from 'shlex';
 import type { Headless } from '../headless.ts';
 import { billingFault } from './billing.ts';
 import { headlessReader } from './headless-reader.ts';
@@ -8,20 +9,27 @@ import { intentFlags } from './intent.ts';
 import { projectAt } from './project.ts';
 import { readLayers } from './settings.ts';
 
+const ALLOW = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } });
+
+/** A hook that allows exactly these commands. Quotes inside a JSON string are escaped, so only the whole one matches. */
+function allowHook(commands: string[]) {
+  const patterns = commands.map((command) => `-e ${quote(`"command":${JSON.stringify(command)}`)}`);
+  const command = `if grep -F ${patterns.join(' ')} >/dev/null; then echo ${quote(ALLOW)}; fi`;
+  return { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] };
+}
+
 /**
- * The rules that allow the check and no other command. The CLI judges each command of a compound line by itself, and in
- * a rule a backslash takes the meaning from `*` and from brackets.
+ * The settings that allow the check and no other command. The CLI judges each command of a compound line by itself.
+ * In Claude Code 2.1 no rule with a `*` matches just one command, even if it is escaped, so those get a hook.
  */
-export function checkRules(check: string): string[] {
+export function checkSettings(check: string) {
   const parts = check.match(/(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[<>]&|&>|[^;&|\n])+/g) ?? [];
-  const commands = new Set([check, ...parts].map((command) => command.trim()).filter(Boolean));
-  const rule = (command: string) => {
-    const escaped = command.replace(/[\\()*]/g, '\\$&');
-    // Claude Code 2.1 heeds an escaped `*` only beside a real one, so such a command may also take further arguments.
-    // It matches that kind of rule against the command less its redirections.
-    return command.includes('*') ? `${escaped.replace(/ +\d?>&\d$/, '')} *` : escaped;
-  };
-  return [...commands].map((command) => `Bash(${rule(command)})`);
+  const commands = [...new Set([check, ...parts].map((command) => command.trim()).filter(Boolean))];
+  const starred = commands.filter((command) => command.includes('*'));
+  const allow = commands
+    .filter((command) => !starred.includes(command))
+    .map((command) => `Bash(${command.replace(/[\\()]/g, '\\$&')})`);
+  return { permissions: { allow }, ...(starred.length > 0 && { hooks: allowHook(starred) }) };
 }
 
 export const headless: Headless = {
@@ -32,9 +40,7 @@ export const headless: Headless = {
 
   async prepare({ cli, dir, intent, models, check, prompt, schema, conversation }) {
     const settings = join(dir, 'settings.json');
-    writeFileSync(settings, JSON.stringify({ permissions: { allow: check ? checkRules(check) : [] } }), {
-      mode: 0o600,
-    });
+    writeFileSync(settings, JSON.stringify(checkSettings(check ?? '')), { mode: 0o600 });
     const argv = [
       cli.binary,
       ...['--print', '--verbose', '--output-format', 'stream-json'],
