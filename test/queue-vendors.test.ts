@@ -1,5 +1,5 @@
 /** The queue with the real Claude Code, Codex and Gemini CLIs. */
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Exchange } from '@aiq/rehearsal/stand-ins';
 import type { Reply } from '@aiq/rehearsal/vendor';
@@ -12,6 +12,8 @@ import { test } from './support/test.ts';
 const promptOf = ({ blocks }: Exchange) => blocks.findLast((block) => block.includes('This is milestone')) ?? '';
 const milestoneOf = (turn: Exchange) => Number(/This is milestone (\d+)/.exec(promptOf(turn))?.[1]);
 const turnsOf = (w: World, n: number) => w.turns().filter((turn) => milestoneOf(turn) === n);
+
+const sleepers = (w: World) => w.processes().filter(({ command }) => /^sleep 597/.test(command));
 
 /** Plays each milestone's replies in turn. */
 function script(w: World, milestones: ((turn: Exchange) => Reply)[][]): void {
@@ -32,11 +34,11 @@ const spendAll = (w: World) => (turn: Exchange) => {
 test('one task crosses Claude Code, Codex and Gemini through limits, a daemon kill and an approval', async ({ w }) => {
   for (const id of ['claude/a', 'codex/b', 'gemini/c']) await w.addAccount(id);
   const check = 'sh check.sh "a (b) * ;" 2>&1 && sh check.sh again';
-  await w.run('sh', ['-c', 'echo "echo checked by \\$AIQ_LAUNCH >> checks; test -e ported" > check.sh']);
-  const sleepers = () => w.processes().filter(({ command }) => /^sleep 597/.test(command));
+  await w.run('sh', ['-c', 'echo "echo checked by \\$AIQ_LAUNCH \\$2 >> checks; test -e ported" > check.sh']);
   script(w, [
     [
       shell("node -e \"require('fs').writeFileSync('forbidden', '')\""),
+      shell('sh check.sh "a (b) * ;" more'),
       shell(check),
       answer('complete', 'Parser ported.'),
     ],
@@ -51,10 +53,10 @@ test('one task crosses Claude Code, Codex and Gemini through limits, a daemon ki
   ]);
   const id = await addTask(w, 'Port the importer', '--tool', 'claude,codex,gemini', '--until', check);
 
-  await w.until("Codex's command", () => sleepers().length > 0, 90);
+  await w.until("Codex's command", () => sleepers(w).length > 0, 90);
   process.kill((await w.json<{ pid: number }>('daemon', 'status')).pid, 'SIGKILL');
   const asking = await untilTask(w, id, 'needs-approval');
-  expect(sleepers()).toEqual([]);
+  expect(sleepers(w)).toEqual([]);
   expect(asking.approval).toMatchObject({ account: 'gemini/c' });
   expect(w.turns('gemini/c')).toEqual([]);
 
@@ -79,6 +81,7 @@ test('one task crosses Claude Code, Codex and Gemini through limits, a daemon ki
   expect(JSON.stringify(first(5).body.text), 'and the schema holds on a resume').toContain('next_step');
   expect(promptOf(first(6))).toContain('Writer ported.');
   expect(readFileSync(join(w.workspace, 'checks'), 'utf8'), 'the agent may run the check').toContain(`task-${id}-1`);
+  expect(readFileSync(join(w.workspace, 'checks'), 'utf8'), 'with no further argument').not.toContain('more');
   expect(existsSync(join(w.workspace, 'forbidden')), 'and no other command').toBe(false);
   expect(readFileSync(join(w.workspace, 'AUTOWORK_CHECKPOINT.md'), 'utf8')).toContain('All ported.');
   expect(w.git('status', '--porcelain')).not.toContain('AUTOWORK');
@@ -115,4 +118,35 @@ for (const tool of ['claude', 'codex']) {
     const done = await untilTask(w, id, 'done');
     expect(outcomesOf(done)).toEqual([`${reserved} stopped`, `${billing} stopped`, `${billing} complete`]);
   });
+
+  test(`${tool}: a running command gets its grace after a stop for quota, with no further request`, async ({ w }) => {
+    const account = `${tool}/a`;
+    await w.addAccount(account, { used: 50 });
+    const has = (name: string) => existsSync(join(w.workspace, name));
+    w.override = () => ({ shell: 'touch began; until test -e go; do sleep 0.1; done; echo last; touch migrated' });
+    const id = await addTask(w, 'Migrate', '--tool', tool, '--yolo');
+    await w.until('the command', () => has('began'));
+    w.configure(`[accounts."${account}"]\nreserve_pct = 60`);
+    await untilTask(w, id, 'running', /its commands may finish/);
+    const requests = w.turns().length;
+    writeFileSync(join(w.workspace, 'go'), '');
+    expect(outcomesOf(await untilTask(w, id, 'queued', /waits for quota/))).toEqual([`${account} stopped`]);
+    expect([has('migrated'), w.turns().length]).toEqual([true, requests]);
+
+    w.override = () => ({ shell: 'sleep 597' });
+    w.configure('');
+    await w.until('the next command', () => sleepers(w).length > 0);
+    w.configure(`[accounts."${account}"]\nreserve_pct = 60`);
+    await untilTask(w, id, 'running', /its commands may finish/);
+    await w.ok(['queue', 'pause', id]);
+    expect(sleepers(w), 'a pause ends the grace').toEqual([]);
+  });
 }
+
+test('no approval is asked for a run that could not start', async ({ w }) => {
+  await w.addAccount('gemini/c');
+  const untrusted = join(w.root, 'untrusted');
+  mkdirSync(untrusted);
+  const id = await addTask(w, 'Port it', '--tool', 'gemini', '--dir', untrusted);
+  expect((await untilTask(w, id, 'needs-you', /trust/)).milestones).toBe(0);
+});

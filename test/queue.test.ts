@@ -1,5 +1,5 @@
 /** The queue's commands, on custom tools that are small shell scripts. */
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { World } from '@aiq/rehearsal/world';
 import { expect } from 'vitest';
@@ -14,7 +14,7 @@ function useTool(w: World, config = '') {
   configure();
   return {
     configure,
-    does: (lines: string) => writeFileSync(script, `cat > ${w.root}/prompt\n${lines}\n`),
+    does: (lines: string) => writeFileSync(script, `cat /dev/stdin > ${w.root}/prompt\n${lines}\n`),
     prompt: () => readFileSync(join(w.root, 'prompt'), 'utf8'),
   };
 }
@@ -32,13 +32,17 @@ test('each run needs its own approval, and a question waits for its answer', asy
   const tool = useTool(w, `[notify]\ncommand = ["sh", "-c", "cat >> ${notices}; echo >> ${notices}"]`);
   writeFileSync(join(w.workspace, 'AUTOWORK_CHECKPOINT.md'), 'My own notes.\n');
   const secret = `sk-${'a1'.repeat(16)}`;
-  tool.does(`echo "$MARK ${secret}"; aiq queue approve . 2>&1; ${says('blocked', `Saw ${secret}`, 'Which database?')}`);
+  tool.does(
+    `echo "$MARK ${secret}" >/dev/stdout; aiq queue approve . 2>&1; ${says('blocked', `Saw ${secret}`, 'Which database?')}`,
+  );
   const added = await w.ok(['queue', 'add', 'Fix `it` $(now)', '--tool', 'mine', '--json'], {
-    env: { MARK: 'marked' },
+    env: { MARK: 'marked', UNSEEN: 'of-this-shell' },
   });
   const { id } = JSON.parse(added);
   const envFile = join(w.data, 'tasks', id, 'env.json');
   expect(statSync(envFile).mode & 0o777).toBe(0o600);
+  const holders = async () => (await w.run('grep', ['-rl', 'of-this-shell', w.data])).stdout.trim();
+  expect(await holders()).toBe(envFile);
 
   const run = (await untilTask(w, id, 'needs-approval')).approval?.run;
   tool.configure('changed');
@@ -62,7 +66,7 @@ test('each run needs its own approval, and a question waits for its answer', asy
   expect(tool.prompt()).toMatch(/Which database\?[\s\S]*Postgres, please/);
   expect(readFileSync(join(w.workspace, 'AUTOWORK_CHECKPOINT.md'), 'utf8')).toBe('My own notes.\n');
   expect(readFileSync(join(w.workspace, `.aiq/checkpoint-${id}.md`), 'utf8')).toContain('Used Postgres.');
-  expect(existsSync(envFile)).toBe(false);
+  expect(await holders(), 'the environment is in no database or log').toBe('');
   await w.until('last restore point', () => w.git('for-each-ref', `refs/aiq/${id}/2`));
   await w.until('last notification', () => readFileSync(notices, 'utf8').includes('"done"'));
   expect(readFileSync(notices, 'utf8').match(/"needs-you"/g)).toHaveLength(1);
@@ -141,11 +145,25 @@ test('a task and a long session never share a workspace', async ({ w }) => {
   await w.addAccount('claude/a');
   await w.startLong('claude/a');
   const id = await addTask(w, 'Wait', '--tool', 'mine');
-  await untilTask(w, id, 'queued', /which session \w+ has/);
+  await untilTask(w, id, 'queued', /held by session \w+ until `aiq long stop/);
   await w.ok(['long', 'stop', '.']);
   await approve(w, id);
   await untilTask(w, id, 'running');
   await expect(w.startLong('claude/a')).rejects.toThrow(`Task ${id} of the queue is working`);
+});
+
+test("a workspace rule binds custom tools, and a worktree's checkpoint stays out of git", async ({ w }) => {
+  const tree = join(w.root, 'tree');
+  w.git('worktree', 'add', '-q', tree);
+  const allow = (account: string) => useTool(w, `[workspaces."${tree}"]\naccounts = ["${account}"]`);
+  allow('claude/work').does(says('complete', 'Done there.'));
+  const id = await addTask(w, 'Go', '--tool', 'mine', '--dir', tree);
+  await untilTask(w, id, 'needs-you', /not allowed in this workspace/);
+  allow('tools/mine');
+  await approve(w, id);
+  await untilTask(w, id, 'done');
+  expect(readFileSync(join(tree, 'AUTOWORK_CHECKPOINT.md'), 'utf8')).toContain('Done there.');
+  expect(w.git('-C', tree, 'status', '--porcelain')).toBe('');
 });
 
 test('bad input is refused in words, and adds nothing', async ({ w }) => {

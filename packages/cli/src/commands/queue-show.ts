@@ -46,7 +46,7 @@ function lines(task: TaskDetail): string[] {
     ...section('Goal', [task.goal]),
     ...section('Milestones', table(task.history.map(milestoneRow))),
     ...section('Your commands', table(commands)),
-    ...section('Checkpoint', task.checkpoint ? [task.checkpoint.split('\n\n').slice(2).join('\n\n').trimEnd()] : []),
+    ...section('Checkpoint', task.checkpoint ? [task.checkpoint.trimEnd()] : []),
     ...section('Restore points', table(task.restore_points.map(({ label, ref }) => [label, `git diff ${ref}`]))),
   ];
 }

@@ -8,10 +8,9 @@ import { taskStatus } from './status.ts';
 const KEPT_ANSWERS = 20;
 
 export function stopRun({ run }: Task, why: Stop): TaskEffect[] {
-  if (!run) return [];
-  const effects: TaskEffect[] = run.stop ? [] : [{ type: 'stop' }];
-  if (!run.stop || why === 'cancel') run.stop = why;
-  return effects;
+  if (!run || run.stop === 'cancel') return [];
+  run.stop = why;
+  return [{ type: 'stop', grace: why === 'quota' }];
 }
 
 export function finish(task: Task, kind: 'done' | 'cancelled', reason: string, at: number): TaskEffect[] {
@@ -28,9 +27,9 @@ function carryOn(task: Task): void {
 
 function apply(task: Task, command: TaskCommand, now: number): TaskEffect[] {
   const { id, proposal } = task;
-  const { state } = taskStatus(task, now);
+  const { state, reason } = taskStatus(task, now);
   const refuse = (what: string): never => {
-    throw new UserError(`Task ${id} is ${state.replace(/^needs-/, 'in the state needs-')}, ${what}.`);
+    throw new UserError(`Task ${id} ${state.startsWith('needs-') ? state.replace('-', ' ') : `is ${state}`}, ${what}.`);
   };
   if (task.end && command.type !== 'retry') {
     if (command.type === 'cancel' && task.end.kind === 'cancelled') return [];
@@ -39,8 +38,7 @@ function apply(task: Task, command: TaskCommand, now: number): TaskEffect[] {
   switch (command.type) {
     case 'approve':
       if (!proposal || proposal.approved) return refuse('and has no run that waits for approval');
-      if (proposal.number !== command.run)
-        throw new UserError(`That run no longer waits. ${taskStatus(task, now).reason}`);
+      if (proposal.number !== command.run) throw new UserError(`That run no longer waits. ${reason}`);
       proposal.approved = true;
       return [];
     case 'decline':

@@ -39,7 +39,7 @@ function start(task: Task, { account, price }: Offer, now: number): TaskEffect[]
 function obstacleTo(task: Task, w: TaskWorld): Wait | null {
   if (!w.workspaceExists) return { kind: 'barred', reason: `Its folder ${task.workspace} is gone.`, until: null };
   if (w.queuePaused) return turn('The queue is paused. `aiq queue resume` goes on.');
-  if (w.occupant) return turn(`It waits for its workspace, which ${w.occupant} has.`);
+  if (w.occupant) return turn(`It waits for its workspace, which is held by ${w.occupant}.`);
   if (task.notBefore <= w.now) return null;
   return { kind: 'turn', reason: `The last milestone failed: ${task.unfinished}.`, until: task.notBefore };
 }

@@ -95,7 +95,8 @@ export type TaskEffect =
   | { type: 'vet'; accounts: string[]; holds: string }
   | { type: 'start'; moved: boolean }
   | { type: 'check' }
-  | { type: 'stop' }
+  /** With `grace`, the agent's running commands may finish first. A later stop without it ends that wait. */
+  | { type: 'stop'; grace: boolean }
   | { type: 'record'; entry: TaskEntry }
   /** The task has ended: save its last restore point and forget its environment. */
   | { type: 'finish' }

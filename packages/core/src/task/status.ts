@@ -6,6 +6,10 @@ import type { Task } from './state.ts';
 export function taskStatus(task: Task, now: number): { state: TaskState; reason: string | null } {
   const { id, end, run, paused, halt, proposal, wait } = task;
   if (end) return { state: end.kind, reason: end.reason };
+  if (run?.stop === 'quota') {
+    const reason = `Milestone ${task.milestones} is stopped for quota, and its commands may finish. \`aiq queue pause ${id}\` ends them.`;
+    return { state: 'running', reason };
+  }
   if (run) {
     const doing = run.kind === 'check' ? 'The check is' : `Milestone ${run.n} on ${run.account} is`;
     const then = paused && !run.stop ? ' The task pauses after it.' : '';

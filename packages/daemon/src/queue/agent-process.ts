@@ -2,16 +2,22 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { identify, type ProcessId } from '@aiq/pool/process-identity';
+import { identify, type ProcessId, psColumns, readStat } from '@aiq/pool/process-identity';
 import type { HeadlessExit, HeadlessRun } from '@aiq/providers/headless';
 import { execa } from 'execa';
 import type { Services } from '../daemon.ts';
+import { listProcesses } from '../os/processes.ts';
 import { endLaunch } from '../sessions/end-launch.ts';
+import { classify, type LaunchFacts } from '../sessions/launch-processes.ts';
 
 /** Enough for a CLI's last error with its stack. */
 const STDERR_CHARACTERS = 8192;
 /** Time for the last output to arrive, when a job that was left running keeps the pipe open. */
 const DRAIN_MS = 300;
+/** Between looks at the commands that are given time to finish. */
+const GRACE_LOOK_MS = 200;
+/** Where proc(5) puts a process's session, counted from the field after its name. */
+const STAT_SESSION = 3;
 
 /**
  * Reads the agent's process group, then waits for a second line. Its input closes without one when the daemon dies,
@@ -32,14 +38,47 @@ export interface AgentFacts {
   process: ProcessId | null;
 }
 
+const asLaunch = ({ pool }: Services, agent: AgentFacts): LaunchFacts => ({
+  ...agent,
+  commands: { at: 0, groups: [] },
+  editedAt: agent.startedAt,
+  hooksDir: pool.paths.hooks,
+});
+
 /** Ends a milestone's agent and its commands. What it started under nohup stays, as in a session. */
-export async function endAgent({ pool }: Services, agent: AgentFacts): Promise<void> {
-  const facts = { ...agent, commands: { at: 0, groups: [] }, editedAt: agent.startedAt, hooksDir: pool.paths.hooks };
+export async function endAgent(services: Services, agent: AgentFacts): Promise<void> {
   await endLaunch(
-    () => facts,
+    () => asLaunch(services, agent),
     () => 0,
     () => {},
   );
+}
+
+function signalGroup(group: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-group, signal);
+  } catch {
+    // It has just ended.
+  }
+}
+
+/** Each command has a Unix session of its own. Codex's servers have only a group, and would never finish. */
+const leadsSession = ({ pid }: ProcessId): boolean =>
+  process.platform === 'linux'
+    ? readStat(pid)?.fields[STAT_SESSION] === `${pid}`
+    : psColumns(pid, ['stat']).includes('s');
+
+/**
+ * Gives the commands their grace while the CLI is frozen, and so can send no request. A CLI that has waited is killed,
+ * since on waking it would send their output before it saw a SIGTERM.
+ */
+async function stopAfterCommands(group: number, launch: LaunchFacts, graceUntil: () => number): Promise<void> {
+  signalGroup(group, 'SIGSTOP');
+  const isBusy = async () => classify(await listProcesses(), launch).commands.some(leadsSession);
+  let waited = false;
+  for (; Date.now() < graceUntil() && (await isBusy()); waited = true) await sleep(GRACE_LOOK_MS);
+  signalGroup(group, waited ? 'SIGKILL' : 'SIGTERM');
+  signalGroup(group, 'SIGCONT');
 }
 
 export interface AgentWatch {
@@ -48,6 +87,7 @@ export interface AgentWatch {
   timeoutMs: number;
   mostBytes: number;
   signal: AbortSignal;
+  graceUntil(): number;
   started(process: ProcessId | null): void;
   stdout(line: string): void;
   stderr(line: string): void;
@@ -69,15 +109,17 @@ export async function runAgent(
   });
   const startedAt = Date.now();
   const child = execa(file, args, { ...apart, cwd: watch.cwd, env });
-  if (child.pid === undefined) {
+  const { pid } = child;
+  if (pid === undefined) {
     watchdog.stdin.end();
     throw new Error(`${file} could not start (${(await child).code})`);
   }
-  watchdog.stdin.write(`${child.pid}\n`);
-  const agent = { token: watch.token, startedAt, process: identify(child.pid) };
+  watchdog.stdin.write(`${pid}\n`);
+  const agent = { token: watch.token, startedAt, process: identify(pid) };
   const exited = once(child, 'exit');
 
   let cut: 'time' | 'output' | 'asked' | null = null;
+  let stopping: Promise<void> | undefined;
   let wake = () => {};
   const woken = new Promise<void>((resolve) => {
     wake = resolve;
@@ -86,7 +128,8 @@ export async function runAgent(
     if (cut || child.exitCode !== null) return;
     cut = why;
     // At once, since the next request may be the paid one. Its commands follow.
-    child.kill('SIGTERM');
+    if (watch.graceUntil() > Date.now()) stopping = stopAfterCommands(pid, asLaunch(services, agent), watch.graceUntil);
+    else child.kill('SIGTERM');
     wake();
   };
   const timer = setTimeout(stop, watch.timeoutMs, 'time');
@@ -113,6 +156,7 @@ export async function runAgent(
     // A tool need not read its prompt.
     child.stdin.on('error', () => {}).end(stdin);
     await Promise.race([exited, woken]);
+    await stopping;
   } finally {
     clearTimeout(timer);
     await endAgent(services, agent);

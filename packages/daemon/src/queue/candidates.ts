@@ -1,16 +1,21 @@
 /** The accounts that a task may be placed on, and what must be asked about one before a run. */
 import { createHash } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf } from '@aiq/core/errors';
 import { isStale } from '@aiq/core/quota';
 import { VETTED_MS } from '@aiq/core/task/place';
 import type { Candidate, Vetting } from '@aiq/core/task/protocol';
-import type { Task } from '@aiq/core/task/state';
+import type { Seat, Task } from '@aiq/core/task/state';
 import { cliFor } from '@aiq/pool/clis';
 import { pollAccount, withAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, requireAccount } from '@aiq/pool/pool';
 import type { Env } from '@aiq/providers/provider';
 import { providerOf } from '@aiq/providers/registry';
-import { customAccount, customCommand, isProvider } from './custom-tool.ts';
+import { makePrivateDir } from '@aiq/store/paths';
+import { customAccount, isProvider } from './custom-tool.ts';
+import { taskDir } from './files.ts';
+import { prepareRun } from './prepare.ts';
 
 /** A digest, since a tool's command may hold a key. */
 const fingerprintOf = (...facts: unknown[]): string => createHash('sha256').update(JSON.stringify(facts)).digest('hex');
@@ -39,18 +44,26 @@ export function candidatesFor(
   });
 }
 
-async function billingOn(pool: Pool, task: Task, id: string, env: Env): Promise<string | null> {
-  const custom = task.tools.find((tool) => customAccount(tool) === id);
-  if (custom) {
-    customCommand(pool, custom, task.workspace, env);
-    return 'aiq cannot tell what a custom tool costs';
+/** Prepares a run and throws it away, so that no approval is asked for, or spent on, one that cannot start. */
+async function tryToPrepare(pool: Pool, task: Task, seat: Seat, env: Env): Promise<void> {
+  const dir = mkdtempSync(join(makePrivateDir(taskDir(pool.paths, task.id)), 'trial-'));
+  try {
+    await prepareRun(pool, task, seat, { env, dir, prompt: '', conversation: null });
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
   }
+}
+
+async function billingOn(pool: Pool, task: Task, id: string, env: Env): Promise<string | null> {
+  const tool = task.tools.find((name) => customAccount(name) === id) ?? requireAccount(pool, id).provider;
+  await tryToPrepare(pool, task, { tool, account: id }, env);
+  if (!isProvider(tool)) return 'aiq cannot tell what a custom tool costs';
   const account = requireAccount(pool, id);
   const cli = cliFor(pool, account, env);
   const { windows, canBill } = account;
   if (canBill === null || windows.length === 0 || windows.some((window) => isStale(window, pool.policy, Date.now())))
     await pollAccount(pool, id, env, Date.now() - VETTED_MS);
-  return withAccount(pool, id, () => providerOf(account.provider).headless.billing(cli, task.workspace));
+  return withAccount(pool, id, () => providerOf(tool).headless.billing(cli, task.workspace));
 }
 
 /** Brings the account's reading up to date, and finds what would bill or break a run on it. Never rejects. */

@@ -1,7 +1,7 @@
 /** Keeps a task's checkpoint in its workspace, out of git and never over a file that aiq did not write. */
 import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { CHECKPOINT_MARK, checkpointText } from '@aiq/core/task/checkpoint';
+import { CHECKPOINT_MARK, checkpointFile } from '@aiq/core/task/checkpoint';
 import type { Task } from '@aiq/core/task/state';
 import type { Env } from '@aiq/providers/provider';
 import writeFileAtomic from 'write-file-atomic';
@@ -41,7 +41,7 @@ export function checkpointWriter(): (task: Task, env: Env) => Promise<string> {
       excluded.set(workspace, await keepOutOfGit(workspace, env));
     const path = isFree() && excluded.get(workspace) ? usual : join(makeNotesDir(workspace), `checkpoint-${id}.md`);
     if (exists(path) && !isOurs(path)) throw new Error(`${path} is in the way of the checkpoint`);
-    writeFileAtomic.sync(path, checkpointText(task), { fsync: false });
+    writeFileAtomic.sync(path, checkpointFile(task), { fsync: false });
     return path;
   };
 }

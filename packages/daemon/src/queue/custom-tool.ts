@@ -1,9 +1,10 @@
 /** A tool from `[tools]`: any program that takes the prompt on stdin and prints the result on stdout. */
-import { resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { refusal } from '@aiq/core/errors';
 import { findExecutable } from '@aiq/pool/clis';
 import type { Pool } from '@aiq/pool/pool';
-import type { HeadlessReader } from '@aiq/providers/headless';
+import type { HeadlessReader, HeadlessRun } from '@aiq/providers/headless';
 import { PROFILES } from '@aiq/providers/profiles';
 import type { Env } from '@aiq/providers/provider';
 import { expandHome } from '@aiq/store/paths';
@@ -26,7 +27,7 @@ export function customCommand({ config, paths }: Pool, tool: string, workspace: 
 /** The result comes last, so only this much of the output is kept for it. */
 const KEPT_CHARACTERS = 1024 * 1024;
 
-export function customReader(): HeadlessReader {
+function customReader(): HeadlessReader {
   let output = '';
   return {
     line(text) {
@@ -36,4 +37,19 @@ export function customReader(): HeadlessReader {
     },
     end: ({ code }) => ({ answer: code === 0 ? output : null }),
   };
+}
+
+/**
+ * Becomes the tool, with a file and real pipes in the folder "$0" as its streams. Node's are sockets, on which a
+ * script's `cat /dev/stdin` and `>/dev/stderr` fail. The copiers outlast a SIGTERM, so that no last word is lost.
+ */
+const WRAPPER = `
+command -p mkfifo "$0/out" "$0/err" || exit
+(trap '' TERM; command -p cat "$0/out" & command -p cat "$0/err" >&2 &)
+exec "$@" >"$0/out" 2>"$0/err" <"$0/prompt"
+`;
+
+export function customRun(command: string[], env: Env, { dir, prompt }: { dir: string; prompt: string }): HeadlessRun {
+  writeFileSync(join(dir, 'prompt'), prompt, { mode: 0o600 });
+  return { argv: ['/bin/sh', '-c', WRAPPER, dir, ...command], env, stdin: '', reader: customReader() };
 }

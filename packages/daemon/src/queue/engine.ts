@@ -36,7 +36,8 @@ export function createEngine({ pool, userEnv }: Services, tasks: Map<string, Ope
 
   function occupantOf({ id, workspace }: Task): string | null {
     const owner = workspaceOwner(db, workspace);
-    return owner === undefined || owner === id ? null : `${tasks.has(owner) ? 'task' : 'session'} ${owner}`;
+    if (owner === undefined || owner === id) return null;
+    return tasks.has(owner) ? `task ${owner}` : `session ${owner} until \`aiq long stop ${owner}\``;
   }
 
   function worldOf({ task, vetted }: OpenTask, accounts: PoolAccount[]): TaskWorld {

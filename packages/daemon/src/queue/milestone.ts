@@ -5,31 +5,36 @@ import { isUserError, messageOf } from '@aiq/core/errors';
 import type { Signal } from '@aiq/core/signal';
 import { milestonePrompt } from '@aiq/core/task/prompt';
 import type { Ending, TaskEvent } from '@aiq/core/task/protocol';
-import { cleanResult, parseResult, RESULT_SCHEMA } from '@aiq/core/task/result';
+import { cleanResult, parseResult } from '@aiq/core/task/result';
 import type { Milestone, Task } from '@aiq/core/task/state';
 import { MINUTE, SECOND } from '@aiq/core/time';
-import { cliFor, modelsFor } from '@aiq/pool/clis';
 import { deeper } from '@aiq/pool/launch';
-import { requireAccount } from '@aiq/pool/pool';
 import type { ProcessId } from '@aiq/pool/process-identity';
 import { recordLimit, recordReading, recordSignOut } from '@aiq/pool/readings';
-import type { HeadlessRun, Heard } from '@aiq/providers/headless';
+import type { Heard } from '@aiq/providers/headless';
 import type { Env } from '@aiq/providers/provider';
-import { providerOf } from '@aiq/providers/registry';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import { makePrivateDir, type Paths } from '@aiq/store/paths';
 import type { Services } from '../daemon.ts';
 import { LAUNCH_VARIABLE } from '../environment.ts';
 import { redact } from '../redact.ts';
 import { endAgent, runAgent } from './agent-process.ts';
-import { customCommand, customReader, isProvider } from './custom-tool.ts';
 import { taskDir } from './files.ts';
+import { prepareRun } from './prepare.ts';
 import type { TaskLog } from './task-log.ts';
 
 /** Well under the time that a model takes to answer. */
 const GLANCE_MS = 100;
 
-export interface MilestoneJob {
+/** The queue's hold on a running milestone. */
+export interface Reins {
+  signal: AbortSignal;
+  /** Once `signal` has stopped the agent, its commands may run until then. */
+  graceUntil(): number;
+  tell(event: TaskEvent): void;
+}
+
+interface MilestoneJob extends Reins {
   task: Task;
   run: Milestone;
   goal: string;
@@ -37,8 +42,6 @@ export interface MilestoneJob {
   /** The path of the checkpoint. */
   checkpoint: string;
   log: TaskLog;
-  signal: AbortSignal;
-  tell(event: TaskEvent): void;
 }
 
 const runDir = (paths: Paths, id: string): string => join(taskDir(paths, id), 'run');
@@ -59,25 +62,6 @@ export async function clearUpAfter(services: Services, task: Task, run: Mileston
   forgetRun(services, task.id);
 }
 
-async function prepare({ pool }: Services, { task, run, goal, env, checkpoint }: MilestoneJob): Promise<HeadlessRun> {
-  const minutes = Math.ceil((pool.config.queue.milestone_timeout_seconds * SECOND) / MINUTE);
-  const prompt = milestonePrompt(task, goal, checkpoint, minutes);
-  if (!isProvider(run.tool))
-    return { argv: customCommand(pool, run.tool, task.workspace, env), env, stdin: prompt, reader: customReader() };
-  const account = requireAccount(pool, run.account);
-  return providerOf(run.tool).headless.prepare({
-    cli: cliFor(pool, account, env),
-    cwd: task.workspace,
-    dir: makePrivateDir(runDir(pool.paths, task.id)),
-    intent: task.intent,
-    models: modelsFor(pool, account),
-    check: task.until,
-    prompt,
-    schema: RESULT_SCHEMA,
-    conversation: run.resumes,
-  });
-}
-
 type Failed = Extract<Signal, { type: 'turn-failed' }>;
 
 /** Tells the pool what a failure says about the account. */
@@ -93,9 +77,11 @@ function blame({ pool, events }: Services, { run, tell }: MilestoneJob, failure:
 
 async function attempt(services: Services, job: MilestoneJob): Promise<Ending> {
   const { pool, events } = services;
-  const { task, run, log, signal, tell } = job;
+  const { task, run, log, signal, graceUntil, tell } = job;
   const { milestone_timeout_seconds: seconds, max_output_mb: megabytes } = pool.config.queue;
-  const prepared = await prepare(services, job);
+  const prompt = milestonePrompt(task, job.goal, job.checkpoint, Math.ceil((seconds * SECOND) / MINUTE));
+  const dir = makePrivateDir(runDir(pool.paths, task.id));
+  const prepared = await prepareRun(pool, task, run, { env: job.env, dir, prompt, conversation: run.resumes });
   if (signal.aborted) return { kind: 'stopped' };
 
   const { reader } = prepared;
@@ -127,6 +113,7 @@ async function attempt(services: Services, job: MilestoneJob): Promise<Ending> {
       timeoutMs: seconds * SECOND,
       mostBytes: megabytes * 1024 * 1024,
       signal,
+      graceUntil,
       started: (process) => writeMeta(pool.db, processKey(task.id), process),
       stdout: (line) => hear(reader.line(line, Date.now())),
       stderr: log.write,

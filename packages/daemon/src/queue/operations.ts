@@ -1,5 +1,6 @@
 /** What the command line and the dashboard can ask of the queue. Each operation on a task returns its `TaskView`. */
 import { UserError } from '@aiq/core/errors';
+import { depthOf } from '@aiq/pool/launch';
 import * as v from 'valibot';
 import { operation } from '../api/operation.ts';
 import { LAUNCH_VARIABLE } from '../environment.ts';
@@ -16,7 +17,7 @@ export const queueOperations = {
 
   /** `run` is `approval.run` of the task as the user saw it. Any other run is refused. */
   'queue.approve': operation(v.object({ id, run: v.number(), env: callerEnv }), ({ queue }, { id, run, env }) => {
-    if (env?.[LAUNCH_VARIABLE] || env?.AIQ_DEPTH)
+    if (env && (env[LAUNCH_VARIABLE] || depthOf(env) > 0))
       throw new UserError('An agent that aiq started cannot approve a run. Approve it from your own terminal.');
     return queue.command(id, { type: 'approve', run });
   }),

@@ -2,7 +2,7 @@
 import { UserError } from '@aiq/core/errors';
 import { passOver } from '@aiq/core/task/pass';
 import type { TaskCommand, TaskEffect, TaskEvent } from '@aiq/core/task/protocol';
-import { DAY, MINUTE } from '@aiq/core/time';
+import { DAY, MINUTE, SECOND } from '@aiq/core/time';
 import { reapLeases } from '@aiq/pool/leases';
 import { poolAccounts } from '@aiq/pool/pool';
 import type { Env } from '@aiq/providers/provider';
@@ -31,7 +31,7 @@ export function createQueue(services: Services) {
   const engine = createEngine(services, tasks);
   const work = createWork(services);
   /** The milestones and checks under way, by task. */
-  const runs = new Map<string, { stop: AbortController; over: Promise<void> }>();
+  const runs = new Map<string, { abort: AbortController; graceUntil: number; over: Promise<void> }>();
   const vetting = new Set<string>();
   /** Ends of runs that could not be saved, as on a full disk. Each pass tries again. */
   const unsaved = new Map<OpenTask, TaskEvent>();
@@ -73,8 +73,8 @@ export function createQueue(services: Services) {
   }
 
   function begin(open: OpenTask, job: (signal: AbortSignal) => Promise<TaskEvent>): void {
-    const stop = new AbortController();
-    const over = job(stop.signal)
+    const abort = new AbortController();
+    const over = job(abort.signal)
       .catch((err): TaskEvent => {
         logFailure('run a task')(err);
         const ending = { kind: 'failed', cause: 'other', detail: `aiq failed; its log is in ${paths.logs}` } as const;
@@ -87,7 +87,14 @@ export function createQueue(services: Services) {
         conclude(open, event);
       })
       .catch(logFailure("save a run's end"));
-    runs.set(open.task.id, { stop, over });
+    runs.set(open.task.id, { abort, graceUntil: 0, over });
+  }
+
+  function stop(id: string, grace: boolean): void {
+    const run = runs.get(id);
+    if (!run) return;
+    run.graceUntil = grace ? Date.now() + pool.config.long.command_grace_seconds * SECOND : 0;
+    run.abort.abort();
   }
 
   function startMilestone(open: OpenTask, moved: boolean): void {
@@ -98,7 +105,8 @@ export function createQueue(services: Services) {
     log.info({ task: task.id, milestone: run.n, account: run.account }, 'a milestone starts');
     begin(open, async (signal) => {
       const tell = (event: TaskEvent) => act(open, engine.commit(open, event));
-      const ending = await work.milestone({ task, goal }, run, { moved, signal, tell });
+      const graceUntil = () => runs.get(task.id)?.graceUntil ?? 0;
+      const ending = await work.milestone({ task, goal }, run, moved, { signal, graceUntil, tell });
       log.info({ task: task.id, milestone: run.n, ending: ending.kind }, 'a milestone ended');
       const byShutdown = ending.kind === 'stopped' && !open.task.run?.stop;
       return { type: 'ended', ending: byShutdown ? { kind: 'interrupted' } : ending };
@@ -120,7 +128,7 @@ export function createQueue(services: Services) {
   function perform(open: OpenTask, effect: TaskEffect): void {
     if (effect.type === 'vet') void vetAccounts(open, effect.accounts);
     else if (effect.type === 'start') startMilestone(open, effect.moved);
-    else if (effect.type === 'stop') runs.get(open.task.id)?.stop.abort();
+    else if (effect.type === 'stop') stop(open.task.id, effect.grace);
     // A check that a closing daemon leaves out is taken up by the next one.
     else if (effect.type === 'check' && !closing)
       begin(open, async (signal) => ({ type: 'checked', verdict: await work.check(open.task, signal) }));
@@ -187,8 +195,9 @@ export function createQueue(services: Services) {
     throw new UserError(`There is no task "${id}".`);
   }
 
-  /** Waits for the runs that are being stopped, so that a command returns with its agent gone. */
-  const stopsOf = (list: OpenTask[]) => Promise.all(list.map(({ task }) => task.run?.stop && runs.get(task.id)?.over));
+  /** Waits for the runs that are being stopped at once, so that a command returns with its agent gone. */
+  const stopsOf = (list: OpenTask[]) =>
+    Promise.all(list.map(({ task: { id, run } }) => run?.stop && run.stop !== 'quota' && runs.get(id)?.over));
 
   return {
     isHealthy: (): boolean => !failed,
@@ -267,7 +276,7 @@ export function createQueue(services: Services) {
     async close(): Promise<void> {
       closing = true;
       const under = [...runs.values()];
-      for (const { stop } of under) stop.abort();
+      for (const id of runs.keys()) stop(id, false);
       await Promise.all(under.map(({ over }) => over));
     },
   };

@@ -1,6 +1,6 @@
 /** What a task does while it holds its workspace, and when it ends. */
 import { messageOf } from '@aiq/core/errors';
-import type { Ending, TaskEvent } from '@aiq/core/task/protocol';
+import type { Ending } from '@aiq/core/task/protocol';
 import type { Milestone, Task } from '@aiq/core/task/state';
 import { SECOND } from '@aiq/core/time';
 import { deeper } from '@aiq/pool/launch';
@@ -13,7 +13,7 @@ import { loadRedaction, redact } from '../redact.ts';
 import { takeRestorePoint } from '../restore-point.ts';
 import { checkpointWriter } from './checkpoint-file.ts';
 import { taskEnv } from './environment.ts';
-import { runMilestone } from './milestone.ts';
+import { type Reins, runMilestone } from './milestone.ts';
 import { openTaskLog } from './task-log.ts';
 
 export function createWork(services: Services) {
@@ -51,11 +51,7 @@ export function createWork(services: Services) {
     lastRestorePoint: (task: Task, env: Env): Promise<void> =>
       inTurn(task.workspace, () => restorePoint(task, env, 'end')),
 
-    async milestone(
-      { task, goal }: TaskRecord,
-      run: Milestone,
-      { moved, signal, tell }: { moved: boolean; signal: AbortSignal; tell(event: TaskEvent): void },
-    ): Promise<Ending> {
+    async milestone({ task, goal }: TaskRecord, run: Milestone, moved: boolean, reins: Reins): Promise<Ending> {
       const env = taskEnv(services, task.id);
       const taskLog = openTaskLog(services, task.id);
       // The run keeps the config that it was admitted and approved under.
@@ -65,7 +61,7 @@ export function createWork(services: Services) {
       const [ending] = await Promise.all([checkpoint(task, env), run.n === 1 && restorePoint(task, env, 'start')]).then(
         ([path]) =>
           Promise.all([
-            runMilestone(admitted, { task, run, goal, env, checkpoint: path, log: taskLog, signal, tell }),
+            runMilestone(admitted, { task, run, goal, env, checkpoint: path, log: taskLog, ...reins }),
             // A successor does not wait for git.
             moved && restorePoint(task, env, `move to ${run.account}`),
           ]),
