@@ -7,7 +7,7 @@ import { untilState } from './support/checks.ts';
 import { openTerminal } from './support/terminal.ts';
 import { test } from './support/test.ts';
 
-const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
+const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b> `code`';
 
 const browser = await launchBrowser();
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));

@@ -10,6 +10,7 @@ export function LiveTerminal({ id }: { id: string }) {
   const [expanded, setExpanded] = useState(false);
   const [attempt, setAttempt] = useState(0);
   const [problem, setProblem] = useState<string | null>('Connecting…');
+  const [blank, setBlank] = useState(false);
   const parent = useRef<HTMLDivElement>(null);
   const toggle = useRef<HTMLButtonElement>(null);
 
@@ -29,8 +30,14 @@ export function LiveTerminal({ id }: { id: string }) {
       const socket = openSocket(`terminal/${id}${control ? '/control' : ''}`);
       const remove = showScreen(parent.current, socket, {
         control,
-        onShown: () => setProblem(null),
-        onError: setProblem,
+        onShown() {
+          setProblem(null);
+          setBlank(false);
+        },
+        onError(message) {
+          setProblem(message);
+          setBlank(true);
+        },
         onRelease() {
           setControl(false);
           toggle.current?.focus();
@@ -55,7 +62,7 @@ export function LiveTerminal({ id }: { id: string }) {
   }
   const mode = control ? 'You have control. Ctrl-] gives it back.' : 'Watching, read-only';
   return (
-    <div class="console" data-control={control} data-expanded={expanded}>
+    <div class="console" data-control={control} data-expanded={expanded} data-blank={blank}>
       <div class="console-bar">
         <span role="status">{problem ?? mode}</span>
         <button type="button" onClick={() => setExpanded(!expanded)}>

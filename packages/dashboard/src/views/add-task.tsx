@@ -54,7 +54,7 @@ export function AddTask({ overview: { tools, tasks, sessions, home } }: { overvi
             <input name="milestones" type="number" min={1} placeholder="As in the config" />
           </label>
           <label class="whole tickbox">
-            <input name="yolo" type="checkbox" /> Skip the agent's permission checks, as <code>--yolo</code> does
+            <input name="yolo" type="checkbox" /> Skip permission checks and the sandbox
           </label>
         </Form>
         <datalist id="folders">

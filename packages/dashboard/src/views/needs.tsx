@@ -4,7 +4,7 @@ import { folderName } from '../format.ts';
 import { Pill, Words } from '../parts/basics.tsx';
 import { href } from '../route.ts';
 import { needsSignIn, SignIn } from './accounts.tsx';
-import { needsUser, TaskRemedy, taskReason } from './queue.tsx';
+import { needsUser, TaskReason, TaskRemedy } from './queue.tsx';
 import { Say } from './sessions.tsx';
 
 export interface Need {
@@ -12,7 +12,7 @@ export interface Need {
   to: string;
   name: string;
   about: string | null;
-  text: string;
+  text: ComponentChildren;
   remedy: ComponentChildren;
 }
 
@@ -40,7 +40,7 @@ export const needsOf = ({ sessions, tasks, accounts }: Overview): Need[] => [
       to: href('sessions', session.id),
       name: folderName(session.workspace),
       about: session.task,
-      text: session.reason ?? '',
+      text: <Words text={session.reason ?? ''} />,
       remedy: sessionRemedy(session),
     })),
   ...tasks.filter(needsUser).map((task) => ({
@@ -48,7 +48,7 @@ export const needsOf = ({ sessions, tasks, accounts }: Overview): Need[] => [
     to: href('queue', task.id),
     name: folderName(task.workspace),
     about: task.goal,
-    text: taskReason(task),
+    text: <TaskReason task={task} />,
     remedy: <TaskRemedy task={task} />,
   })),
   ...accounts.filter(needsSignIn).map((account) => ({
@@ -71,9 +71,7 @@ export const Needs = ({ needs }: { needs: Need[] }) => (
             <a class="clip" href={to}>
               <strong>{name}</strong> <small>{about}</small>
             </a>
-            <p class="lines">
-              <Words text={text} />
-            </p>
+            <p class="lines">{text}</p>
           </div>
           <div class="actions">{remedy}</div>
         </li>

@@ -25,9 +25,11 @@ const OUTCOMES: Partial<Record<MilestoneView['outcome'], Tone>> = {
 export const needsUser = ({ state }: TaskSummary): boolean => state === 'needs-you' || state === 'needs-approval';
 
 /** What the task waits for, without the commands for which the page has buttons. */
-export function taskReason({ id, approval, question, reason }: TaskSummary): string {
-  if (approval) return `One run on ${approval.account} needs approval: ${approval.why}.`;
-  return question || (reason ?? '').replace(new RegExp(` \`aiq queue (resume|retry) ${id}\` goes on\\.$`), '');
+export function TaskReason({ task: { id, approval, question, reason } }: { task: TaskSummary }) {
+  // An agent's words are shown as they are, and never set like one of aiq's commands.
+  if (question) return <>{question}</>;
+  const command = approval ? `approve ${id} --run ${approval.run}\` allows it once` : `(resume|retry) ${id}\` goes on`;
+  return <Words text={(reason ?? '').replace(new RegExp(` \`aiq queue ${command}\\.$`), '')} />;
 }
 
 export function TaskRemedy({ task: { id, approval, question } }: { task: TaskSummary }) {
@@ -164,7 +166,7 @@ function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
               <Action
                 label="Cancel task"
                 kind="danger"
-                confirm="Cancel this task for good? A running milestone is ended, and its work stays as it is."
+                confirm="Cancel this task? A running milestone is ended, and its work stays as it is."
                 action={() => perform('queue.cancel', { id })}
               />
             </div>
@@ -186,7 +188,7 @@ function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
         {task.reason && (
           <div class={`callout ${needsUser(task) ? 'bad' : 'quiet'}`}>
             <p class="lines">
-              <Words text={taskReason(task)} />
+              <TaskReason task={task} />
             </p>
             {needsUser(task) && (
               <div class="actions">
