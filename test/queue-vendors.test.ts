@@ -150,3 +150,10 @@ test('no approval is asked for a run that could not start', async ({ w }) => {
   const id = await addTask(w, 'Port it', '--tool', 'gemini', '--dir', untrusted);
   expect((await untilTask(w, id, 'needs-you', /trust/)).milestones).toBe(0);
 });
+
+test('Claude Code may give its result in words', async ({ w }) => {
+  await w.addAccount('claude/a');
+  script(w, [[() => ({ text: JSON.stringify(resultOf('complete', 'Ported.')) })]]);
+  const id = await addTask(w, 'Port it', '--tool', 'claude');
+  expect(outcomesOf(await untilTask(w, id, 'done'))).toEqual(['claude/a complete']);
+});
