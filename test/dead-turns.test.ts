@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { hasHistory, TASK } from '@aiq/rehearsal/agent';
+import { countOf } from '@aiq/rehearsal/conversation';
 import { describe, expect } from 'vitest';
 import { BOTH, hearNotifications, says } from './support/agent.ts';
 import { exhaust, jobFinishes, untilState, untilSteps } from './support/checks.ts';
@@ -104,9 +105,20 @@ test('an agent that never ends its wrap-up is moved all the same', async ({ w })
   expect(w.turns().every(({ status }) => status === 200)).toBe(true);
 });
 
-test('a Codex goal that the limit stopped goes on with the successor', async ({ w }) => {
+test("a limit that only Codex's subagents meet moves the work on", async ({ w }) => {
+  w.job = { ...w.job, steps: 1, subagents: 1, subagentSteps: 1000 };
   await w.addAccount('codex/a');
   await w.addAccount('codex/b');
+  await w.startLong('codex/a');
+  await w.until("end of the parent's turn", () => w.finished, 60);
+  exhaust(w, 'codex/a');
+  expect(says(await w.until('move', () => w.turns('codex/b')[0], 60), '[aiq continue]')).toBe(true);
+});
+
+test('a Codex goal goes on with the successor, after a limit that stopped it and after a wrap-up', async ({ w }) => {
+  await w.addAccount('codex/a');
+  await w.addAccount('codex/b');
+  await w.addAccount('codex/c', { used: 50 });
   // Each turn ends after one call, so only the goal can start the next.
   let calls = 0;
   w.override = () => (calls++ % 2 === 0 ? { shell: 'sleep 0.3' } : { text: 'More to do.' });
@@ -118,4 +130,8 @@ test('a Codex goal that the limit stopped goes on with the successor', async ({ 
   await w.until('second turn', () => w.turns().length > 3);
   exhaust(w, 'codex/a');
   await w.until('turns of the goal on the successor', () => w.turns('codex/b').length > 5, 60);
+  Object.assign(w.ledger('codex/b'), { costPerRequest: 0.1 }).fiveHour.used = 96;
+  await w.until('turns of the goal after the wrap-up', () => w.turns('codex/c').length > 5, 60);
+  expect(w.turns('codex/b').every(({ status }) => status === 200)).toBe(true);
+  expect(countOf('wrap-up', w.turns('codex/c')[0])).toBe(1);
 });

@@ -1,16 +1,34 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasHistory, TASK, timesPrompted } from '@aiq/rehearsal/agent';
-import { countOf } from '@aiq/rehearsal/conversation';
+import { countOf, markerOf, notePathIn } from '@aiq/rehearsal/conversation';
 import { write } from '@aiq/rehearsal/files';
 import { epoch } from '@aiq/rehearsal/ledger';
 import { describe, expect } from 'vitest';
 import { BOTH, fileText, running, says, script } from './support/agent.ts';
 import { exhaust, jobFinishes, plannedMove, resetWake, untilState, untilSteps } from './support/checks.ts';
+import { openTerminal } from './support/terminal.ts';
 import { test } from './support/test.ts';
 
 const SONNET_CLASS = { claude: /sonnet/, codex: /terra/ };
+/** Codex's sandbox lets an agent write anywhere in the temporary folder, where the world is. */
+const CONFINED = {
+  claude: ['--permission-mode', 'manual'],
+  codex: ['slash_tmp', 'tmpdir_env_var'].flatMap((name) => ['-c', `sandbox_workspace_write.exclude_${name}=true`]),
+};
 const effortOf = ({ body }) => body.output_config?.effort ?? body.reasoning?.effort;
+
+/** Types a command, and presses Enter until the CLI has taken it: one that follows a paste too closely is lost. */
+async function submit(w, terminal, command, result) {
+  await terminal.type(command);
+  await terminal.waitFor(command);
+  await w.until(command, () =>
+    terminal
+      .press('Enter')
+      .then(() => terminal.waitFor(result, 5))
+      .catch(() => false),
+  );
+}
 
 describe.for(BOTH)('from %s', (provider) => {
   const other = provider === 'claude' ? 'codex' : 'claude';
@@ -47,6 +65,21 @@ describe.for(BOTH)('from %s', (provider) => {
       ),
     ).toBe(1);
     expect(before.every(({ at }) => at < first.at)).toBe(true);
+  });
+
+  test('without bypass, and from a subfolder, the agent writes its note unasked', async ({ w }) => {
+    await w.addAccount(`${provider}/a`, { used: 96, cost: 0.1 });
+    await w.addAccount(`${provider}/b`);
+    w.override = (turn) => {
+      if (says(turn, 'note-saved')) return { text: 'Wrapped up.' };
+      const note = notePathIn(turn.blocks.findLast(markerOf) ?? '');
+      return { shell: note ? `printf %s ${w.noteFact} > ${note}; echo note-saved` : 'sleep 0.3' };
+    };
+    const cwd = join(w.workspace, 'sub');
+    mkdirSync(cwd);
+    await w.ok(['long', provider, '--account', 'a', '--detach', '--task', TASK, '--', ...CONFINED[provider]], { cwd });
+    await w.until('move', () => w.turns(`${provider}/b`)[0], 60);
+    expect(fileText(w, `.aiq/note-${(await w.session()).id}-1.md`)).toContain(w.noteFact);
   });
 
   test('at a hard limit a running command finishes, and the other provider gets a rebuilt note', async ({ w }) => {
@@ -133,6 +166,68 @@ test("folder trust, the user's own hooks and status line, and native flags hold 
   await w.ok(['long', 'stop', '.']);
   expect(w.agents()).toEqual([]);
   expect(await w.json('long', 'list')).toEqual([]);
+});
+
+test("folder trust and the user's own hooks hold on Codex's successor, and so do permissions narrowed at the prompt", async ({
+  w,
+}) => {
+  await w.addAccount('codex/a');
+  await w.addAccount('codex/b');
+  w.workspace = join(w.root, 'stranger');
+  write(join(w.workspace, 'README.md'), 'Untrusted.\n');
+  w.git('init', '-q');
+  const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'basename "$CODEX_HOME" >> homes' }] }] };
+  write(join(w.home, '.codex/hooks.json'), JSON.stringify({ hooks }));
+  w.override = () => ({ text: 'Ready.' });
+  const terminal = await openTerminal(w, ['aiq', 'long', 'codex', '--account', 'a', '--yolo', '--task', TASK]);
+  await terminal.waitFor('Trust this folder?', 60);
+  await terminal.press('Enter');
+  await terminal.waitFor('2. Trust all and continue');
+  await terminal.press('2', 'Enter');
+  await terminal.waitFor('Ready.');
+  await untilState(w, 'idle');
+  await submit(w, terminal, '/permissions', 'Update Model Permissions');
+  await terminal.press('4');
+  await terminal.waitFor(/Permission.*: Read Only|updated to Read Only/i);
+  await w.until(
+    'saved settings',
+    async () => (await w.run('grep', ['-rq', ':read-only', join(w.home, '.codex/sessions')])).code === 0,
+  );
+
+  await w.ok(['long', 'drain', '.']);
+  await w.ok(['long', 'say', '.', 'Go on.']);
+  await w.until('move', () => w.turns('codex/b')[0], 60);
+  expect(fileText(w, 'homes')).toBe('a\nb\n');
+  expect(w.turns('codex/b')[0].blocks.findLast((block) => block.includes('`sandbox_mode`'))).toContain(
+    'is `read-only`',
+  );
+});
+
+test("the mode, model and effort that the user sets at Claude's idle prompt hold on the successor", async ({ w }) => {
+  await w.addAccount('claude/a');
+  await w.addAccount('claude/b');
+  w.override = () => ({ text: 'Ready.' });
+  await w.startLong('claude/a', ['--model-tier', '1', '--effort', '3']);
+  const terminal = await openTerminal(w, ['aiq', 'long', 'attach']);
+  await terminal.waitFor('Ready.', 60);
+  // The status line reports nothing while this flag is there.
+  const quiet = join(w.data, `launches/${(await w.session()).id}-1/quiet`);
+  await w.until('quiet', () => existsSync(quiet));
+  await submit(w, terminal, '/effort low', 'Set effort level');
+  await submit(w, terminal, '/model sonnet', /Switch model\?|Set model/);
+  await terminal.press('Enter');
+  await terminal.waitFor('Set model');
+  await terminal.press('BTab');
+  await terminal.waitFor('auto mode on');
+  await terminal.press('BTab');
+  await terminal.waitFor('manual mode on');
+  await w.until('quiet again', () => existsSync(quiet));
+
+  await w.ok(['long', 'drain', '.']);
+  await w.ok(['long', 'say', '.', 'Go on.']);
+  const first = await w.until('move', () => w.turns('claude/b')[0], 60);
+  expect([first.model, effortOf(first)]).toEqual([expect.stringContaining('sonnet'), 'low']);
+  await terminal.waitFor(/manual mode on[\s\S]*aiq claude\/b/);
 });
 
 test('a cap on one model rules an account out for that model only', async ({ w }) => {

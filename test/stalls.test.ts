@@ -60,17 +60,15 @@ test('a question to the user and a long silence each need the user', async ({ w 
 
 test('a successor that cannot start unattended gives way to the next', async ({ w }) => {
   w.job.steps = 4;
-  await w.addAccount('claude/a');
-  await w.addAccount('claude/b', { resetsIn: 1800 });
-  await w.addAccount('claude/c', { used: 50 });
-  await w.startLong('claude/a');
+  await w.addAccount('codex/a');
+  await w.addAccount('codex/b', { resetsIn: 1800 });
+  await w.addAccount('codex/c', { used: 50 });
+  await w.startLong('codex/a');
   await untilSteps(w, 1);
-  // What was checked at the start no longer holds: the CLI of claude/b opens a dialog.
-  w.job.steps = 1000;
-  await untilSteps(w, 6);
-  w.signIn('claude/b', { trusts: false, resetsIn: 1800 });
-  exhaust(w, 'claude/a');
-  await w.until('move', () => w.turns().at(-1).account !== 'claude/a', 60);
-  w.job.steps = w.steps().length + 1;
+  // What was checked at the start no longer holds: the best successor opens on its sign-in menu.
+  w.ledger('codex/b').authOk = false;
+  exhaust(w, 'codex/a');
   await jobFinishes(w);
+  expect(await w.ok(['long', 'report'])).toContain('Left codex/b: it waited for a sign-in.');
+  expect([w.turns('codex/b').length, (await w.session()).account]).toEqual([0, 'codex/c']);
 });

@@ -33,7 +33,8 @@ export type Signal =
   /** A null id ends every open call of that agent. */
   | { type: 'tool-end'; id: string | null; agent: AgentId }
   | { type: 'subagent-start'; agent: string }
-  | { type: 'subagent-end'; agent: string }
+  /** `refused` says that a limit or a sign-out ended it, where the vendor starts no turn to tell its parent. */
+  | { type: 'subagent-end'; agent: string; refused?: true }
   /** The main agent's turn ended well and is safe to resume. `subagents` lists those still running, where the vendor does. */
   | { type: 'turn-end'; subagents?: string[] }
   /** The main agent's turn died. `detail` is a short phrase with no prompt, code or account id in it. */
@@ -43,6 +44,8 @@ export type Signal =
   | { type: 'dialog'; dialog: Dialog }
   /** The user asked the CLI to exit. */
   | { type: 'quit' }
+  /** The user changed a setting at an idle prompt. The CLI's next report holds it. */
+  | { type: 'adjusted' }
   | { type: 'intent'; change: IntentChange }
   /** The size of the main agent's context. */
   | { type: 'context'; tokens: number }

@@ -25,6 +25,12 @@ export function saveTree(d: Draft, label: string): void {
   d.effects.push({ type: 'restore-point', n: ++d.s.restorePoints, label });
 }
 
+/** The work goes on elsewhere if it can, even if the user or an earlier step had chosen this account. */
+export function shun({ s }: Draft, account: string | null): void {
+  s.shun = account;
+  s.prefer = null;
+}
+
 type NeedsYou = Extract<Halt, { kind: 'needs-you' }>;
 
 export function needUser({ s }: Draft, cause: NeedsYou['cause'], reason: string, more: Partial<NeedsYou> = {}): void {

@@ -83,8 +83,11 @@ export function exited(
 
   const why = status === null ? 'The agent was killed' : `The agent exited with status ${status}`;
   if (launch.resumed && !launch.answered && launch.conversation === null && status !== null) {
-    s.fresh = 'the vendor refused to resume the conversation';
-    s.prefer = launch.account;
+    // With no prompt to carry the note, a fresh start would leave the user an agent that knows nothing.
+    const from = s.due || s.handoff?.account === launch.account ? undefined : s.handoff?.account;
+    if (from) s.tiedTo = from;
+    else s.fresh = 'the vendor refused to resume the conversation';
+    s.prefer = from ?? launch.account;
   } else {
     launchFailed(d, launch, why, lastLines);
   }

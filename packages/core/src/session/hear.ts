@@ -4,7 +4,7 @@ import { isFromAiq } from '../messages.ts';
 import { type Draft, record, reopen } from './draft.ts';
 import { askMail, goOnMail, inboxMail, wrapUpIn } from './mail.ts';
 import type { Heard } from './protocol.ts';
-import type { Launch } from './state.ts';
+import { isBusy, type Launch } from './state.ts';
 import { joined, leaveTurn, turnFailed } from './turns.ts';
 
 /** More requests than this without a reading would project past the end of any window. */
@@ -19,7 +19,12 @@ function enterTurn({ s }: Draft, launch: Launch, at: number): void {
   launch.turnEndedAt = null;
   launch.failure = null;
   s.checking = null;
+  s.inDoubt = false;
 }
+
+/** A CLI that pursues a goal starts another turn at once, with no prompt. The end of a wrap-up is judged all the same. */
+const hasWrappedUp = (launch: Launch): boolean =>
+  launch.turnEndedAt !== null && !isBusy(launch) && launch.ask?.kind === 'wrap-up' && launch.ask.deliveredAt !== null;
 
 /** The messages that the launch carries are part of its conversation now. */
 function settleInbox({ s, effects }: Draft, launch: Launch): void {
@@ -35,6 +40,8 @@ function answered(d: Draft, launch: Launch): void {
   if (!launch.answered) {
     s.restarted = s.fresh !== null;
     s.fresh = null;
+    s.tiedTo = null;
+    s.prefer = null;
     d.effects.push({ type: 'scout' });
     const from = s.handoff?.account;
     const message = `The session moved from ${from} to ${launch.account}.`;
@@ -74,6 +81,7 @@ function delivered(d: Draft, launch: Launch, mail: string, at: number): void {
   if (launch.goOn !== null && goOnMail(launch.goOn) === mail) launch.goOn = null;
   // A hook may have claimed a wrap-up just before aiq took it back, and the agent will act on it all the same.
   launch.ask = wrapUpIn(mail, at) ?? launch.ask;
+  if (launch.ask && askMail(launch.ask, 'sub') === mail) launch.subagentsCut = true;
   if (launch.ask && askMail(launch.ask, 'main') === mail) {
     launch.ask.deliveredAt = at;
     record(d, { type: 'asked', kind: launch.ask.kind, account: launch.account });
@@ -108,7 +116,7 @@ export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
       if (launch.ending) break;
       launch.requests = [...launch.requests, at].slice(-KEPT_REQUESTS);
       d.gated++;
-      if (signal.agent !== null) break;
+      if (signal.agent !== null || hasWrappedUp(launch)) break;
       launch.dialog = null;
       enterTurn(d, launch, at);
       break;
@@ -121,6 +129,7 @@ export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
     case 'tool-start':
       launch.tools[signal.id] = { agent: signal.agent, since: at };
       if (signal.edits) launch.editedAt = at;
+      if (signal.agent === null) launch.subagentsCut = false;
       break;
     case 'tool-end':
       for (const [id, { agent }] of Object.entries(launch.tools)) {
@@ -131,6 +140,7 @@ export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
       if (!launch.subagents.includes(signal.agent)) launch.subagents.push(signal.agent);
       break;
     case 'subagent-end':
+      if (signal.refused && launch.turnEndedAt !== null) launch.subagentsCut = true;
       if (launch.turnEndedAt !== null && launch.subagents.includes(signal.agent))
         launch.turnEndedAt = at + FOLLOW_UP_MS;
       launch.subagents = launch.subagents.filter((agent) => agent !== signal.agent);
@@ -177,6 +187,7 @@ export function interrupted(d: Draft, launch: Launch): void {
   leaveTurn(launch);
   launch.unanswered = null;
   launch.ask = null;
+  launch.subagentsCut = false;
   d.s.due = null;
   d.s.waiting = null;
   settleInbox(d, launch);

@@ -21,6 +21,19 @@ describe('running low', () => {
       works                   -> notify moved [working]`);
   });
 
+  test('the account that the user named is left too, in a session that began with no task', () => {
+    scene(pair, { hasTask: false }).play(`
+      create, opens, types migrate, answered, reading north1 96, request
+      note continue, turn-end -> end: it ran low [moving]`);
+  });
+
+  test('a turn that a goal starts does not hide the end of the wrap-up', () => {
+    const { send, session } = scene(pair).play('working, reading north1 96, request, note continue');
+    const signals = [{ type: 'turn-end' }, { type: 'request', agent: null }].map((signal) => ({ at: NOW, signal }));
+    send({ type: 'heard', token: 's-1', signals });
+    expect(session().launch?.ending?.why).toBe('it ran low');
+  });
+
   test('with no successor it keeps a note and works to the limit, then waits and says until when', () => {
     const { status } = scene(alone).play(`
       working, reading north1 97
@@ -93,6 +106,15 @@ describe('running low', () => {
       note continue, turn-end -> [draining]
       returns a, +2s          -> end: it ran low [moving]`);
   });
+
+  test.each(['reading south1 97, request a, returns a', 'refuses a'])(
+    'work that only a subagent was doing goes on after "%s"',
+    (events) => {
+      scene([account('south1', 50), account('south2', 10)]).play(`
+        working, subagent a, turn-end, ${events}
+        +2s, gone -> end: it ran low, resume south2: continue (quota) [moving]`);
+    },
+  );
 
   test('an account that was low only for its subagents does not take the session back', () => {
     scene([account('north1', 50), account('south1', 10)]).play(`
@@ -196,22 +218,18 @@ describe('a limit or a sign-out', () => {
     scene(accounts, { intent: { ...NO_INTENT, tier: 1 } }).play('create -> start north1: prompt [starting]');
   });
 
-  test("the vendor's own continue takes the place of aiq's", () => {
-    const { session } = scene([account('south1', 50)]).play(`
-      working, reading south1 100
-      fails limit              -> notify waiting [waiting]
-      tree before, +1h
-      auto-continues, answered -> [working]
-      turn-end, +13h           -> [idle]
-      say more                 -> wake south1: continue (message) [working]`);
-    expect(session().waiting).toBeNull();
+  test("the vendor's own continue during a command's grace leaves aiq's one continue due", () => {
+    scene(alone).play(`
+      working, reading north1 100, fails limit, +2h
+      auto-continues -> [moving]
+      gone           -> resume north1: continue (quota) [starting]`);
   });
 
-  test('a wrap-up that the agent finishes only after the vendor has continued it still leads to a continue', () => {
-    scene([account('south1', 50), account('south2', 10)]).play(`
-      working, reading south1 97, request, reading south2 100, reading south1 100, fails limit, +1m
-      auto-continues, answered, reading south1 1
-      note continue, turn-end -> wake south1: continue (quota) [working]`);
+  test("a turn that the vendor starts during a pause takes the place of aiq's continue", () => {
+    scene(alone).play(`
+      working, fails server
+      auto-continues, answered -> [working]
+      turn-end, +1h            -> [idle]`);
   });
 
   test("a user's refused prompts reach the successor word for word", () => {
@@ -335,6 +353,16 @@ describe('an idle agent', () => {
       opens, +1h             -> [idle]`);
   });
 
+  test('goes back, and stays, when the vendor will not open its conversation on the successor', () => {
+    scene(pair).play(`
+      working, turn-end, reading north1 97, +1m
+      gone                  -> resume north2: idle [starting]
+      spawns, exits 1, gone -> end: the agent exited with status 1, resume north1: idle [starting]
+      opens, +1h            -> [idle]
+      types more, fails limit, gone, spawns, exits 1
+      gone                  -> start north2: continue (quota) [moving]`);
+  });
+
   test('never changes provider, which would lose its conversation', () => {
     scene(across).play(`
       working, turn-end
@@ -362,7 +390,15 @@ describe('an idle agent', () => {
     asked().play('note continue, turn-end -> end: it ran low [moving]');
     asked().play('note complete, turn-end -> notify done [done]');
     asked().play('turn-end -> [idle]');
-    asked().play('fails server, shows user, +1h -> [idle]');
+    asked().play('note continue, fails limit -> end: it hit its limit [moving]');
+    for (const mishap of ['fails server', 'fails limit']) {
+      const { status, play } = asked().play(`${mishap}, shows user, +1h -> notify needs-you [idle]`);
+      expect(status().reason).toContain('aiq long say');
+      expect(play('types more, answered, reading north1 0, turn-end').status().reason).toBeNull();
+    }
+    scene(alone).play(`
+      working, reading north1 100
+      turn-end -> notify needs-you [idle]`);
   });
 
   test('is asked again when it winds down again', () => {

@@ -30,6 +30,10 @@ export function needOf(d: Draft): Need {
 export const standingsOf = (d: Draft): Standing[] =>
   rank(d.w.accounts, { ...needOf(d), agents: 1 }, d.w.policy, d.w.now);
 
+/** The accounts on which an idle agent of this provider keeps its conversation. */
+export const idleStandings = ({ s }: Draft, standings: Standing[], provider: string): Standing[] =>
+  standings.filter(({ account }) => account.provider === provider && account.id === (s.tiedTo ?? account.id));
+
 export const planOf = ({ s, w }: Draft, standings: Standing[], ties: Partial<Ties> = {}): Plan =>
   plan(standings, { provider: s.conversation?.provider ?? null, prefer: s.prefer, shun: s.shun, ...ties }, w.now);
 

@@ -30,7 +30,7 @@ test('an agent that asks for nothing more is left to finish', () => {
   scene([billing(90)]).play(`
     working
     reading north1 99 -> [working]
-    turn-end          -> [idle]`);
+    turn-end          -> notify needs-you [idle]`);
 });
 
 test('requests that no reading covers are counted, and more heavily the more agents share the account', () => {

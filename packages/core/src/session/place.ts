@@ -4,7 +4,7 @@ import { canWork, type Standing } from '../standing.ts';
 import { HOUR } from '../time.ts';
 import { type Draft, needUser, reached, record } from './draft.ts';
 import { end } from './ending.ts';
-import { planOf, standingsOf } from './options.ts';
+import { idleStandings, planOf, standingsOf } from './options.ts';
 import type { Brief } from './protocol.ts';
 import type { Due, Launch, Session } from './state.ts';
 
@@ -123,6 +123,7 @@ function start(d: Draft, { account }: Standing, standings: Standing[]): void {
     failure: null,
     tools: {},
     subagents: [],
+    subagentsCut: false,
     promptedAt: 0,
     editedAt: 0,
     heardAt: w.now,
@@ -150,15 +151,15 @@ function start(d: Draft, { account }: Standing, standings: Standing[]): void {
 export function place(d: Draft): void {
   // With nothing due there is no prompt that could tell another provider what has happened so far.
   const home = d.s.due ? undefined : d.s.conversation?.provider;
-  const standings = standingsOf(d).filter(({ account }) => home === undefined || account.provider === home);
+  const standings = home === undefined ? standingsOf(d) : idleStandings(d, standingsOf(d), home);
   const to = choose(d, standings);
   if (to) start(d, to, standings);
 }
 
-function canWake({ s, w }: Draft, launch: Launch): boolean {
-  if (s.due?.kind !== 'continue' || s.fresh || s.drain || launch.dialog || launch.failure === 'signed-out')
-    return false;
-  return launch.failure !== 'limit' || w.traits[launch.provider]?.wakesAfterLimit === true;
+function canWake({ s }: Draft, launch: Launch): boolean {
+  // A CLI that met a limit may hold a wake back, hide it behind a menu, or follow it with a continue of its own.
+  const refused = launch.failure === 'limit' || launch.failure === 'signed-out';
+  return s.due?.kind === 'continue' && !s.fresh && !s.drain && !launch.dialog && !refused;
 }
 
 function whyLeft({ s }: Draft, launch: Launch, standings: Standing[]): string {

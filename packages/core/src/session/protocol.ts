@@ -9,8 +9,6 @@ import type { Due, Outcome, Session } from './state.ts';
 export interface Traits {
   /** How long a wake may take to start a turn before aiq gives up on it and relaunches. */
   wakeMs: number;
-  /** A wake works on a CLI that a limit stopped, and is quicker than a relaunch. */
-  wakesAfterLimit: boolean;
   /** The vendor may end a turn near a limit with no error, so that such an end proves nothing. */
   windsDown: boolean;
 }

@@ -60,6 +60,8 @@ export interface Launch {
   /** Open tool calls by id. */
   tools: Record<string, { agent: string | null; since: number }>;
   subagents: string[];
+  /** A wrap-up or a refusal has stopped a subagent, and the main agent has done nothing since. */
+  subagentsCut: boolean;
   /** When a note's status last became void. */
   promptedAt: number;
   /** When the latest call that could change a file began. */
@@ -163,11 +165,15 @@ export interface Session {
   fresh: string | null;
   /** This conversation itself replaced one that could not be resumed, so another fresh start would not help. */
   restarted: boolean;
+  /** The account that an idle agent keeps to, since the vendor would not open its conversation on another. */
+  tiedTo: string | null;
   /** By account id or provider. Those with `until` lapse then. */
   obstacles: Record<string, Obstacle & { until?: number }>;
   /** Launches in a row that crashed or never got going, and turns in a row that ended in an error. */
   failedLaunches: number;
   failedTurns: number;
+  /** The last turn ended where the vendor may have wound it down, and the agent could not be asked about it. */
+  inDoubt: boolean;
   checking: number | null;
   /** Failed checks in a row that found the same tree. */
   stuck: { tree: string | null; rounds: number };
@@ -220,8 +226,10 @@ export function newSession({ hasTask, account, ...start }: SessionStart, now: nu
     drain: false,
     fresh: null,
     restarted: false,
+    tiedTo: null,
     failedLaunches: 0,
     failedTurns: 0,
+    inDoubt: false,
     checking: null,
     stuck: { tree: null, rounds: 0 },
     burn: {},

@@ -17,6 +17,9 @@ const OUTCOMES: Record<Outcome, string> = {
   'stop-time': 'The session reached its stop time.',
 };
 
+export const IN_DOUBT =
+  'The turn ended close to a limit, and the agent could not be asked whether work remains. `aiq long say . "go on"` continues it.';
+
 function waitStatus(wait: Wait, now: number): Status {
   if (wait.kind === 'no-account')
     return { state: 'needs-you', reason: `No account can take the session: ${wait.why}.` };
@@ -50,7 +53,8 @@ function launchStatus(s: Session, launch: Launch): Status {
   const commands = launch.seen?.commands ?? 0;
   if (commands > 0)
     return { state: 'working', reason: `The turn has ended, with ${count(commands, 'command')} still running.` };
-  return { state: launch.pid === null ? 'starting' : 'idle', reason: null };
+  if (launch.pid === null) return { state: 'starting', reason: null };
+  return { state: 'idle', reason: s.inDoubt ? IN_DOUBT : null };
 }
 
 /** The session as the user sees it. */

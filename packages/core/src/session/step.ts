@@ -3,14 +3,14 @@
  * depends on which event came last.
  */
 import { announce } from './announce.ts';
-import { type Draft, reached, record, reopen, saveTree } from './draft.ts';
+import { type Draft, reached, record, reopen, saveTree, shun } from './draft.ts';
 import { end, exited, gone, launchFailed, setAside } from './ending.ts';
 import { hear } from './hear.ts';
 import { keepHeld } from './hold.ts';
 import { fingerprinted, place, resume } from './place.ts';
 import type { Effect, LaunchEvent, SessionEvent, World } from './protocol.ts';
 import { isAtWork, isBusy, isHeldBack, type Launch, type Session } from './state.ts';
-import { statusOf } from './status.ts';
+import { IN_DOUBT, statusOf } from './status.ts';
 import { supervise, wrapUpTime } from './supervise.ts';
 import { judgeCheck, judgeTurn, owe } from './turns.ts';
 import { looked, wakeFailed, watch } from './watch.ts';
@@ -57,8 +57,7 @@ function drain(d: Draft): void {
   }
   if (s.due) reopen(d);
   s.drain = launch !== null;
-  s.shun = s.account;
-  s.prefer = null;
+  shun(d, s.account);
 }
 
 function apply(d: Draft, event: SessionEvent): void {
@@ -172,6 +171,8 @@ export function step(session: Session, event: SessionEvent, world: World): { ses
   }
   if (!s.launch && s.wait && s.wait.kind !== 'pause' && (session.launch || !session.wait))
     d.effects.push({ type: 'show' });
+  if (s.inDoubt && !session.inDoubt && !s.due)
+    d.effects.push({ type: 'notify', event: 'needs-you', account: s.account, message: IN_DOUBT });
   announce(d, after);
   return { session: s, effects: d.effects };
 }

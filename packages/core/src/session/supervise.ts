@@ -6,11 +6,11 @@ import { KEEP_CONVERSATION_MS } from '../planner.ts';
 import { mayBill } from '../quota.ts';
 import { recovery, type Standing } from '../standing.ts';
 import { MINUTE, SECOND } from '../time.ts';
-import { type Draft, reached } from './draft.ts';
+import { type Draft, reached, shun } from './draft.ts';
 import { end } from './ending.ts';
 import { keepHeld, shouldHold } from './hold.ts';
 import { lowTime, meter, projectedRoom } from './meter.ts';
-import { accountOf, needOf, standingsOf, successorOf } from './options.ts';
+import { accountOf, idleStandings, needOf, standingsOf, successorOf } from './options.ts';
 import { isBusy, type Launch, type Session } from './state.ts';
 import { cutShort } from './turns.ts';
 
@@ -78,7 +78,7 @@ function enforceWrapUp(d: Draft, launch: Launch): void {
   const longCall = Object.values(launch.tools).some((tool) => d.w.now - tool.since > SUBAGENT_SILENCE_MS);
   if (longCall && !launch.dialog && ask.cause !== 'drain') return;
   cutShort(d, launch, ask.cause === 'drain' ? 'drain' : 'quota');
-  d.s.shun = launch.account;
+  shun(d, launch.account);
   end(d, launch, 'it did not finish its wrap-up in time');
 }
 
@@ -106,8 +106,7 @@ function superviseIdle(d: Draft, launch: Launch, standings: Standing[]): void {
   const { s } = d;
   if (launch.ask?.deliveredAt === null) launch.ask = null;
   if (s.due || s.checking !== null || launch.turnEndedAt !== null) return;
-  const atHome = standings.filter(({ account }) => account.provider === launch.provider);
-  const next = successorOf(d, atHome, launch.account);
+  const next = successorOf(d, idleStandings(d, standings, launch.provider), launch.account);
   if (s.drain) {
     s.prefer = next?.account.id ?? launch.account;
     end(d, launch, 'the user drained it');

@@ -5,7 +5,7 @@ import type { NoteFacts } from '../note.ts';
 import { leftPct } from '../quota.ts';
 import type { Signal } from '../signal.ts';
 import { backoff, MINUTE, SECOND } from '../time.ts';
-import { type Draft, finish, needUser, record } from './draft.ts';
+import { type Draft, finish, needUser, record, shun } from './draft.ts';
 import { unread } from './meter.ts';
 import { accountOf, needOf } from './options.ts';
 import type { CheckResult } from './protocol.ts';
@@ -69,17 +69,22 @@ export function leaveTurn(launch: Launch): void {
   launch.tools = Object.fromEntries(Object.entries(launch.tools).filter(([, { agent }]) => agent !== null));
 }
 
+/** The agent had ended its turn, and is only at work on the request for a note that followed. */
+export const isOnlyAsked = ({ ask }: Launch): boolean => ask?.kind === 'wrap-up' && ask.cause === 'turn-ended';
+
 /** Work was cut short against the agent's will, so it is owed a continue unless its note says otherwise. */
 export function cutShort(d: Draft, launch: Launch, cause: ContinueCause): void {
-  const onlyAsked = launch.ask?.kind === 'wrap-up' && launch.ask.cause === 'turn-ended';
-  if (!heedNote(d, launch) && !d.s.halt && (!onlyAsked || launch.unanswered !== null)) {
+  const onlyAsked = isOnlyAsked(launch);
+  if (!heedNote(d, launch) && !d.s.halt) {
     d.s.checking = null;
-    owe(d, cause, launch.unanswered);
+    d.s.inDoubt = onlyAsked && launch.unanswered === null && noteAge(d, launch) !== 'current';
+    if (!d.s.inDoubt) owe(d, cause, launch.unanswered);
   }
   leaveTurn(launch);
   // Any other wrap-up still holds: the agent acts on it if the vendor continues the turn by itself.
   if (onlyAsked) launch.ask = null;
   launch.subagents = [];
+  launch.subagentsCut = false;
   launch.unanswered = null;
   launch.carrying = [];
 }
@@ -123,38 +128,45 @@ export function turnFailed(
   }
 }
 
-function mayHaveWoundDown(d: Draft, launch: Launch): boolean {
+/** The end of a turn near a limit may be the vendor's doing, so the agent is asked for a note that says. */
+function askIfWoundDown(d: Draft, launch: Launch): void {
+  const { s, w } = d;
   const account = accountOf(d, launch.account);
-  if (!account || !d.w.traits[launch.provider]?.windsDown) return false;
-  const rooms = headrooms(account, needOf(d), d.w.policy, d.w.now);
+  if (!account || !w.traits[launch.provider]?.windsDown) return;
+  const rooms = headrooms(account, needOf(d), w.policy, w.now);
   // The reading of a turn's last request comes after its end.
-  const left = (room: Headroom) => leftPct(room.window, d.w.now) - room.burn * Math.min(1, unread(launch, room));
-  const canAsk = rooms.every(({ room, burn }) => room >= burn);
-  return canAsk && rooms.some((room) => left(room) <= WIND_DOWN_LEFT_PCT);
+  const left = (room: Headroom) => leftPct(room.window, w.now) - room.burn * Math.min(1, unread(launch, room));
+  if (rooms.every((room) => left(room) > WIND_DOWN_LEFT_PCT)) return;
+  s.inDoubt = rooms.some(({ room, burn }) => room < burn);
+  if (s.inDoubt) return;
+  launch.ask = { kind: 'wrap-up', cause: 'turn-ended', id: ++s.serial, postedAt: w.now, deliveredAt: w.now };
+  launch.sending = { via: 'wake', since: w.now, submitted: false };
+  d.effects.push({ type: 'wake', token: launch.token, id: s.serial, brief: { ask: 'turn-ended' } });
 }
 
 /** The agent has ended its turn, and its subagents are through. */
 export function judgeTurn(d: Draft, launch: Launch): void {
-  const { s, w } = d;
+  const { s } = d;
   const ask = launch.ask?.deliveredAt ? launch.ask : null;
+  // The main agent may never have heard of what stopped its subagents, whose work is unfinished all the same.
+  const cut = launch.subagentsCut ? (s.drain ? 'drain' : 'quota') : null;
+  launch.subagentsCut = false;
   launch.turnEndedAt = null;
   if (launch.ask?.kind === 'wrap-up') launch.ask = null;
   if (s.halt || s.due || heedNote(d, launch)) return;
 
   const saysContinue = noteAge(d, launch) === 'current';
-  const cause = ask?.kind === 'wrap-up' ? ask.cause : null;
+  const cause = ask?.kind === 'wrap-up' ? ask.cause : cut;
   if (cause === 'turn-ended' ? saysContinue : cause !== null) {
     owe(d, cause === 'drain' ? 'drain' : 'quota');
     // Without its subagents the account may look fine again, and would take the session back only to run low.
-    if (cause === 'quota') s.shun = launch.account;
+    if (cause === 'quota') shun(d, launch.account);
   } else if (s.until) {
     startCheck(d);
   } else if (ask && saysContinue && launch.low) {
     owe(d, 'quota');
-  } else if (cause === null && s.inbox.length === 0 && mayHaveWoundDown(d, launch)) {
-    launch.ask = { kind: 'wrap-up', cause: 'turn-ended', id: ++s.serial, postedAt: w.now, deliveredAt: w.now };
-    launch.sending = { via: 'wake', since: w.now, submitted: false };
-    d.effects.push({ type: 'wake', token: launch.token, id: s.serial, brief: { ask: 'turn-ended' } });
+  } else if (cause === null && s.inbox.length === 0) {
+    askIfWoundDown(d, launch);
   }
 }
 

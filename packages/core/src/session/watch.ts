@@ -7,6 +7,7 @@ import { interrupted } from './hear.ts';
 import { planOf, standingsOf } from './options.ts';
 import type { Sight } from './protocol.ts';
 import { isBusy, type Launch } from './state.ts';
+import { isOnlyAsked } from './turns.ts';
 
 /** A CLI submits its prompt about a second after it starts. */
 const SUBMIT_MS = 10 * SECOND;
@@ -70,6 +71,7 @@ export function wakeFailed(d: Draft, launch: Launch): void {
   if (launch.sending?.via !== 'wake' || launch.sending.submitted) return;
   launch.sending = null;
   launch.carrying = [];
+  d.s.inDoubt = isOnlyAsked(launch);
   launch.ask = null;
   if (!d.s.due) return;
   d.s.prefer = launch.account;

@@ -7,8 +7,8 @@ import { HOUR, MINUTE, SECOND } from '../time.ts';
 import { after, broken, note, type Stage } from './stage.ts';
 
 export const TRAITS: Record<string, Traits> = {
-  north: { wakeMs: 5 * SECOND, wakesAfterLimit: false, windsDown: true },
-  south: { wakeMs: 15 * SECOND, wakesAfterLimit: true, windsDown: false },
+  north: { wakeMs: 5 * SECOND, windsDown: true },
+  south: { wakeMs: 15 * SECOND, windsDown: false },
 };
 
 interface Meter extends Pick<QuotaWindow, 'key' | 'span' | 'scope'> {

@@ -24,9 +24,6 @@ export const claude: Provider = {
     traits: {
       // A wake takes about 100 ms. This leaves room for the user's own prompt hooks and a loaded machine.
       wakeMs: 5000,
-      // At a limit the CLI holds a wake back until the reset that it knows, or for good behind its limit menu.
-      // After the reset a wake works, but the CLI's own auto-continue still follows it.
-      wakesAfterLimit: false,
       windsDown: true,
     },
     parseArgs: (args, cwd) => parseArgs(args, cwd, claudeProfile.ordinaryHome(process.env as Env)),

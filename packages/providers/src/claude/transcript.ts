@@ -58,6 +58,10 @@ export const isAnswer = ({ type, message, isApiErrorMessage }: Entry): boolean =
 export const isInterruption = ({ type, message, origin }: Entry): boolean =>
   type === 'user' && !origin && /^\[Request interrupted by user( for tool use)?\]$/.test(textOf(message?.content));
 
+/** What /model and /effort print. Only the status line has the new value in the CLI's own spelling. */
+export const isAdjustment = ({ type, message }: Entry): boolean =>
+  type === 'user' && /^<local-command-stdout>.*\b(model|effort)\b/i.test(textOf(message?.content));
+
 /** Task notifications, wakes, other sessions' messages and the built-in auto-continue. */
 export const isVendorPrompt = (prompt: string): boolean =>
   /^\s*(<(task-notification|teammate-message|cross-session-message|channel)[\s>]|Your claude\.ai usage limit has reset\.)/.test(

@@ -6,7 +6,7 @@ import { START_ON_DEFAULT_MODEL } from './hooks.ts';
 import { effortChange, isNarrower, mergeChanges, modeChange, modelChange } from './intent.ts';
 import { maybe, parseAs } from './json.ts';
 import { readingTracker } from './readings.ts';
-import { isAnswer, isInterruption, isVendorPrompt, limitOf, readEntry } from './transcript.ts';
+import { isAdjustment, isAnswer, isInterruption, isVendorPrompt, limitOf, readEntry } from './transcript.ts';
 
 const text = maybe(v.string());
 const Payload = v.object({
@@ -180,6 +180,7 @@ export function translator(): Translator {
       // A fork copies old records, and /resume opens a transcript that is full of them.
       if (!entry || at < startedAt) return [];
       if (isInterruption(entry)) return [{ type: 'interrupted' }];
+      if (isAdjustment(entry)) return [{ type: 'adjusted' }];
       const spent = limitOf(entry);
       if (spent) {
         limit = { signal: { ...failed('limit', 'usage limit reached'), ...spent }, at, told: true };

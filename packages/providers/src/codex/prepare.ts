@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import { parse } from 'smol-toml';
 import * as v from 'valibot';
+import { isCheckout } from '../checkout.ts';
 import type { Cli, Home, Readiness, SessionSetting } from '../provider.ts';
 import { AppServerError, type Call, listModels, withAppServer } from './app-server.ts';
 import { carryHookConsent, folderVerdict, type Ledger, type ListedHook } from './consent.ts';
@@ -70,9 +71,8 @@ const ledgersOf = (home: Home, files: string[]): Ledger[] =>
 
 /** The checkout around `dir` and, for a worktree, its main checkout, whose trust it has. */
 function checkoutsAround(dir: string): string[] {
-  const marker = join(dir, '.git');
-  if (!existsSync(marker)) return dir === dirname(dir) ? [] : checkoutsAround(dirname(dir));
-  const main = /^gitdir: (.*)\/[^/]+\/worktrees\/[^/]+$/m.exec(readGitLink(marker))?.[1];
+  if (!isCheckout(dir)) return dir === dirname(dir) ? [] : checkoutsAround(dirname(dir));
+  const main = /^gitdir: (.*)\/[^/]+\/worktrees\/[^/]+$/m.exec(readGitLink(join(dir, '.git')))?.[1];
   return main ? [dir, resolve(dir, main)] : [dir];
 }
 

@@ -71,9 +71,21 @@ test.each([
   [{}, ours.slice(1), 'dialog', true],
   [{}, [...ours, listed('/project/.codex/hooks.json:stop:0:0', { enabled: false })], 'dialog', true],
 ])('prepare under %j, case %#', async (config, hooks, kind, asks) => {
-  const cli = scriptedCli(answers(config, hooks));
-  const { obstacle, asksPermission } = await codex.long.prepare(cli, settingIn(cli.root));
+  const cwd = scratch();
+  const cli = scriptedCli(answers({ ...config, projects: { [cwd]: { trust_level: 'trusted' } } }, hooks));
+  const { obstacle, asksPermission } = await codex.long.prepare(cli, settingIn(cwd));
   expect([obstacle?.kind, asksPermission]).toEqual([kind, asks]);
+});
+
+test("an empty .git is no checkout, so it does not cut a folder off from its checkout's trust", async () => {
+  const root = scratch();
+  const cli = scriptedCli(answers({ projects: { [root]: { trust_level: 'trusted' } } }, ours));
+  const obstacle = async () => (await codex.long.prepare(cli, settingIn(join(root, 'sub')))).obstacle;
+  put(join(root, '.git/HEAD'), '');
+  mkdirSync(join(root, 'sub/.git'), { recursive: true });
+  expect(await obstacle()).toBeNull();
+  put(join(root, 'sub/.git/HEAD'), '');
+  expect((await obstacle()).reason).toContain('does not trust');
 });
 
 test("consent carries over from a sibling for the same hash and a worktree's main checkout, and no further", async () => {

@@ -39,7 +39,7 @@ export const codex: Provider = {
   removeHome,
   headless,
   long: {
-    traits: { wakeMs: WAKE_MS, wakesAfterLimit: false, windsDown: false },
+    traits: { wakeMs: WAKE_MS, windsDown: false },
     parseArgs,
     prepare,
     launch,

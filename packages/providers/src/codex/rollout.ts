@@ -35,16 +35,26 @@ const RateLimits = v.pipe(
   ),
 );
 
+const Settings = v.object({
+  model: v.string(),
+  approval_policy: v.union([v.string(), v.record(v.string(), v.unknown())]),
+  approvals_reviewer: text,
+  active_permission_profile: v.nullish(v.object({ id: v.string() })),
+});
+export type Settings = v.InferOutput<typeof Settings>;
+
 const Entry = v.variant('type', [
   v.object({ type: v.literal('task_started') }),
   v.object({
     type: v.literal('turn_context'),
-    model: v.string(),
+    ...Settings.entries,
     effort: text,
-    approval_policy: v.union([v.string(), v.record(v.string(), v.unknown())]),
-    approvals_reviewer: text,
     sandbox_policy: v.object({ type: v.string() }),
-    active_permission_profile: v.nullish(v.object({ id: v.string() })),
+  }),
+  // What /permissions or /model changed. No turn may follow to say so before the launch ends.
+  v.object({
+    type: v.literal('thread_settings_applied'),
+    thread_settings: v.object({ ...Settings.entries, reasoning_effort: text }),
   }),
   // Written as soon as a response ends. Its token_count waits for the tool calls in that response.
   v.object({ type: v.literal('token_usage_record') }),

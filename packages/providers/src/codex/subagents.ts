@@ -38,9 +38,9 @@ function newEntries(rollout: Rollout, at: number): Entry[] {
 export function watchSubagents() {
   const working = new Map<string, Rollout | null>();
 
-  function end(agent: string): Signal[] {
+  function end(agent: string, refused = false): Signal[] {
     working.delete(agent);
-    return [{ type: 'subagent-end', agent }];
+    return [{ type: 'subagent-end', agent, ...(refused && { refused }) }];
   }
 
   function start(agent: string): Signal[] {

@@ -79,6 +79,17 @@ test('the intent is reported in the parts that changed', () => {
   expect(changes[1]).not.toHaveProperty('tier');
 });
 
+test('settings that change between turns are reported at once', () => {
+  const [context] = records('turn', 'turn_context');
+  const applied = (settings) => {
+    const thread_settings = { model: 'gpt-6-luna', reasoning_effort: 'max', approval_policy: 'never', ...settings };
+    return { record: { type: 'event_msg', payload: { type: 'thread_settings_applied', thread_settings } } };
+  };
+  const narrowed = applied({ approval_policy: 'on-request', active_permission_profile: { id: ':workspace' } });
+  const [, first, second] = play([context, narrowed, applied({ model: 'gpt-6-sol' })]).map(({ change }) => change);
+  expect([first.permission, second]).toEqual(['guarded', { tier: 1, spelling: { model: 'gpt-6-sol' } }]);
+});
+
 test('a request that a model reviews is no dialog', () => {
   const context = changed(records('approval', 'turn_context')[0], { approvals_reviewer: 'auto_review' });
   expect(only(play([context, hook('approval', 'PermissionRequest')]), 'dialog')).toEqual([]);

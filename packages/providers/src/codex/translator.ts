@@ -8,7 +8,7 @@ import { combineChanges } from './intent-flags.ts';
 import { type Mode, modeChange } from './mode.ts';
 import { DEFAULT_EFFORT, effortChange, modelChange, tierOf } from './models.ts';
 import { windowsOf } from './quota.ts';
-import { type Entry, quotaReader, readEntry } from './rollout.ts';
+import { type Entry, quotaReader, readEntry, type Settings } from './rollout.ts';
 import { isSideThread } from './rollout-file.ts';
 import { watchSubagents } from './subagents.ts';
 
@@ -21,12 +21,16 @@ const Payload = v.object({
   tool_name: v.optional(v.string(), ''),
   tool_use_id: v.optional(v.string()),
   status: v.optional(v.string()),
+  error: v.fallback(v.string(), ''),
 });
 type Payload = v.InferOutput<typeof Payload>;
 
 const QUESTION_TOOL = 'request_user_input';
 const CHANGES_NO_FILE =
   /^(update_plan|view_image|web_search|request_user_input|(get|create|update)_goal|collaboration\w+)$/;
+
+/** The errors of a request that Codex does not retry. Its hook gives only the message. */
+const REFUSAL = /hit your usage limit|token could not be refreshed/;
 
 /** Codex falls back to this model by itself at a limit, so it is nobody's intent. */
 const RESERVE_MODEL = 'gpt-reserve';
@@ -40,19 +44,20 @@ export function createTranslator(): Translator {
   let reviewer = 'user';
   let spent: QuotaWindow[] = [];
 
-  function intentSignals(context: Extract<Entry, { type: 'turn_context' }>): Signal[] {
-    model = context.model;
-    reviewer = context.approvals_reviewer ?? 'user';
-    const profile = context.active_permission_profile?.id;
-    const mode: Mode = {
-      ...(profile ? { profile } : { sandbox: context.sandbox_policy.type }),
-      approval: context.approval_policy,
-      reviewer,
-    };
-    const stated: IntentChange[] = [modeChange(mode)];
-    if (model !== RESERVE_MODEL) stated.push(modelChange(model), effortChange(context.effort ?? DEFAULT_EFFORT));
-    const changed = stated.filter((change, part) => reported.get(part) !== JSON.stringify(change));
-    for (const [part, change] of stated.entries()) reported.set(part, JSON.stringify(change));
+  function intentSignals(settings: Settings, effort?: string | null, sandbox?: string): Signal[] {
+    model = settings.model;
+    reviewer = settings.approvals_reviewer ?? 'user';
+    const profile = settings.active_permission_profile?.id;
+    const mode: Mode = { ...(profile ? { profile } : { sandbox }), approval: settings.approval_policy, reviewer };
+    // /permissions always names a profile, so settings with neither that nor a sandbox leave the mode as it was.
+    const stated: (IntentChange | undefined)[] = [profile || sandbox ? modeChange(mode) : undefined];
+    if (model !== RESERVE_MODEL) stated.push(modelChange(model), effortChange(effort ?? DEFAULT_EFFORT));
+    const changed: IntentChange[] = [];
+    for (const [part, change] of stated.entries()) {
+      if (!change || reported.get(part) === JSON.stringify(change)) continue;
+      reported.set(part, JSON.stringify(change));
+      changed.push(change);
+    }
     return changed.length > 0 ? [{ type: 'intent', change: combineChanges(changed) }] : [];
   }
 
@@ -70,7 +75,9 @@ export function createTranslator(): Translator {
         spent = [];
         return [];
       case 'turn_context':
-        return intentSignals(entry);
+        return intentSignals(entry, entry.effort, entry.sandbox_policy.type);
+      case 'thread_settings_applied':
+        return intentSignals(entry.thread_settings, entry.thread_settings.reasoning_effort);
       case 'token_usage_record':
         return [{ type: 'answered' }];
       case 'token_count':
@@ -94,7 +101,7 @@ export function createTranslator(): Translator {
       case 'PreModelRequest':
         return [...(agent ? subagents.request(agent, payload.transcript_path) : []), { type: 'request', agent }];
       case 'PostModelRequest':
-        return agent && payload.status === 'failed' ? subagents.end(agent) : [];
+        return agent && payload.status === 'failed' ? subagents.end(agent, REFUSAL.test(payload.error)) : [];
       case 'PreToolUse':
         if (tool === QUESTION_TOOL)
           return [{ type: 'dialog', dialog: { kind: 'question', about: 'an answer to its question' } }];
