@@ -9,10 +9,11 @@ import type { Env } from '@aiq/providers/provider';
 import { deletePending, listPending, type Pending } from '@aiq/store/outbox';
 import { insertTask, isQueuePaused, openTasks, setQueuePaused, taskById } from '@aiq/store/tasks';
 import type { Services } from '../daemon.ts';
+import { portableEnv } from '../environment.ts';
 import { notify } from '../notifier.ts';
 import { vet } from './candidates.ts';
 import { createEngine, type OpenTask, type Owed, type Stepped } from './engine.ts';
-import { deleteTaskEnv, storeTaskEnv, taskEnv } from './environment.ts';
+import { taskEnv, taskEnvFile } from './environment.ts';
 import { clearUpAfter } from './milestone.ts';
 import { type AddRequest, draftTask } from './new-task.ts';
 import { removeOldLogs } from './tidy.ts';
@@ -57,7 +58,7 @@ export function createQueue(services: Services) {
       await notify(services, { event, workspace: task.workspace, account, message });
     } else if (task?.end) {
       const env = taskEnv(services, owner);
-      deleteTaskEnv(paths, owner);
+      taskEnvFile(paths, owner).delete();
       if (task.milestones > 0) await work.lastRestorePoint(task, env);
     }
     deletePending(db, id);
@@ -205,7 +206,7 @@ export function createQueue(services: Services) {
     add(request: AddRequest): TaskView {
       const env = request.env ?? userEnv;
       const record = draftTask(pool, request, env);
-      storeTaskEnv(paths, record.task.id, env);
+      taskEnvFile(paths, record.task.id).write(portableEnv(env));
       insertTask(db, record);
       const open = { ...record, vetted: {} };
       tasks.set(record.task.id, open);
@@ -221,7 +222,7 @@ export function createQueue(services: Services) {
       const open = find(id);
       const reopens = open.task.end !== null;
       const stepped = engine.commit(open, command);
-      if (!open.task.end && (env || reopens)) storeTaskEnv(paths, id, env ?? userEnv);
+      if (!open.task.end && (env || reopens)) taskEnvFile(paths, id).write(portableEnv(env ?? userEnv));
       // What the user approved was priced with these findings. They are checked again before the run.
       const aged = Object.entries(open.vetted).map(([account, facts]) => [account, { ...facts, at: 0 }]);
       open.vetted = open.task.proposal ? Object.fromEntries(aged) : {};

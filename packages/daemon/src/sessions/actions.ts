@@ -18,7 +18,7 @@ import { takeRestorePoint } from '../restore-point.ts';
 import { endLaunch } from './end-launch.ts';
 import type { Engine } from './engine.ts';
 import type { Inspector } from './inspector.ts';
-import { deleteEnv, type Live } from './live.ts';
+import { type Live, sessionEnvFile } from './live.ts';
 import { archive, removeNotesBefore } from './notes.ts';
 import type { Panes } from './panes.ts';
 import { promptFor } from './prompt.ts';
@@ -143,7 +143,7 @@ export async function act(
       await notify(services, { event: action.event, workspace, account: action.account, message: action.message });
       break;
     case 'close':
-      deleteEnv(services.pool.paths, id);
+      sessionEnvFile(services.pool.paths, id).delete();
       await panes.kill(live);
       break;
   }

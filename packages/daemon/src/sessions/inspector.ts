@@ -116,7 +116,8 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
 
     async look(live: Live, launch: Launch): Promise<Sight> {
       const [pane, all] = await Promise.all([panes.find(live), listProcesses()]);
-      const { commands } = classify(all, factsOf(live, launch));
+      // What runs before the agent's first call is the CLI's own start-up.
+      const commands = launch.editedAt === 0 ? [] : classify(all, factsOf(live, launch)).commands;
       return sightOf(
         live,
         launch,

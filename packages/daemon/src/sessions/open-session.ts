@@ -13,7 +13,7 @@ import { channels } from '../notify/send.ts';
 import { machineHazards } from '../os/night-hazards.ts';
 import { serviceSetting } from '../service-setting.ts';
 import { utterancesAt } from './handoff.ts';
-import { allowedFor, deleteEnv, type Live, storeEnv } from './live.ts';
+import { allowedFor, type Live, sessionEnvFile } from './live.ts';
 import { draftSession, type StartRequest } from './new-session.ts';
 import { makeNotesDir } from './notes.ts';
 
@@ -103,7 +103,7 @@ export async function openSession(daemon: Daemon, request: StartRequest): Promis
   } catch (error) {
     throw new UserError(`Cannot keep notes in ${workspace}: ${(error as Error).message}.`);
   }
-  storeEnv(pool.paths, live.id, live.env);
+  sessionEnvFile(pool.paths, live.id).write(live.env);
   try {
     sessions.engine.dispatch(live, { type: 'created' }, () => {
       lockWorkspace(pool.db, workspace, live.id);
@@ -111,7 +111,7 @@ export async function openSession(daemon: Daemon, request: StartRequest): Promis
       rememberEarlierPrompts(daemon, live);
     });
   } catch (error) {
-    deleteEnv(pool.paths, live.id);
+    sessionEnvFile(pool.paths, live.id).delete();
     throw error;
   }
   sessions.adopt(live);

@@ -15,7 +15,7 @@ import { createEngine } from './engine.ts';
 import { type Feed, openFeed } from './feed.ts';
 import { createInspector } from './inspector.ts';
 import { createLaunchDir, syncLaunchDir } from './launch-files.ts';
-import { type Live, launchDir, storedEnv } from './live.ts';
+import { type Live, launchDir, sessionEnvFile } from './live.ts';
 import { createPanes } from './panes.ts';
 import { createScout } from './scout.ts';
 import { statusBar } from './status-bar.ts';
@@ -124,7 +124,7 @@ export function createSupervisor(services: Services) {
 
   const toLive = (record: SessionRecord): Live => {
     const { id } = record.state;
-    return { ...record, id, spec: sessionSpec(pool.db, id), env: storedEnv(pool.paths, id) ?? userEnv };
+    return { ...record, id, spec: sessionSpec(pool.db, id), env: sessionEnvFile(pool.paths, id).read() ?? userEnv };
   };
 
   function adopt(live: Live): void {
