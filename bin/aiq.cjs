@@ -5,8 +5,16 @@ const { Script } = require('node:vm');
 const root = __dirname.slice(0, -'/bin'.length);
 const dist = fs.existsSync(`${root}/dist/main.cjs`) ? `${root}/dist` : require('./first-run.cjs').bundles(root);
 const cacheDir = `${dist}/compiled`;
-/** A cache has only the functions that have run so far. Adding those of other paths costs a run about 3 ms. */
-const TOP_UP_CHANCE = 1 / 20;
+const args = process.argv.slice(2);
+const isShim = /^--shim-(plan|run)$/.test(args[0] ?? '');
+/**
+ * V8 compiles a function when it first runs, so each kind of call has its own cache, which its first success writes.
+ * The kind is the command, or the shim's mode and provider, and the first flag after them.
+ */
+const kind = [
+  ...(isShim ? [args[0], args[3]] : args.slice(0, 2)),
+  args.slice(2).find((word) => /^--?[a-z-]+$/.test(word)),
+].join('_');
 /** @type {Map<string, { exports: any }>} */
 const loaded = new Map();
 
@@ -32,11 +40,12 @@ function load(name) {
   const filename = `${dist}/${name}`;
   const fd = fs.openSync(filename, 'r');
   const { ino, size, ctimeMs } = fs.fstatSync(fd);
-  const source = fs.readFileSync(fd, 'utf8');
+  // Bundles are ASCII, which needs no decoding.
+  const source = fs.readFileSync(fd, 'latin1');
   fs.closeSync(fd);
   // V8 checks a cache against its own version, but of the source only the length.
   const stamp = Buffer.from(`${ino} ${size} ${ctimeMs}\n`);
-  const cache = `${cacheDir}/${name}-${process.version}`;
+  const cache = `${cacheDir}/${name}_${encodeURIComponent(kind)}_${process.version}`;
   let cachedData;
   try {
     const bytes = fs.readFileSync(cache);
@@ -46,7 +55,7 @@ function load(name) {
     filename,
     cachedData,
   });
-  if (!cachedData || script.cachedDataRejected || Math.random() < TOP_UP_CHANCE)
+  if (!cachedData || script.cachedDataRejected)
     process.once('exit', (code) => code === 0 && saveCode(cache, stamp, script));
   const bundle = { exports: {} };
   loaded.set(name, bundle);
@@ -57,5 +66,5 @@ function load(name) {
 }
 
 // A shim has nothing for the command line's parser to do.
-if (/^--shim-(plan|run)$/.test(process.argv[2] ?? '')) load('shim-launch.cjs').launch(process.argv.slice(2));
+if (isShim) load('shim-launch.cjs').launch(args);
 else load('main.cjs');

@@ -1,4 +1,4 @@
-// Usage: bundle.mjs [FOLDER]     Builds dist/, or FOLDER: one small bundle for the command line, and one for each command, which loads only when it runs.
+// Usage: bundle.mjs [FOLDER]     Builds dist/, or FOLDER: one bundle for the command line with its quickest commands, and one for each other command.
 import { mkdirSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,7 +9,11 @@ import { sqliteInside } from './bundle-sqlite.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = process.argv[2] ?? join(root, 'dist');
-const commands = readdirSync(join(root, 'packages/cli/src/commands')).filter((name) => /^[\w-]+\.ts$/.test(name));
+/** People and scripts wait for these. Inside the command line's bundle they share its modules, which then load once. */
+const QUICK = ['run.ts', 'status.ts', 'long-list.ts', 'queue-list.ts'];
+const commands = readdirSync(join(root, 'packages/cli/src/commands')).filter(
+  (name) => /^[\w-]+\.ts$/.test(name) && !QUICK.includes(name),
+);
 
 // An installed copy has no workspace links.
 const alias = Object.fromEntries(
@@ -21,7 +25,9 @@ const commandsApart = {
   name: 'commands-apart',
   setup(bundler) {
     bundler.onResolve({ filter: /\/commands\/[\w-]+\.ts$/ }, ({ path, kind }) =>
-      kind === 'dynamic-import' ? { path: `./${basename(path, '.ts')}.cjs`, external: true } : undefined,
+      kind === 'dynamic-import' && commands.includes(basename(path))
+        ? { path: `./${basename(path, '.ts')}.cjs`, external: true }
+        : undefined,
     );
   },
 };
@@ -48,11 +54,15 @@ const { outputFiles } = await build({
   logLevel: 'warning',
 });
 
+/** esbuild leaves regular expressions as they are, and one wide character makes V8 keep a whole source at twice its size. */
+const ascii = (/** @type {string} */ code) =>
+  code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 // The entry goes last, since its presence says that the rest is there.
-for (const { path, contents } of [...(await bundleDashboard(root, alias)), ...outputFiles].toSorted(
+for (const { path, text } of [...(await bundleDashboard(root, alias)), ...outputFiles].toSorted(
   (a, b) => Number(a.path.endsWith('main.cjs')) - Number(b.path.endsWith('main.cjs')),
 )) {
   const target = join(dist, relative(join(root, 'dist'), path));
   mkdirSync(dirname(target), { recursive: true });
-  writeFileAtomic.sync(target, Buffer.from(contents), { fsync: false });
+  writeFileAtomic.sync(target, path.endsWith('.cjs') ? ascii(text) : text, { fsync: false });
 }

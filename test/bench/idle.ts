@@ -1,8 +1,8 @@
-/** The daemon between two polls, with every session's turn over, beside a Node process that only listens on a port. */
+/** The daemon between two polls, when each session has moved once and ended its turn, beside a bare Node server. */
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Session, World } from '@aiq/rehearsal/world';
-import { fakeSessions, tellFakes } from '../support/fake-claude.ts';
+import { fakeLaunches, fakeSessions, tellFakes } from '../support/fake-claude.ts';
 import type { Benchmark } from './benchmark.ts';
 import { inWorld } from './in-world.ts';
 import { childrenMark, cpuMs, daemonPid, megabytes } from './proc.ts';
@@ -13,7 +13,8 @@ const WATCH_MS = 30_000;
 const LOOK_MS = 250;
 
 async function idleDaemon(w: World, sessions: number): Promise<number> {
-  tellFakes(await fakeSessions(w, sessions), 'end of turn');
+  tellFakes(await fakeSessions(w, sessions), 'limit');
+  tellFakes(await fakeLaunches(w, 'b', sessions), 'end of turn');
   const allIdle = async () => (await w.json<Session[]>('long', 'list')).every(({ state }) => state === 'idle');
   await w.until('idle sessions', allIdle);
   return daemonPid(w);
