@@ -65,6 +65,11 @@ function load(name) {
   return bundle.exports;
 }
 
+// V8's defaults trade memory for speed in hot loops, which the daemon does not have: fifty moves leave it at 175 MB with
+// them, and at 65 MB with these. They come before the loading, since V8 rejects a cache from under other flags.
+if (args[0] === 'daemon' && args[1] === 'run')
+  require('node:v8').setFlagsFromString('--semi-space-growth-factor=1 --optimize-for-size --no-opt --no-maglev');
+
 // A shim has nothing for the command line's parser to do.
 if (isShim) load('shim-launch.cjs').launch(args);
 else load('main.cjs');

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { UserError } from '@aiq/core/errors';
 import { runDaemon } from '@aiq/daemon/main';
 import { startService } from '@aiq/daemon/os/service';
@@ -9,17 +8,10 @@ import { env } from '../context.ts';
 /** The exit code by which a service manager knows that the daemon did not stop at the user's wish. */
 const TERMINATED = 143;
 
-/**
- * V8's defaults trade memory for speed in hot loops, which a daemon that sleeps for weeks does not have. With them, one
- * burst of fifty moves leaves it at 175 MB; with these, at 65. They are set here to hold however the daemon is started.
- */
-const SMALL_HEAP = '--semi-space-growth-factor=1 --optimize-for-size --no-opt --no-maglev';
-
 export async function run({ background }: { background?: boolean }): Promise<void> {
   const paths = pathsFor(env);
   // Where there is a service, it is the one to run the daemon, so that it can restart it.
   if (background && (await startService(serviceSetting(paths, env)))) return;
-  setFlagsFromString(SMALL_HEAP);
   const end = await runDaemon(env);
   if (end === 'taken' && !background)
     throw new UserError(`A daemon is running for ${paths.data} already. \`aiq daemon stop\` stops it.`);
