@@ -18,6 +18,7 @@ function enterTurn({ s }: Draft, launch: Launch, at: number): void {
   launch.working = true;
   launch.turnEndedAt = null;
   launch.failure = null;
+  launch.subagentsCut = false;
   s.checking = null;
   s.inDoubt = false;
 }
@@ -129,7 +130,6 @@ export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
     case 'tool-start':
       launch.tools[signal.id] = { agent: signal.agent, since: at };
       if (signal.edits) launch.editedAt = at;
-      if (signal.agent === null) launch.subagentsCut = false;
       break;
     case 'tool-end':
       for (const [id, { agent }] of Object.entries(launch.tools)) {
@@ -140,7 +140,8 @@ export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
       if (!launch.subagents.includes(signal.agent)) launch.subagents.push(signal.agent);
       break;
     case 'subagent-end':
-      if (signal.refused && launch.turnEndedAt !== null) launch.subagentsCut = true;
+      // One that wraps up while its parent is at work has reported to it.
+      if (signal.refused || launch.working) launch.subagentsCut = signal.refused ?? false;
       if (launch.turnEndedAt !== null && launch.subagents.includes(signal.agent))
         launch.turnEndedAt = at + FOLLOW_UP_MS;
       launch.subagents = launch.subagents.filter((agent) => agent !== signal.agent);
@@ -187,7 +188,6 @@ export function interrupted(d: Draft, launch: Launch): void {
   leaveTurn(launch);
   launch.unanswered = null;
   launch.ask = null;
-  launch.subagentsCut = false;
   d.s.due = null;
   d.s.waiting = null;
   settleInbox(d, launch);

@@ -401,6 +401,12 @@ describe('an idle agent', () => {
       turn-end -> notify needs-you [idle]`);
   });
 
+  test('gets a message that was sent while the request for its note went astray', () => {
+    scene(pair).play(`
+      working, reading north1 95, turn-end, say more
+      +6s, gone -> end: it could not be woken, resume north1: continue (message) [starting]`);
+  });
+
   test('is asked again when it winds down again', () => {
     scene(alone).play(`
       working, reading north1 50, request, reading north1 50, request, reading north1 94, turn-end, works

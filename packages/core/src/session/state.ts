@@ -60,7 +60,7 @@ export interface Launch {
   /** Open tool calls by id. */
   tools: Record<string, { agent: string | null; since: number }>;
   subagents: string[];
-  /** A wrap-up or a refusal has stopped a subagent, and the main agent has done nothing since. */
+  /** A wrap-up or a refusal has stopped a subagent since the main agent's last request. */
   subagentsCut: boolean;
   /** When a note's status last became void. */
   promptedAt: number;

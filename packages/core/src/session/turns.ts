@@ -84,7 +84,6 @@ export function cutShort(d: Draft, launch: Launch, cause: ContinueCause): void {
   // Any other wrap-up still holds: the agent acts on it if the vendor continues the turn by itself.
   if (onlyAsked) launch.ask = null;
   launch.subagents = [];
-  launch.subagentsCut = false;
   launch.unanswered = null;
   launch.carrying = [];
 }
@@ -148,9 +147,8 @@ function askIfWoundDown(d: Draft, launch: Launch): void {
 export function judgeTurn(d: Draft, launch: Launch): void {
   const { s } = d;
   const ask = launch.ask?.deliveredAt ? launch.ask : null;
-  // The main agent may never have heard of what stopped its subagents, whose work is unfinished all the same.
+  // The main agent never heard of what stopped its subagents, whose work is unfinished all the same.
   const cut = launch.subagentsCut ? (s.drain ? 'drain' : 'quota') : null;
-  launch.subagentsCut = false;
   launch.turnEndedAt = null;
   if (launch.ask?.kind === 'wrap-up') launch.ask = null;
   if (s.halt || s.due || heedNote(d, launch)) return;

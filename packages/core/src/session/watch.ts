@@ -7,7 +7,7 @@ import { interrupted } from './hear.ts';
 import { planOf, standingsOf } from './options.ts';
 import type { Sight } from './protocol.ts';
 import { isBusy, type Launch } from './state.ts';
-import { isOnlyAsked } from './turns.ts';
+import { isOnlyAsked, owe } from './turns.ts';
 
 /** A CLI submits its prompt about a second after it starts. */
 const SUBMIT_MS = 10 * SECOND;
@@ -73,6 +73,7 @@ export function wakeFailed(d: Draft, launch: Launch): void {
   launch.carrying = [];
   d.s.inDoubt = isOnlyAsked(launch);
   launch.ask = null;
+  if (d.s.inbox.length > 0) owe(d, 'message');
   if (!d.s.due) return;
   d.s.prefer = launch.account;
   end(d, launch, 'it could not be woken');

@@ -5,6 +5,9 @@ import { type Entry, quotaReader, readEntry } from './rollout.ts';
 /** Only the newest records matter, and this holds them even after a very long tool output. */
 const MAX_READ_BYTES = 1 << 20;
 
+/** A limit or a sign-out. The hook of a failed request gives only the message. */
+const REFUSAL = /hit your usage limit|token could not be refreshed/;
+
 interface Rollout {
   path: string;
   offset: number;
@@ -38,7 +41,8 @@ function newEntries(rollout: Rollout, at: number): Entry[] {
 export function watchSubagents() {
   const working = new Map<string, Rollout | null>();
 
-  function end(agent: string, refused = false): Signal[] {
+  function end(agent: string, error = ''): Signal[] {
+    const refused = REFUSAL.test(error);
     working.delete(agent);
     return [{ type: 'subagent-end', agent, ...(refused && { refused }) }];
   }
@@ -63,8 +67,9 @@ export function watchSubagents() {
       return [...working].flatMap(([agent, rollout]) => {
         if (!rollout) return [];
         const entries = newEntries(rollout, at);
-        const ended = entries.some(({ type }) => type === 'task_complete' || type === 'turn_aborted');
-        return [...entries.flatMap(rollout.readQuota), ...(ended ? end(agent) : [])];
+        const last = entries.findLast(({ type }) => type === 'task_complete' || type === 'turn_aborted');
+        const error = last?.type === 'task_complete' ? last.error?.message : undefined;
+        return [...entries.flatMap(rollout.readQuota), ...(last ? end(agent, error) : [])];
       });
     },
   };

@@ -111,6 +111,9 @@ test("a subagent's own rollout gives its quota and its failure, but not what it 
   expect(outline(play([failed, request], translator))).toBe('subagent-end subagent-start request');
   appendFileSync(path, `${JSON.stringify(records('interrupted', 'turn_aborted')[0].record)}\n`);
   expect(outline(play(records('turn', 'task_complete'), translator))).toBe('subagent-end turn-end');
+  play([request], translator);
+  appendFileSync(path, `${JSON.stringify(records('goal-to-limit', 'task_complete').at(-1).record)}\n`);
+  expect(play(records('turn', 'task_complete'), translator)[0]).toEqual({ type: 'subagent-end', agent, refused: true });
 });
 
 test('only a new conversation replaces the current one, and the end of a replaced one is no quit', () => {

@@ -29,9 +29,6 @@ const QUESTION_TOOL = 'request_user_input';
 const CHANGES_NO_FILE =
   /^(update_plan|view_image|web_search|request_user_input|(get|create|update)_goal|collaboration\w+)$/;
 
-/** The errors of a request that Codex does not retry. Its hook gives only the message. */
-const REFUSAL = /hit your usage limit|token could not be refreshed/;
-
 /** Codex falls back to this model by itself at a limit, so it is nobody's intent. */
 const RESERVE_MODEL = 'gpt-reserve';
 
@@ -101,7 +98,7 @@ export function createTranslator(): Translator {
       case 'PreModelRequest':
         return [...(agent ? subagents.request(agent, payload.transcript_path) : []), { type: 'request', agent }];
       case 'PostModelRequest':
-        return agent && payload.status === 'failed' ? subagents.end(agent, REFUSAL.test(payload.error)) : [];
+        return agent && payload.status === 'failed' ? subagents.end(agent, payload.error) : [];
       case 'PreToolUse':
         if (tool === QUESTION_TOOL)
           return [{ type: 'dialog', dialog: { kind: 'question', about: 'an answer to its question' } }];
