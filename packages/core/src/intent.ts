@@ -38,3 +38,7 @@ export function spellingFor(intent: Intent, provider: string): Spelling {
 export function changeIntent(intent: Intent, provider: string, change: IntentChange): Intent {
   return { ...intent, ...change, spelling: { ...spellingFor(intent, provider), ...change.spelling, provider } };
 }
+
+/** One change that says what all of these do. A later one wins. */
+export const mergeChanges = (changes: IntentChange[]): IntentChange =>
+  changes.reduce((all, next) => Object.assign(all, next, { spelling: { ...all.spelling, ...next.spelling } }), {});

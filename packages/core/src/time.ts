@@ -3,6 +3,9 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** A past moment this far ahead of the clock shows that the clock was set back. */
+export const CLOCK_SET_BACK_MS = 5 * SECOND;
+
 /** The pause before try number `tries` + 1: `first`, then twice as long each time, up to `longest`. */
 export const backoff = (tries: number, first: number, longest: number): number => Math.min(longest, first * 2 ** tries);
 

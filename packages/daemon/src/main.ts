@@ -16,6 +16,7 @@ import { startHeartbeat } from './notifier.ts';
 import { keepAwake } from './os/awake.ts';
 import { startPolling } from './poller.ts';
 import { createQueue } from './queue/runner.ts';
+import { recordPulse } from './report/downtime.ts';
 import { createSupervisor } from './sessions/supervisor.ts';
 import { serveDashboard } from './web/listen.ts';
 
@@ -85,6 +86,8 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
   startHousekeeping(daemon);
   startHeartbeat(daemon);
   events.on('pulse', daemon.refresh);
+  // Last, since on a full disk it throws, and would keep later listeners from running.
+  events.on('pulse', () => recordPulse(pool));
   const pulse = setInterval(() => events.emit('pulse'), PULSE_MS);
   log.info({ pid: process.pid }, 'started');
 

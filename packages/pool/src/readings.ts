@@ -1,6 +1,7 @@
 /** What the pool learns about an account. Two accounts with one login share a quota, so both learn it. */
 import type { Bench, QuotaWindow } from '@aiq/core/account';
 import { benchAfterLimit, liftsBench, mergeWindows } from '@aiq/core/quota';
+import { CLOCK_SET_BACK_MS } from '@aiq/core/time';
 import type { Probe } from '@aiq/providers/provider';
 import { addReading, saveAccount, updateAccount } from '@aiq/store/accounts';
 import { type Pool, type PoolAccount, poolAccounts } from './pool.ts';
@@ -8,6 +9,10 @@ import { type Pool, type PoolAccount, poolAccounts } from './pool.ts';
 function updateQuota(pool: Pool, id: string, change: (account: PoolAccount) => Partial<PoolAccount>): void {
   pool.db.transaction(() => {
     const accounts = poolAccounts(pool);
+    // After the clock is set back, a figure from its future would outrank every new one.
+    for (const window of accounts.flatMap(({ windows }) => windows)) {
+      if (window.observedAt > Date.now() + CLOCK_SET_BACK_MS) window.observedAt = Date.now() - CLOCK_SET_BACK_MS;
+    }
     const source = accounts.find((account) => account.id === id);
     for (const account of accounts.filter((other) => other === source || (source && sameLogin(source, other)))) {
       const { reservePct: _reserve, leases: _leases, ...record } = { ...account, ...change(account) };

@@ -1,13 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { isCheckout } from '@aiq/providers/checkout';
 import type { Env } from '@aiq/providers/provider';
 import type { Config } from '@aiq/store/config';
 import { expandHome } from '@aiq/store/paths';
 import { realPath } from './clis.ts';
-
-/** A sandbox can leave an empty `.git` behind, which is no repository. */
-export const isCheckout = (dir: string): boolean =>
-  existsSync(join(dir, '.git')) && (existsSync(join(dir, '.git/HEAD')) || statSync(join(dir, '.git')).isFile());
 
 /** The git checkout around `cwd`, else `cwd`. */
 export function workspaceOf(cwd: string): string {

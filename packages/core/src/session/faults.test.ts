@@ -134,3 +134,10 @@ describe('a stall', () => {
       request             -> [working]`);
   });
 });
+
+test('after the clock is set back a dialog is still seen, and a finished turn still judged', () => {
+  scene([account('north1', 10)], { until: 'check' }).play(`
+    working, edits, clock-back 2
+    shows permission-dialog, +30s -> notify needs-you [needs-you]
+    shows nothing, turn-end       -> check [working]`);
+});

@@ -3,6 +3,7 @@
  * depends on which event came last.
  */
 import { announce } from './announce.ts';
+import { followClock } from './clock.ts';
 import { type Draft, reached, record, reopen, saveTree, shun } from './draft.ts';
 import { end, exited, gone, launchFailed, setAside } from './ending.ts';
 import { hear } from './hear.ts';
@@ -160,6 +161,7 @@ export function step(session: Session, event: SessionEvent, world: World): { ses
   const s: Session = { ...copy(session), wakeAt: null, wait: null, stall: null, outlook: null };
   const d: Draft = { s, w: world, effects: [], gated: 0 };
   if (s.launch && s.busySince !== null) s.launch.workedMs += Math.max(0, world.now - s.busySince);
+  if (s.launch) followClock(s.launch, world.now);
   apply(d, event);
   decide(d);
   s.busySince = s.launch && isAtWork(s.launch) ? world.now : null;

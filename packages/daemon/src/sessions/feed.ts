@@ -36,7 +36,7 @@ export function openFeed(
   { pool, log, events }: Services,
   engine: Engine,
   live: Live,
-  { token, provider, account, startedAt }: Launch,
+  { token, provider, account }: Launch,
   on: { paneDied(): void; tool(): void },
 ): Feed {
   const dir = launchDir(pool.paths, token);
@@ -59,7 +59,12 @@ export function openFeed(
     scheduled = false;
     const runtime = live.runtime.launch;
     if (runtime?.token !== token || live.state.launch?.token !== token) return;
-    const { heard, cursor, payloads, paneDied, skipped } = readBatch(dir, runtime, translator, startedAt);
+    const { heard, cursor, payloads, paneDied, skipped } = readBatch(
+      dir,
+      runtime,
+      translator,
+      live.state.launch.startedAt,
+    );
     for (const what of new Set(skipped)) log.warn({ launch: token }, `skipped ${what} that could not be read`);
     if (
       heard.length > 0 ||

@@ -1,6 +1,6 @@
 /** Looks at launches from outside: their panes, their processes and their CLIs' own state files. */
 import type { Sight } from '@aiq/core/session/protocol';
-import type { Launch } from '@aiq/core/session/state';
+import { isBusy, type Launch } from '@aiq/core/session/state';
 import { clip } from '@aiq/core/text';
 import { cliFor } from '@aiq/pool/clis';
 import { identify, isAlive } from '@aiq/pool/process-identity';
@@ -8,7 +8,7 @@ import type { LiveLaunch } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
 import { findAccount } from '@aiq/store/accounts';
 import type { Services } from '../daemon.ts';
-import { listProcesses } from '../os/processes.ts';
+import { listProcesses, type Process } from '../os/processes.ts';
 import { redact } from '../redact.ts';
 import type { Engine } from './engine.ts';
 import { classify, type LaunchFacts } from './launch-processes.ts';
@@ -21,10 +21,22 @@ export type Inspector = ReturnType<typeof createInspector>;
 /** Long enough for a tool call to have started its command, and for a burst of calls to cost one count. */
 const COUNT_DELAY_MS = 200;
 const LAST_LINES = 8;
+/** Half the time between two looks at a silent agent, and ample for a command to start after its hook. */
+const SHARED_LISTING_MS = 5000;
 
 export function createInspector({ pool, log }: Services, engine: Engine, panes: Panes, drain: (live: Live) => void) {
   const toCount = new Set<Live>();
   const dying = new Set<Live>();
+
+  let listing: { at: number; all: Promise<Process[]> } | undefined;
+
+  /** Agents that have long been silent at their work share a listing, which is most of what a look costs. */
+  function processesFor(launch: Launch): Promise<Process[]> {
+    const now = Date.now();
+    const serves = (at: number) => at - launch.heardAt > SHARED_LISTING_MS && Math.abs(now - at) < SHARED_LISTING_MS;
+    if (!listing || !isBusy(launch) || !serves(listing.at)) listing = { at: now, all: listProcesses() };
+    return listing.all;
+  }
 
   function factsOf({ runtime }: Live, { token, startedAt, editedAt }: Launch): LaunchFacts {
     const { process = null, commands = { at: 0, groups: [] } } = runtime.launch ?? {};
@@ -115,7 +127,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     },
 
     async look(live: Live, launch: Launch): Promise<Sight> {
-      const [pane, all] = await Promise.all([panes.find(live), listProcesses()]);
+      const [pane, all] = await Promise.all([panes.find(live), processesFor(launch)]);
       // What runs before the agent's first call is the CLI's own start-up.
       const commands = launch.editedAt === 0 ? [] : classify(all, factsOf(live, launch)).commands;
       return sightOf(

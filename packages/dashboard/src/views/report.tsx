@@ -107,6 +107,7 @@ export function Summary({ report, now }: { report: Report; now: number }) {
           'Starting and moving': length(time.moving_seconds),
           Idle: length(time.idle_seconds),
           'Needed you': length(time.needs_you_seconds),
+          Down: length(time.down_seconds),
         }}
       />
       <Part title="Accounts">

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import { refusal } from '@aiq/core/errors';
 import type { IntentChange } from '@aiq/core/intent';
+import { mergeChanges } from '@aiq/core/intent';
 import type { Home, NativeArgs } from '../provider.ts';
 import { conversations, isConversationId } from './conversations.ts';
 import { type Flag, lastValue, readFlags } from './flags.ts';
-import { EFFORTS, effortChange, MODES, mergeChanges, modeChange, modelChange } from './intent.ts';
+import { EFFORTS, effortChange, MODES, modeChange, modelChange } from './intent.ts';
 import { readFlagSettings } from './settings.ts';
 
 const REFUSED: [names: string, why: string][] = [

@@ -59,9 +59,6 @@ const widthOf = (mode: string): number => PERMISSIONS.indexOf(MODES.get(mode) ??
 
 export const isNarrower = (mode: string, than: string): boolean => widthOf(mode) < widthOf(than);
 
-export const mergeChanges = (changes: IntentChange[]): IntentChange =>
-  changes.reduce((all, next) => Object.assign(all, next, { spelling: { ...all.spelling, ...next.spelling } }), {});
-
 export const modeFor = (intent: Intent): string | undefined =>
   spellingFor(intent, 'claude').mode ?? (intent.permission === null ? undefined : MODE_OF[intent.permission]);
 

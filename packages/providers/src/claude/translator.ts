@@ -1,9 +1,10 @@
 import type { IntentChange } from '@aiq/core/intent';
+import { mergeChanges } from '@aiq/core/intent';
 import type { Dialog, Failure, Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
 import type { Translator } from '../provider.ts';
 import { START_ON_DEFAULT_MODEL } from './hooks.ts';
-import { effortChange, isNarrower, mergeChanges, modeChange, modelChange } from './intent.ts';
+import { effortChange, isNarrower, modeChange, modelChange } from './intent.ts';
 import { maybe, parseAs } from './json.ts';
 import { readingTracker } from './readings.ts';
 import { isAdjustment, isAnswer, isInterruption, isVendorPrompt, limitOf, readEntry } from './transcript.ts';

@@ -1,4 +1,4 @@
-import { type Intent, type IntentChange, spellingFor } from '@aiq/core/intent';
+import { type Intent, spellingFor } from '@aiq/core/intent';
 import type { Models } from '../provider.ts';
 import { configFlag } from './inline-toml.ts';
 import { type Mode, modeFlags, modeFor } from './mode.ts';
@@ -30,11 +30,4 @@ export function intentFlags(intent: Intent, models: Models, known: Known = {}): 
     ...(effort && effort !== DEFAULT_EFFORT ? configFlag('model_reasoning_effort', effort) : []),
     ...modeFlags(known.mode ?? modeFor(intent)),
   ];
-}
-
-export function combineChanges(changes: IntentChange[]): IntentChange {
-  return changes.reduce(
-    (all, next) => Object.assign(all, next, { spelling: { ...all.spelling, ...next.spelling } }),
-    {},
-  );
 }

@@ -2,9 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs as tokenize } from 'node:util';
 import { refusal } from '@aiq/core/errors';
+import { mergeChanges } from '@aiq/core/intent';
 import type { NativeArgs } from '../provider.ts';
 import { isTable } from './inline-toml.ts';
-import { combineChanges } from './intent-flags.ts';
 import { BYPASS, completeMode, GUARDED, type Mode, modeChange } from './mode.ts';
 import { effortChange, modelChange } from './models.ts';
 import { overridesIn, parseOverride, tableAt } from './overrides.ts';
@@ -154,7 +154,7 @@ export function parseArgs(args: string[], cwd: string): NativeArgs {
   const mode = completeMode(flagged, completeMode(preset, configured));
   if (mode.profile && !mode.profile.startsWith(':')) restrictions.push('-c default_permissions');
   const model = chosen.model ?? chosen.configuredModel;
-  const intent = combineChanges([
+  const intent = mergeChanges([
     ...(model ? [modelChange(model)] : []),
     ...(chosen.effort ? [effortChange(chosen.effort)] : []),
     ...(Object.values(mode).some(Boolean) ? [modeChange(mode)] : []),

@@ -1,10 +1,10 @@
 import type { QuotaWindow } from '@aiq/core/account';
 import type { IntentChange } from '@aiq/core/intent';
+import { mergeChanges } from '@aiq/core/intent';
 import type { Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
 import type { Translator } from '../provider.ts';
 import { failureOf } from './failure.ts';
-import { combineChanges } from './intent-flags.ts';
 import { type Mode, modeChange } from './mode.ts';
 import { DEFAULT_EFFORT, effortChange, modelChange, tierOf } from './models.ts';
 import { windowsOf } from './quota.ts';
@@ -55,7 +55,7 @@ export function createTranslator(): Translator {
       reported.set(part, JSON.stringify(change));
       changed.push(change);
     }
-    return changed.length > 0 ? [{ type: 'intent', change: combineChanges(changed) }] : [];
+    return changed.length > 0 ? [{ type: 'intent', change: mergeChanges(changed) }] : [];
   }
 
   /** When the windows that refused this turn reset, and whose requests they count. */
