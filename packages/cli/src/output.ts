@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
 import type { State } from '@aiq/core/session/protocol';
+import { userHome } from '@aiq/providers/user-home';
 import { createColors } from 'picocolors';
 
 export const colour = createColors(
@@ -15,8 +15,10 @@ export const printJson = (value: unknown): void => print(JSON.stringify(value, n
 /** Text from an agent, a path or a vendor, with nothing left in it that a terminal would obey. */
 export const plain = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
 
+const home = userHome({ HOME: process.env.HOME ?? '' });
+
 export const shortPath = (path: string): string =>
-  plain(path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
+  plain(path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path);
 
 export const indent = (text: string, by = '  '): string => text.replace(/^(?=.)/gm, by);
 

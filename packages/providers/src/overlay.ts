@@ -1,4 +1,5 @@
 import {
+  type Dirent,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -22,6 +23,7 @@ export interface SharedEntries {
 
 const resolved = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+const listing = (dir: string) => new Map(readdirSync(dir, { withFileTypes: true }).map((entry) => [entry.name, entry]));
 const isOrdinary = (home: Home): boolean => resolved(home.dir) === resolved(home.shared);
 
 function holdsData(path: string): boolean {
@@ -31,8 +33,7 @@ function holdsData(path: string): boolean {
 }
 
 /** Returns false, and changes nothing, where `path` holds or leads to something other than `target`. */
-function link(path: string, target: string): boolean {
-  const entry = entryAt(path);
+function link(path: string, entry: Dirent | undefined, target: string): boolean {
   if (entry?.isSymbolicLink()) {
     if (readlinkSync(path) === target) return true;
     if (existsSync(path) && resolved(path) !== target) return false;
@@ -57,14 +58,16 @@ function link(path: string, target: string): boolean {
  */
 export function linkEntries(home: Home, entries: SharedEntries): string[] {
   if (isOrdinary(home)) return [];
-  for (const dir of [home.dir, home.shared]) mkdirSync(dir, { recursive: true, mode: 0o700 });
-  const shared = resolved(home.shared);
-  for (const name of entries.dirs) {
-    if (!entryAt(join(shared, name))) mkdirSync(join(shared, name), { recursive: true, mode: 0o700 });
-  }
-  return [...entries.dirs, ...entries.files].filter(
-    (name) => !link(join(home.dir, name), resolved(join(shared, name))),
-  );
+  for (const dir of [home.dir, home.shared]) if (!existsSync(dir)) mkdirSync(dir, { recursive: true, mode: 0o700 });
+  const shared = realpathSync.native(home.shared);
+  // Every launch passes here, and a listing is much quicker than a look at each name.
+  const [theirs, ours] = [listing(shared), listing(home.dir)];
+  for (const name of entries.dirs)
+    if (!theirs.has(name)) mkdirSync(`${shared}/${name}`, { recursive: true, mode: 0o700 });
+  return [...entries.dirs, ...entries.files].filter((name) => {
+    const target = theirs.get(name)?.isSymbolicLink() ? resolved(`${shared}/${name}`) : `${shared}/${name}`;
+    return !link(`${home.dir}/${name}`, ours.get(name), target);
+  });
 }
 
 /** Throws if any of `linked`, which should be links, holds data that exists nowhere else. */

@@ -1,5 +1,4 @@
 import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 
@@ -22,7 +21,7 @@ export interface Paths {
 }
 
 export const expandHome = (path: string, env: Env): string =>
-  resolve(path.replace(/^~(?=\/|$)/, () => env.HOME || homedir()));
+  resolve(path.replace(/^~(?=\/|$)/, () => env.HOME || process.getBuiltinModule('node:os').homedir()));
 
 export function pathsFor(env: Env): Paths {
   const defaultData = expandHome(`${env.XDG_DATA_HOME || '~/.local/share'}/aiq`, env);

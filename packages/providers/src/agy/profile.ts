@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { refusal } from '@aiq/core/errors';
 import { peekSettings } from '../gemini/settings.ts';
 import type { Profile } from '../provider.ts';
+import { userHome } from '../user-home.ts';
 import { everyday } from './everyday.ts';
 import { settingsPath } from './settings.ts';
 
@@ -11,7 +11,7 @@ export const agyProfile: Profile = {
   label: 'Antigravity',
   install: 'curl -fsSL https://antigravity.google/cli/install.sh | bash',
   ordinaryHome(env) {
-    const dir = resolve(env.HOME || homedir(), '.gemini/antigravity-cli');
+    const dir = resolve(userHome(env), '.gemini/antigravity-cli');
     return { dir, shared: dir, implicit: true };
   },
   outside: (env) => env,

@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { linkEntries, type SharedEntries } from '../overlay.ts';
 import type { Env, Profile } from '../provider.ts';
+import { userHome } from '../user-home.ts';
 import { claudeEveryday } from './everyday.ts';
 
 /**
@@ -80,7 +80,7 @@ export const claudeProfile: Profile = {
   label: 'Claude Code',
   install: 'npm install -g @anthropic-ai/claude-code',
   ordinaryHome(env) {
-    const dir = env.CLAUDE_CONFIG_DIR ? resolve(env.CLAUDE_CONFIG_DIR) : join(env.HOME || homedir(), '.claude');
+    const dir = env.CLAUDE_CONFIG_DIR ? resolve(env.CLAUDE_CONFIG_DIR) : join(userHome(env), '.claude');
     return { dir, shared: dir, implicit: !env.CLAUDE_CONFIG_DIR };
   },
   outside,

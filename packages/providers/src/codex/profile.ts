@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { linkEntries, type SharedEntries } from '../overlay.ts';
 import type { Env, Home, Profile } from '../provider.ts';
+import { userHome } from '../user-home.ts';
 import { codexEveryday } from './everyday.ts';
 
 /** Codex's database records each conversation's path through the home that began it, so these links outlive a home. */
@@ -56,7 +56,7 @@ export const codexProfile: Profile = {
   label: 'Codex',
   install: 'npm install -g @openai/codex',
   ordinaryHome(env) {
-    const dir = resolve(env.CODEX_HOME || join(env.HOME || homedir(), '.codex'));
+    const dir = resolve(env.CODEX_HOME || join(userHome(env), '.codex'));
     return { dir, shared: dir, implicit: !env.CODEX_HOME };
   },
   outside,

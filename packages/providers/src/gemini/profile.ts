@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Env, Profile } from '../provider.ts';
+import { userHome } from '../user-home.ts';
 import { everyday } from './everyday.ts';
 import { linkHome } from './home.ts';
 import { isOrdinary, seal, unseal } from './login.ts';
@@ -16,7 +16,7 @@ export const geminiProfile: Profile = {
   label: 'Gemini CLI',
   install: 'npm install -g @google/gemini-cli',
   ordinaryHome(env) {
-    const dir = resolve(env.GEMINI_CLI_HOME || env.HOME || homedir());
+    const dir = resolve(env.GEMINI_CLI_HOME || userHome(env));
     return { dir, shared: dir, implicit: !env.GEMINI_CLI_HOME };
   },
   outside,
