@@ -100,3 +100,15 @@ test.for([
     expect(hasHistory(last) && says(last, 'Winding down.')).toBe(true);
   },
 );
+
+test('a CLI that the agent runs does not pass for the agent', async ({ w }) => {
+  await w.addAccount('claude/a');
+  w.override = (turn) => {
+    if (!says(turn, 'Migrate every table')) return { text: 'Nested answer.' };
+    return says(turn, 'Nested answer.') ? { shell: 'sleep 778' } : { shell: 'claude -p "A nested job" </dev/null' };
+  };
+  await w.startLong('claude/a');
+  const { conversation } = await untilState(w, 'working');
+  await w.until('the step after it', () => running(w, 'sleep 778'), 60);
+  expect(await w.session()).toMatchObject({ state: 'working', conversation });
+});
