@@ -75,7 +75,7 @@ test('top follows accounts, sessions and events, and gives the terminal back', a
 });
 
 test('status loads nothing that starts a process', () => {
-  const bundle = readFileSync(new URL('../dist/status.cjs', import.meta.url), 'utf8');
+  const bundle = readFileSync(new URL('../dist/main.cjs', import.meta.url), 'utf8');
   expect(bundle).toContain('worker_capacity');
   expect(bundle).not.toMatch(/ExecaError|Segmenter/);
 });

@@ -1,5 +1,5 @@
 import { refusal } from '@aiq/core/errors';
-import { strict } from 'chrono-node/en';
+import { strict } from 'chrono-node';
 import parseDuration from 'parse-duration';
 
 function moment(text: string, now: Date): number | undefined {

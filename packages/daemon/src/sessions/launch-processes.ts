@@ -69,18 +69,17 @@ export function classify(all: Process[], launch: LaunchFacts): LaunchProcesses {
 }
 
 const MOST_DESCRIBED = 10;
+/** Cut well past what is shown, so that redaction still sees a secret whole. */
+const LONGEST_COMMAND = 2000;
+const SHELL = /^\S*\b(ba|z|da|fi)?sh +-\w*[cl] /;
 
-/** One line for each job, in the words of its youngest branch, which says more than the shell around it. */
+/** One line for each job: its first program that is no shell, or else the shell, whose children may come and go. */
 export function describe(processes: Process[]): string[] {
-  const parents = new Set(processes.map(({ parent }) => parent));
-  const isShell = (command: string) => /^\S*\b(ba|z|da|fi)?sh +-\w*[cl] /.test(command);
-  const jobs = new Map<number, string>();
-  for (const p of processes) {
-    const command = commandOf(p.pid);
-    if (!jobs.has(p.group) && command && !(isShell(command) && parents.has(p.pid)))
-      jobs.set(p.group, `${command} (pid ${p.pid})`);
-  }
-  return [...jobs.values()]
-    .slice(0, MOST_DESCRIBED)
-    .map((line) => line.replace(/\s+/g, ' ').replace(/^.*(?= \(pid)/, (command) => clip(command, 2000)));
+  const groups = [...new Set(processes.map(({ group }) => group))].slice(0, MOST_DESCRIBED);
+  return groups.flatMap((group) => {
+    const members = processes.filter((p) => p.group === group).map(({ pid }) => ({ pid, command: commandOf(pid) }));
+    const named = members.filter(({ command }) => command !== '');
+    const best = named.find(({ command }) => !SHELL.test(command)) ?? named[0];
+    return best ? [`${clip(best.command.replace(/\s+/g, ' '), LONGEST_COMMAND)} (pid ${best.pid})`] : [];
+  });
 }
