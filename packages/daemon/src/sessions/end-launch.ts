@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clip } from '@aiq/core/text';
 import { isAlive } from '@aiq/pool/process-identity';
-import { listProcesses, type Process } from '../os/processes.ts';
+import { commandOf, listProcesses, type Process } from '../os/processes.ts';
 import { redact } from '../redact.ts';
 import { classify, describe, type LaunchFacts, type LaunchProcesses } from './launch-processes.ts';
 
@@ -56,7 +56,12 @@ export async function endLaunch(
 
   const ended = describe(found.commands);
   const left = describe(found.detached);
-  // The CLI goes before its hooks: one that holds a request back must not let go while the CLI could still send it.
+  // Claude Code 2.1.358 takes a tenth of a second longer to exit while a background hook is waiting.
+  await terminate(
+    found.helpers.filter(({ pid }) => commandOf(pid).endsWith('/listen.sh')),
+    LEFTOVER_TERM_MS,
+  );
+  // The CLI goes before its other hooks: one that holds a request back must not let go while the CLI could still send it.
   await terminate([...found.cli, ...found.commands], TERM_MS);
   // Only a command can have started something since the last look.
   const groups = new Set(found.commands.map(({ group }) => group));
