@@ -23,11 +23,8 @@ const EVENTS: Record<string, string[]> = {
   SessionEnd: [],
 };
 
-/** A wake uses its listener up. A turn that the user interrupts fires no hook at its end, so its start renews it. */
-const LISTENING = ['SessionStart', 'UserPromptSubmit'];
-
 /** aiq's part of the `hooks` setting. */
-export function hookSettings(hooksDir: string, namesModel: boolean): Record<string, unknown[]> {
+export function hookSettings(hooksDir: string, namesModel: boolean, hasPrompt: boolean): Record<string, unknown[]> {
   const listener = {
     type: 'command',
     command: join(hooksDir, 'listen.sh'),
@@ -37,6 +34,12 @@ export function hookSettings(hooksDir: string, namesModel: boolean): Record<stri
     rewakeMessage: 'From aiq, which runs this session for the user:',
     rewakeSummary: 'Message from aiq',
   };
+  // A wake uses its listener up. A turn that the user interrupts fires no hook at its end, so its start renews it.
+  // Each hook at a start or an exit lengthens a move, so the matchers leave out the runs that would add nothing.
+  const listeners: Record<string, object> = {
+    SessionStart: { ...(hasPrompt && { matcher: 'clear' }), hooks: [listener] },
+    UserPromptSubmit: { hooks: [listener] },
+  };
   return Object.fromEntries(
     Object.entries(EVENTS).map(([event, options]) => {
       const report = {
@@ -45,7 +48,8 @@ export function hookSettings(hooksDir: string, namesModel: boolean): Record<stri
         args: [event === 'SessionStart' && !namesModel ? START_ON_DEFAULT_MODEL : event, ...options],
         timeout: options.includes('gate') ? PATIENT_SECONDS : BRIEF_SECONDS,
       };
-      return [event, [{ hooks: LISTENING.includes(event) ? [report, listener] : [report] }]];
+      const group = { ...(event === 'SessionEnd' && { matcher: 'prompt_input_exit' }), hooks: [report] };
+      return [event, listeners[event] ? [group, listeners[event]] : [group]];
     }),
   );
 }

@@ -23,7 +23,9 @@ function launchSettings(request: LaunchRequest, project: Project, layers: Layer[
   const { cli, hooksDir, intent } = request;
   const own = layers.find(({ scope }) => scope === 'flag')?.settings ?? {};
   const hooks = { ...own.hooks };
-  for (const [event, groups] of Object.entries(hookSettings(hooksDir, Boolean(modelFor(intent, request.models))))) {
+  for (const [event, groups] of Object.entries(
+    hookSettings(hooksDir, Boolean(modelFor(intent, request.models)), request.prompt !== null),
+  )) {
     hooks[event] = [...(hooks[event] ?? []), ...groups];
   }
   const hooksOff = winner(layers, 'disableAllHooks')?.settings.disableAllHooks;
