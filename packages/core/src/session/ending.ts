@@ -4,7 +4,7 @@ import { backoff, MINUTE, SECOND } from '../time.ts';
 import { type Draft, needUser, record, saveTree } from './draft.ts';
 import { interrupted } from './hear.ts';
 import type { LaunchEvent } from './protocol.ts';
-import { isBusy, type Launch } from './state.ts';
+import { failuresOn, isBusy, type Launch } from './state.ts';
 import { cutShort, heedNote, judgeTurn, noteAge, owe } from './turns.ts';
 
 /** Failed launches in a row after which the user is asked. */
@@ -42,10 +42,11 @@ export function launchFailed(d: Draft, launch: Launch, why: string, detail: stri
   const { s, w } = d;
   if ((launch.answered || !s.due) && w.now - launch.startedAt > HEALTHY_MS) s.failedLaunches = 0;
   const failures = ++s.failedLaunches;
+  s.failedOn = [...s.failedOn, launch.account].slice(-failures);
   s.prefer = launch.account;
   // A fresh start that fails too shows that the conversation was not at fault.
   s.fresh = null;
-  if (!launch.answered && failures > 1)
+  if (!launch.answered && failuresOn(s, launch.account) > 1)
     setAside(d, launch.account, { kind: 'dialog', reason: 'its last launch failed' });
   if (!launch.answered) d.effects.push({ type: 'scout' });
   if (s.halt) return;

@@ -85,7 +85,7 @@ describe('a launch', () => {
       +9s                -> [starting]
       +1s, gone          -> end: it did not take its prompt, start north1: prompt [starting]
       spawns, +20s, gone -> end: it did not take its prompt, start north2: prompt [starting]
-      spawns, +30s, gone -> end: it did not take its prompt [waiting]
+      spawns, +10s, gone -> end: it did not take its prompt [waiting]
       +2s                -> start north2: prompt [starting]`);
   });
 
@@ -140,4 +140,11 @@ test('after the clock is set back a dialog is still seen, and a finished turn st
     working, edits, clock-back 2
     shows permission-dialog, +30s -> notify needs-you [needs-you]
     shows nothing, turn-end       -> check [working]`);
+});
+
+test("one account's failed launches are not held against the next", () => {
+  const { session } = scene([account('north1', 10), account('north2', 50)]).play(`
+    create, spawns, exits 1, gone, spawns, exits 1, gone
+    spawns, +11s -> end: it did not take its prompt [moving]`);
+  expect([session().account, Object.keys(session().obstacles)]).toEqual(['north2', ['north1']]);
 });

@@ -172,6 +172,8 @@ export interface Session {
   /** Launches in a row that crashed or never got going, and turns in a row that ended in an error. */
   failedLaunches: number;
   failedTurns: number;
+  /** The accounts of the latest failed launches. */
+  failedOn: string[];
   /** The last turn ended where the vendor may have wound it down, and the agent could not be asked about it. */
   inDoubt: boolean;
   checking: number | null;
@@ -229,6 +231,7 @@ export function newSession({ hasTask, account, ...start }: SessionStart, now: nu
     tiedTo: null,
     failedLaunches: 0,
     failedTurns: 0,
+    failedOn: [],
     inDoubt: false,
     checking: null,
     stuck: { tree: null, rounds: 0 },
@@ -252,3 +255,7 @@ export const isHeldBack = (launch: Launch): boolean => launch.held || launch.end
 
 /** Time passes as work. */
 export const isAtWork = (launch: Launch): boolean => isBusy(launch) && !launch.held;
+
+/** How many of the failed launches in a row were on this account. One account's fault is not held against another. */
+export const failuresOn = ({ failedLaunches, failedOn }: Session, account: string): number =>
+  failedLaunches === 0 ? 0 : failedOn.slice(-failedLaunches).filter((id) => id === account).length;

@@ -6,7 +6,7 @@ import { end, launchFailed, setAside } from './ending.ts';
 import { interrupted } from './hear.ts';
 import { planOf, standingsOf } from './options.ts';
 import type { Sight } from './protocol.ts';
-import { isBusy, type Launch } from './state.ts';
+import { failuresOn, isBusy, type Launch } from './state.ts';
 import { isOnlyAsked, owe } from './turns.ts';
 
 /** A CLI submits its prompt about a second after it starts. */
@@ -88,9 +88,10 @@ export function watch(d: Draft, launch: Launch): void {
       if (reached(d, sending.since + (w.traits[launch.provider]?.wakeMs ?? SUBMIT_MS))) wakeFailed(d, launch);
     } else if (launch.dialog) {
       leaveDialog(d, launch);
-    } else if (reached(d, sending.since + SUBMIT_MS * (1 + s.failedLaunches))) {
+    } else if (reached(d, sending.since + SUBMIT_MS * (1 + failuresOn(s, launch.account)))) {
       launchFailed(d, launch, 'The agent did not take its prompt');
-      if (launch.resumed && s.failedLaunches % 3 === 0) s.fresh = 'resumed launches did not take their prompt';
+      if (launch.resumed && failuresOn(s, launch.account) % 3 === 0)
+        s.fresh = 'resumed launches did not take their prompt';
       end(d, launch, 'it did not take its prompt');
     }
   }

@@ -1,5 +1,6 @@
 /** Checks accounts ahead of need, so that a move finds its successor ready and asks no CLI anything. */
 import { isUserError } from '@aiq/core/errors';
+import { failuresOn } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
 import { MINUTE } from '@aiq/core/time';
 import { cliFor, ordinaryHome } from '@aiq/pool/clis';
@@ -71,7 +72,9 @@ export function createScout({ pool, log, events }: Services) {
     async survey(live: Live, only: (account: PoolAccount) => boolean = () => true): Promise<void> {
       const visit = async (account: PoolAccount) => {
         const known = findingsOf(live).get(account.id);
-        const doubtful = account.login !== 'ok' && live.state.launches === 0;
+        // A launch that failed may have met a revoked login, which only a new poll shows.
+        const doubtful =
+          failuresOn(live.state, account.id) > 0 || (account.login !== 'ok' && live.state.launches === 0);
         await pollAccount(pool, account.id, live.env, Date.now() - (doubtful ? 0 : RECENT_MS));
         if (!known || known.obstacle || Date.now() - known.at > RECENT_MS) await examine(live, account);
         events.emit('accounts', account.id);
