@@ -74,13 +74,14 @@ try {
     await sleep(afterMs);
     // The second half spares the daemon, so that a leak in it would have time to show.
     await strike(index >= moves / 2 && (fault === 'daemon' || fault === 'power') ? 'none' : fault);
+    // A limited account is back within seconds, and would be a fair place to return to.
+    await w.ok(['account', 'disable', current]);
     const since = Date.now();
     await w.until(
       `move ${index + 1} to ${to} (${fault})`,
       () => w.turns(to).filter(({ at }) => at > since).length >= 3,
       120,
     );
-    await w.ok(['account', 'disable', current]);
     current = to;
     samples.push(measure());
     if ((index + 1) % 10 === 0)
