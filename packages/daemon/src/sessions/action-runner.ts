@@ -11,7 +11,6 @@ const LANES: Partial<Record<Action['type'], string>> = {
   show: 'pane',
   close: 'pane',
   'restore-point': 'git',
-  archive: 'notes',
 };
 /** The session cannot go on without the outcome of these, so they are tried until they work. */
 const ESSENTIAL: Action['type'][] = ['start', 'end', 'check', 'fingerprint'];
