@@ -61,8 +61,6 @@ const DRIVERS: Record<Provider, (w: World) => Driver> = {
   },
 };
 
-export type BareCli = Awaited<ReturnType<typeof openBareCli>>;
-
 /** One pane for one conversation. `stop` needs Linux. */
 export async function openBareCli(w: World, provider: Provider) {
   const driver = DRIVERS[provider](w);

@@ -63,19 +63,6 @@ export async function plannedMove(w: World, from: string, to: string, flags: str
   assert.equal((await w.session())?.account, to);
 }
 
-/** `from` is emptied from elsewhere, with no warning, and `to` finishes the job. */
-export async function hardLimit(w: World, from: string, to: string, flags: string[] = []): Promise<void> {
-  w.job.steps = 6;
-  await w.addAccount(from);
-  await w.addAccount(to);
-  await w.startLong(from, flags);
-  await untilSteps(w, 3);
-  exhaust(w, from);
-  await jobFinishes(w);
-  const first = firstTurn(w, to);
-  if (sameProvider(from, to)) assert.ok(hasHistory(first), 'the conversation was not resumed');
-}
-
 /** The only account is spent to the end, and the same conversation goes on after its reset. */
 export async function resetWake(w: World, id: string, flags: string[] = []): Promise<void> {
   w.job.steps = 9;
