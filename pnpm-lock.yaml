@@ -83,9 +83,6 @@ importers:
       valibot:
         specifier: 1.6.0
         version: 1.6.0(typescript@7.1.2)
-      which:
-        specifier: ^5.0.0
-        version: 5.0.0
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -111,9 +108,6 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
-      '@types/which':
-        specifier: 3.0.4
-        version: 3.0.4
       '@types/write-file-atomic':
         specifier: 4.0.3
         version: 4.0.3
@@ -139,14 +133,44 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@7.3.8(@types/node@20.19.43))
 
+  packages/api:
+    dependencies:
+      '@aiq/core':
+        specifier: workspace:*
+        version: link:../core
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
+      '@aiq/pool':
+        specifier: workspace:*
+        version: link:../pool
+      '@aiq/providers':
+        specifier: workspace:*
+        version: link:../providers
+      '@aiq/runner':
+        specifier: workspace:*
+        version: link:../runner
+      '@aiq/store':
+        specifier: workspace:*
+        version: link:../store
+      '@aiq/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
   packages/cli:
     dependencies:
+      '@aiq/api':
+        specifier: workspace:*
+        version: link:../api
       '@aiq/core':
         specifier: workspace:*
         version: link:../core
       '@aiq/daemon':
         specifier: workspace:*
         version: link:../daemon
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
       '@aiq/pool':
         specifier: workspace:*
         version: link:../pool
@@ -156,34 +180,61 @@ importers:
       '@aiq/rehearsal':
         specifier: workspace:*
         version: link:../rehearsal
+      '@aiq/runner':
+        specifier: workspace:*
+        version: link:../runner
       '@aiq/store':
         specifier: workspace:*
         version: link:../store
-      '@aiq/tmux':
+      '@aiq/workspace':
         specifier: workspace:*
-        version: link:../tmux
+        version: link:../workspace
 
   packages/core: {}
 
   packages/daemon:
     dependencies:
+      '@aiq/api':
+        specifier: workspace:*
+        version: link:../api
       '@aiq/core':
         specifier: workspace:*
         version: link:../core
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
       '@aiq/pool':
         specifier: workspace:*
         version: link:../pool
       '@aiq/providers':
         specifier: workspace:*
         version: link:../providers
+      '@aiq/runner':
+        specifier: workspace:*
+        version: link:../runner
       '@aiq/store':
         specifier: workspace:*
         version: link:../store
       '@aiq/tmux':
         specifier: workspace:*
         version: link:../tmux
+      '@aiq/workspace':
+        specifier: workspace:*
+        version: link:../workspace
 
   packages/dashboard:
+    dependencies:
+      '@aiq/api':
+        specifier: workspace:*
+        version: link:../api
+      '@aiq/core':
+        specifier: workspace:*
+        version: link:../core
+      '@aiq/store':
+        specifier: workspace:*
+        version: link:../store
+
+  packages/os:
     dependencies:
       '@aiq/core':
         specifier: workspace:*
@@ -194,28 +245,77 @@ importers:
       '@aiq/core':
         specifier: workspace:*
         version: link:../core
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
       '@aiq/providers':
         specifier: workspace:*
         version: link:../providers
       '@aiq/store':
         specifier: workspace:*
         version: link:../store
+      '@aiq/workspace':
+        specifier: workspace:*
+        version: link:../workspace
 
   packages/providers:
     dependencies:
       '@aiq/core':
         specifier: workspace:*
         version: link:../core
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
 
-  packages/rehearsal: {}
+  packages/rehearsal:
+    dependencies:
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
+
+  packages/runner:
+    dependencies:
+      '@aiq/core':
+        specifier: workspace:*
+        version: link:../core
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
+      '@aiq/pool':
+        specifier: workspace:*
+        version: link:../pool
+      '@aiq/providers':
+        specifier: workspace:*
+        version: link:../providers
+      '@aiq/store':
+        specifier: workspace:*
+        version: link:../store
+      '@aiq/workspace':
+        specifier: workspace:*
+        version: link:../workspace
 
   packages/store:
     dependencies:
       '@aiq/core':
         specifier: workspace:*
         version: link:../core
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
 
   packages/tmux: {}
+
+  packages/workspace:
+    dependencies:
+      '@aiq/core':
+        specifier: workspace:*
+        version: link:../core
+      '@aiq/os':
+        specifier: workspace:*
+        version: link:../os
+      '@aiq/store':
+        specifier: workspace:*
+        version: link:../store
 
 packages:
 
@@ -815,9 +915,6 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
-  '@types/which@3.0.4':
-    resolution: {integrity: sha512-liyfuo/106JdlgSchJzXEQCVArk0CvevqPote8F8HgWgJ3dRCcTHgJIsLDuee0kxk/mhbInzIZk3QWSZJ8R+2w==}
-
   '@types/write-file-atomic@4.0.3':
     resolution: {integrity: sha512-qdo+vZRchyJIHNeuI1nrpsLw+hnkgqP/8mlaN6Wle/NKhydHmUN9l4p3ZE8yP90AJNJW4uB8HQhedb4f1vNayQ==}
 
@@ -1173,10 +1270,6 @@ packages:
 
   isexe@2.0.0:
     resolution: {integrity: sha512-RHxMLp9lnKHGHRng9QFhRCMbYAcVpn69smSGcq3f36xjgVVWThj4qqLbTLlq7Ssj8B+fIQ1EuCEGI2lKsyQeIw==}
-
-  isexe@3.1.5:
-    resolution: {integrity: sha512-6B3tLtFqtQS4ekarvLVMZ+X+VlvQekbe4taUkf/rhVO3d/h0M2rfARm/pXLcPEsjjMsFgrFgSrhQIxcSVrBz8w==}
-    engines: {node: '>=18'}
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
@@ -1583,11 +1676,6 @@ packages:
   which@2.0.2:
     resolution: {integrity: sha512-BLI3Tl1TW3Pvl70l3yq3Y64i+awpwXqsGBYWkkqMtnbXgrMD+yj7rhW0kuEDxzJaYXGjEW5ogapKNMEKNMjibA==}
     engines: {node: '>= 8'}
-    hasBin: true
-
-  which@5.0.0:
-    resolution: {integrity: sha512-JEdGzHwwkrbWoGOlIHqQ5gtprKGOenpDHpxE9zVR1bWbOtYRyPPHMe9FaP6x61CmNaTThSkb0DAJte5jD+DmzQ==}
-    engines: {node: ^18.17.0 || >=20.5.0}
     hasBin: true
 
   why-is-node-running@2.3.0:
@@ -2071,8 +2159,6 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
-  '@types/which@3.0.4': {}
-
   '@types/write-file-atomic@4.0.3':
     dependencies:
       '@types/node': 20.19.43
@@ -2368,8 +2454,6 @@ snapshots:
   is-unicode-supported@2.1.0: {}
 
   isexe@2.0.0: {}
-
-  isexe@3.1.5: {}
 
   magic-string@0.30.21:
     dependencies:
@@ -2756,10 +2840,6 @@ snapshots:
   which@2.0.2:
     dependencies:
       isexe: 2.0.0
-
-  which@5.0.0:
-    dependencies:
-      isexe: 3.1.5
 
   why-is-node-running@2.3.0:
     dependencies:

@@ -5,6 +5,8 @@ const { Script } = require('node:vm');
 const root = __dirname.slice(0, -'/bin'.length);
 const dist = fs.existsSync(`${root}/dist/main.cjs`) ? `${root}/dist` : require('./first-run.cjs').bundles(root);
 const cacheDir = `${dist}/compiled`;
+/** More kinds of call than anyone makes often. The oldest go, and are written again if they are needed. */
+const MOST_CACHES = 100;
 const args = process.argv.slice(2);
 const isShim = /^--shim-(plan|run)$/.test(args[0] ?? '');
 /**
@@ -27,6 +29,8 @@ function saveCode(file, stamp, script) {
     fs.mkdirSync(cacheDir, { recursive: true });
     fs.writeFileSync(`${file}.${process.pid}`, Buffer.concat([stamp, script.createCachedData()]));
     fs.renameSync(`${file}.${process.pid}`, file);
+    const saved = fs.readdirSync(cacheDir).map((name) => ({ name, at: fs.statSync(`${cacheDir}/${name}`).mtimeMs }));
+    for (const { name } of saved.sort((a, b) => b.at - a.at).slice(MOST_CACHES)) fs.rmSync(`${cacheDir}/${name}`);
   } catch {}
 }
 
@@ -51,7 +55,7 @@ function load(name) {
     const bytes = fs.readFileSync(cache);
     if (stamp.equals(bytes.subarray(0, stamp.length))) cachedData = bytes.subarray(stamp.length);
   } catch {}
-  const script = new Script(`(function(exports,require,module,__filename,__dirname){${source}\n})`, {
+  const script = new Script(`(function(exports,require,module,__filename,__dirname,__root){${source}\n})`, {
     filename,
     cachedData,
   });
@@ -61,7 +65,7 @@ function load(name) {
   loaded.set(name, bundle);
   /** @param {string} id */
   const need = (id) => (/^\.\/[\w-]+\.cjs$/.test(id) ? load(id.slice(2)) : require(id));
-  script.runInThisContext()(bundle.exports, Object.assign(need, require), bundle, filename, dist);
+  script.runInThisContext()(bundle.exports, Object.assign(need, require), bundle, filename, dist, root);
   return bundle.exports;
 }
 

@@ -1,7 +1,7 @@
 // Bundles better-sqlite3's JavaScript, which as twenty files and a search for its addon costs each start 7 ms.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 
 /** Version 13 crashes an older Node instead of refusing it. */
 const leastNodeFor = (/** @type {string} */ version) => (Number.parseInt(version, 10) >= 13 ? 22 : 20);
@@ -15,7 +15,7 @@ function addonOf(/** @type {string} */ home, /** @type {string} */ version) {
   return Object.keys(require.cache).find((path) => path.startsWith(home) && path.endsWith('.node')) ?? built;
 }
 
-/** Stands for the library, and loads its addon at the first use. */
+/** Stands for the library, and loads its addon at the first use. bin/aiq.cjs gives every bundle `__root`. */
 function loader(/** @type {string} */ root) {
   const home = dirname(realpathSync(createRequire(join(root, 'package.json')).resolve('better-sqlite3/package.json')));
   const { version } = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'));
@@ -27,7 +27,7 @@ function loader(/** @type {string} */ root) {
       }
       if (!addon) {
         const loaded = { exports: {} };
-        process.dlopen(loaded, ${JSON.stringify(addonOf(home, version))});
+        process.dlopen(loaded, __root + ${JSON.stringify(`/${relative(root, addonOf(home, version))}`)});
         addon = loaded.exports;
       }
       return new (require(${JSON.stringify(join(home, 'lib/index.js'))}))(file, { ...options, nativeBinding: addon });

@@ -1,5 +1,5 @@
 // Usage: bundle.mjs [FOLDER]     Builds dist/, or FOLDER: one bundle for the command line with its quickest commands, and one for each other command.
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -58,6 +58,8 @@ const { outputFiles } = await build({
 const ascii = (/** @type {string} */ code) =>
   code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
+// What V8 compiled of the last bundles is of no more use.
+rmSync(join(dist, 'compiled'), { recursive: true, force: true, maxRetries: 3 });
 // The entry goes last, since its presence says that the rest is there.
 for (const { path, text } of [...(await bundleDashboard(root, alias)), ...outputFiles].toSorted(
   (a, b) => Number(a.path.endsWith('main.cjs')) - Number(b.path.endsWith('main.cjs')),

@@ -1,6 +1,7 @@
 /** From following a sign-in link to a painted overview, with a month of history, a cold daemon and a cold cache. */
-import { join } from 'node:path';
+
 import { openDatabase } from '@aiq/store/database';
+import { pathsFor } from '@aiq/store/paths';
 import type { Page } from 'playwright-core';
 import { launchBrowser, newPage, signInLink } from '../support/browser.ts';
 import { busyMonth } from '../support/month.ts';
@@ -29,7 +30,7 @@ async function timeToShow(selector: string, visit: (page: Page) => Promise<unkno
 const figure = () =>
   inWorld(async (w) => {
     w.configure('[daemon]\nlisten = "127.0.0.1:0"\n');
-    const db = openDatabase(join(w.data, 'aiq.db'));
+    const db = openDatabase(pathsFor(w.env));
     db.transaction(() => busyMonth(w, db));
     db.close();
     const link = await signInLink(w);

@@ -1,11 +1,11 @@
+import { findExecutable } from '@aiq/os/files';
 import type { World } from '@aiq/rehearsal/world';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import which from 'which';
 
 /** The program in AIQ_TEST_BROWSER, or `chromium` on PATH. */
 export const launchBrowser = (): Promise<Browser> =>
   chromium.launch({
-    executablePath: which.sync(process.env.AIQ_TEST_BROWSER ?? 'chromium'),
+    executablePath: findExecutable(process.env.AIQ_TEST_BROWSER ?? 'chromium', { PATH: process.env.PATH ?? '' }),
     args: ['--disable-gpu', '--disable-quic'],
   });
 

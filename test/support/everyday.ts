@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { identify } from '@aiq/pool/process-identity';
+import { identify } from '@aiq/os/process-identity';
 import { attempt, write } from '@aiq/rehearsal/files';
 import type { World } from '@aiq/rehearsal/world';
 

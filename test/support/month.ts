@@ -102,11 +102,8 @@ export function madeUpSession(w: World, db: Db, { id, folder, task, beats, state
   }
   const start = { id, workspace, providers: ['claude', 'codex'], ordered: false, intent: NO_INTENT, until: 'npm test' };
   const rest = { stopAt: null, hasTask: true, account: null, conversation: null, obstacles: {} };
-  const session = {
-    ...newSession({ ...start, ...rest }, Math.round(now - (beats[0]?.[0] ?? 0) * HOUR)),
-    account,
-    ...state,
-  };
+  const base = newSession({ ...start, ...rest }, Math.round(now - (beats[0]?.[0] ?? 0) * HOUR));
+  const session = { ...base, route: { ...base.route, account }, ...state };
   const spec = { cwd: workspace, task, args: {}, size: { columns: 120, rows: 32 } };
   insertSession(db, { state: session, runtime: { pane: null, launch: null } }, spec);
 }

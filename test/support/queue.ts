@@ -1,5 +1,5 @@
 /** What the queue's tests and its benchmark share. */
-import type { TaskDetail, TaskView } from '@aiq/daemon/queue/view';
+import type { TaskDetail, TaskView } from '@aiq/api/documents/tasks';
 import type { Speech } from '@aiq/rehearsal/vendor';
 import type { World } from '@aiq/rehearsal/world';
 

@@ -1,8 +1,12 @@
 /** A made-up night with something of everything in it. The daemon only shows it, and has no part in it. */
+
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { NO_INTENT } from '@aiq/core/intent';
-import type { Launch } from '@aiq/core/session/state';
+import { newLaunch } from '@aiq/core/session/launch';
+import { setPid } from '@aiq/core/session/records/cli';
+import { setTurn } from '@aiq/core/session/records/work';
+import { NO_OUTLOOK } from '@aiq/core/session/state';
 import type { TaskEntry } from '@aiq/core/task/protocol';
 import { newTask, type Task } from '@aiq/core/task/state';
 import { HOUR } from '@aiq/core/time';
@@ -10,6 +14,7 @@ import type { World } from '@aiq/rehearsal/world';
 import { type Db, openDatabase } from '@aiq/store/database';
 import { addEntry, archiveNote } from '@aiq/store/history';
 import { saveLease } from '@aiq/store/leases';
+import { pathsFor } from '@aiq/store/paths';
 import { insertTask } from '@aiq/store/tasks';
 import { madeUpAccount, madeUpSession } from './month.ts';
 
@@ -35,14 +40,10 @@ function stageAccounts(w: World, db: Db): void {
 }
 
 function stageSessions(w: World, db: Db): void {
-  const launch = {
-    account: WORK,
-    pid: 1,
-    working: true,
-    answered: true,
-    subagents: [] as string[],
-    meters: {},
-  } as Launch;
+  const start = { token: 'c41e7a-3', account: WORK, provider: 'claude', first: false, resumed: true };
+  const launch = newLaunch({ ...start, hasPrompt: false, carrying: [], requests: [] }, ago(2.1));
+  setPid(launch.cli, 1);
+  setTurn(launch.work, { kind: 'working' });
   madeUpSession(w, db, {
     id: 'c41e7a',
     folder: 'billing',
@@ -56,7 +57,7 @@ function stageSessions(w: World, db: Db): void {
       [3.35, 'waiting', HOME, 'Waiting for claude/work, which resets first.'],
       [2.1, 'working', WORK],
     ],
-    state: { launch, outlook: { lowAt: ago(-1.2), next: HOME } },
+    state: { launch, outlook: { ...NO_OUTLOOK, forecast: { lowAt: ago(-1.2), next: HOME } } },
   });
   const note =
     'status: continue\n\n31 of 44 tables are moved. `invoice_lines` is next.\nKeep the old views until the end.';
@@ -72,7 +73,14 @@ function stageSessions(w: World, db: Db): void {
       [4.0, 'check passes', TEAM],
       [4.0, 'done', TEAM],
     ],
-    state: { halt: { kind: 'done', reason: 'The check passed.' } },
+    state: {
+      verdict: {
+        halt: { kind: 'done', reason: 'The check passed.' },
+        inDoubt: false,
+        checkId: null,
+        unchanged: { tree: null, rounds: 0 },
+      },
+    },
   });
 }
 
@@ -105,7 +113,7 @@ export async function stageNight(w: World): Promise<void> {
   w.configure('[daemon]\nlisten = "127.0.0.1:0"\n[poll]\ninterval_seconds = 86400\n');
   // First, so that the daemon does not take up the sessions.
   await w.ok(['daemon', 'start']);
-  const db = openDatabase(join(w.data, 'aiq.db'));
+  const db = openDatabase(pathsFor(w.env));
   db.transaction(() => {
     for (const stage of [stageAccounts, stageSessions, stageTasks]) stage(w, db);
   });

@@ -1,11 +1,12 @@
 /** Made-up stores for the benchmarks, written straight into a world's database. */
-import { join } from 'node:path';
+
 import { NO_INTENT } from '@aiq/core/intent';
 import { newTask } from '@aiq/core/task/state';
 import { DAY, HOUR } from '@aiq/core/time';
 import { PROVIDERS } from '@aiq/rehearsal/vendors';
 import type { World } from '@aiq/rehearsal/world';
 import { type Db, openDatabase } from '@aiq/store/database';
+import { pathsFor } from '@aiq/store/paths';
 import { insertTask } from '@aiq/store/tasks';
 import { type Beat, madeUpAccount, madeUpSession } from './month.ts';
 
@@ -60,7 +61,7 @@ function addTask(w: World, db: Db, n: number): void {
 
 export function fillStore(w: World, { accounts, days, sessions, tasks }: StoreSize): void {
   const ids = Array.from({ length: accounts }, (_, n) => `${PROVIDERS[n % PROVIDERS.length]}/seat-${n + 1}`);
-  const db = openDatabase(join(w.data, 'aiq.db'));
+  const db = openDatabase(pathsFor(w.env));
   db.transaction(() => {
     for (const [n, id] of ids.entries()) addAccount(w, db, id, n, days);
     for (let n = sessions - 1; n >= 0; n--) addSession(w, db, n, ids);

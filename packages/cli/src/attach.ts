@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { call } from '@aiq/api/client';
+import { paneTarget } from '@aiq/api/tmux-names';
 import { UserError } from '@aiq/core/errors';
 import { statusOf } from '@aiq/core/session/status';
-import { call } from '@aiq/daemon/api/client';
-import { paneTarget } from '@aiq/daemon/sessions/tmux-names';
 import type { Pool } from '@aiq/pool/pool';
 import { socketPath } from '@aiq/store/paths';
 import { sessionById } from '@aiq/store/sessions';

@@ -1,5 +1,5 @@
+import type { Env } from '@aiq/os/env';
 import { openPool, type Pool } from '@aiq/pool/pool';
-import type { Env } from '@aiq/providers/provider';
 
 export const env = { ...process.env } as Env;
 

@@ -1,5 +1,6 @@
 import type { State } from '@aiq/core/session/protocol';
-import { userHome } from '@aiq/providers/user-home';
+import { userHome } from '@aiq/os/env';
+// biome-ignore lint/correctness/noUnresolvedImports: Biome cannot read the exports of this CommonJS library.
 import { createColors } from 'picocolors';
 
 export const colour = createColors(

@@ -1,7 +1,8 @@
 /** How the queue's commands put a task into words. */
+
+import type { TaskView } from '@aiq/api/documents/tasks';
 import type { TaskState } from '@aiq/core/task/protocol';
 import { clip } from '@aiq/core/text';
-import type { TaskView } from '@aiq/daemon/queue/view';
 import { colour, indent, plain } from './output.ts';
 
 const COLOURS: Partial<Record<TaskState, (text: string) => string>> = {

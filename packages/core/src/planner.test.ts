@@ -8,7 +8,7 @@ import { DEFAULT_POLICY } from './policy.ts';
 import { canWork, type Need, plainNeed } from './standing.ts';
 import { HOUR, MINUTE } from './time.ts';
 
-const UNTIED: Ties = { provider: null, prefer: null, shun: null };
+const UNTIED: Ties = { provider: null, preferred: null, avoided: null };
 const ranked = (accounts: Account[], need: Partial<Need> = {}) =>
   rank(accounts, plainNeed(['north', 'south'], { ordered: true, ...need }), DEFAULT_POLICY, NOW);
 
@@ -67,7 +67,7 @@ test('each account that is passed over has its reason', () => {
 });
 
 const anyId = fc.constantFrom(null, 'north0', 'north1', 'south1');
-const anyTies = fc.record({ provider: fc.constantFrom(null, 'north', 'south'), prefer: anyId, shun: anyId });
+const anyTies = fc.record({ provider: fc.constantFrom(null, 'north', 'south'), preferred: anyId, avoided: anyId });
 
 test('the plan never goes to an unusable account, and never waits long beside a usable one', () => {
   const holds = (accounts: Account[], ties: Ties) => {

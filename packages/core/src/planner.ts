@@ -24,9 +24,9 @@ export interface Ties {
   /** The provider that holds the conversation. */
   provider: string | null;
   /** Taken whenever it can work at all. */
-  prefer: string | null;
+  preferred: string | null;
   /** Taken only if no other account can work. */
-  shun: string | null;
+  avoided: string | null;
 }
 
 export type Plan =
@@ -44,8 +44,8 @@ const soonest = (standings: Standing[]): Standing | undefined =>
 /** Picks the next account from `standings`, which `rank` has put in order. */
 export function plan(standings: Standing[], ties: Ties, now: number): Plan {
   const working = standings.filter(canWork);
-  const others = working.filter(({ account }) => account.id !== ties.shun);
-  const preferred = working.find(({ account }) => account.id === ties.prefer);
+  const others = working.filter(({ account }) => account.id !== ties.avoided);
+  const preferred = working.find(({ account }) => account.id === ties.preferred);
   if (preferred) return { kind: 'go', to: preferred };
 
   const best = others[0] ?? working[0] ?? standings.find(({ verdict }) => verdict === 'attended');
@@ -62,7 +62,7 @@ export function plan(standings: Standing[], ties: Ties, now: number): Plan {
   // A reset that is already overdue may stay so for hours.
   if ((back.account.bench?.strikes ?? 0) > 3 && back.until === back.account.bench?.until)
     return { kind: 'go', to: best };
-  const meanwhile = others.find(atHome) ?? (ties.shun === null ? undefined : working.find(atHome));
+  const meanwhile = others.find(atHome) ?? (ties.avoided === null ? undefined : working.find(atHome));
   return meanwhile ? { kind: 'go', to: meanwhile } : { kind: 'wait', first: back, toKeepConversation: true };
 }
 

@@ -51,3 +51,5 @@ export type Signal =
   | { type: 'context'; tokens: number }
   /** Quota from a model response. Never a repeat of an earlier response's figures. */
   | { type: 'reading'; windows: QuotaWindow[]; canBill?: boolean };
+
+export type SignalOf<Type> = Extract<Signal, { type: Type }>;

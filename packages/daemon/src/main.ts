@@ -1,26 +1,31 @@
-import { EventEmitter } from 'node:events';
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SECOND } from '@aiq/core/time';
+import type { Handlers } from '@aiq/api/operations';
+import { API_VERSION } from '@aiq/api/protocol';
+import { recordPulse } from '@aiq/api/report/downtime';
+import { sessionReport } from '@aiq/api/report/session-report';
+import type { Env } from '@aiq/os/env';
+import { runTool } from '@aiq/os/tool';
 import { loadSettings, openPool } from '@aiq/pool/pool';
-import type { Env } from '@aiq/providers/provider';
-import { takeLock } from '@aiq/store/database';
+import { takeLock } from '@aiq/store/lock';
 import { foreignVersion } from '@aiq/store/meta';
-import { serveApi } from './api/server.ts';
-import type { Daemon, DaemonEvents, Services } from './daemon.ts';
-import { daemonEnv } from './environment.ts';
-import { startHousekeeping } from './housekeeping.ts';
+import { serveApi } from './api-server.ts';
 import { installRuntime } from './install.ts';
-import { openLog } from './log.ts';
-import { startHeartbeat } from './notifier.ts';
-import { keepAwake } from './os/awake.ts';
+import { createOperations } from './operations.ts';
 import { startPolling } from './poller.ts';
-import { createQueue } from './queue/runner.ts';
-import { recordPulse } from './report/downtime.ts';
+import { createQueue } from './queue/queue.ts';
+import { PULSE_MS } from './runtime/events.ts';
+import { keepInPlace } from './runtime/keep-files.ts';
+import { openLog } from './runtime/log.ts';
+import { startHeartbeat } from './runtime/notifier.ts';
+import { startRetention } from './runtime/retention.ts';
+import type { Services } from './runtime/services.ts';
+import { createServices } from './runtime/services.ts';
+import { sessionHandlers } from './sessions/operations.ts';
 import { createSupervisor } from './sessions/supervisor.ts';
+import { signInLink } from './web/links.ts';
 import { serveDashboard } from './web/listen.ts';
 
-const PULSE_MS = 2 * SECOND;
 /** A daemon that is on its way out frees the lock within this time. */
 const LOCK_WAIT_MS = 1500;
 
@@ -44,50 +49,52 @@ function followChanges({ pool, log, events }: Services): () => void {
 export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> {
   const pool = openPool(env);
   const { paths } = pool;
-  const lock = takeLock(join(paths.data, 'daemon.lock'), LOCK_WAIT_MS);
+  let lock = takeLock(paths.lock, LOCK_WAIT_MS);
   if (!lock) return 'taken';
+  const writePid = () => writeFileSync(paths.pid, `${process.pid}\n`, { mode: 0o600 });
   installRuntime(paths);
-  writeFileSync(paths.pid, `${process.pid}\n`, { mode: 0o600 });
+  writePid();
 
   const log = await openLog(paths);
   // Sessions outlive any one mistake: state is saved at each step, and the pulse takes up whatever was dropped.
   process.on('uncaughtException', (err) => log.error({ err }, 'an error was not handled'));
-  const events = new EventEmitter<DaemonEvents>().setMaxListeners(0);
-  events.on('accounts', () => events.emit('change'));
-  const userEnv = daemonEnv(paths, env);
-  const awake = keepAwake(userEnv);
-  const wakeful = new Set<string>();
-  const wantAwake = (part: string, wanted: boolean) => {
-    wakeful[wanted ? 'add' : 'delete'](part);
-    awake.set(wakeful.size > 0);
-  };
-  const services: Services = { pool, log, events, userEnv, wantAwake };
-
-  let stop: Daemon['stop'] = () => {};
-  const stopped = new Promise<'user' | 'signal'>((resolve) => {
-    stop = resolve;
-  });
-  const daemon: Daemon = {
-    ...services,
-    sessions: createSupervisor(services),
-    queue: createQueue(services),
-    url: null,
-    refresh: followChanges(services),
-    stop,
-  };
+  const services = createServices(pool, log);
+  const { events } = services;
+  // A daemon that the user stopped is not started again by hooks.
+  let stop = (_by: 'user' | 'signal') => {};
+  const stopped = new Promise<'user' | 'signal'>((resolve) => (stop = resolve));
   process.on('SIGINT', () => stop('user'));
   for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => stop('signal'));
 
-  daemon.sessions.recover();
-  daemon.queue.recover();
-  await serveDashboard(daemon);
-  const server = await serveApi(daemon);
-  startPolling(daemon);
-  startHousekeeping(daemon);
-  startHeartbeat(daemon);
-  events.on('pulse', daemon.refresh);
-  // Last, since on a full disk it throws, and would keep later listeners from running.
-  events.on('pulse', () => recordPulse(pool));
+  // A daemon whose data folder was removed has nothing left to look after, and must not bring the folder back.
+  events.on('pulse', () => existsSync(paths.data) || process.exit(1));
+  keepInPlace(services, paths.lock, () => {
+    lock?.release();
+    lock = takeLock(paths.lock, 0) ?? process.exit(1);
+  });
+  keepInPlace(services, paths.pid, writePid);
+  keepInPlace(services, join(paths.hooks, 'event.sh'), () => installRuntime(paths));
+
+  const sessions = createSupervisor(services);
+  const queue = createQueue(services);
+  let url: string | null = null;
+  const handlers: Handlers = {
+    'daemon.status': () => ({ version: API_VERSION, pid: process.pid, url }),
+    'daemon.stop': () => stop('user'),
+    'ui.link': ({ folder }) => signInLink(pool, url, folder),
+    ...sessionHandlers(services, sessions),
+    ...queue.handlers,
+  };
+  const operations = createOperations(services, handlers, followChanges(services));
+
+  sessions.recover();
+  queue.recover();
+  url = await serveDashboard({ services, operations, tmuxOf: sessions.tmuxOf, report: sessionReport, runTool });
+  const server = await serveApi(services, operations);
+  startPolling(services, sessions.blindAccounts);
+  startRetention(services);
+  startHeartbeat(services);
+  events.on('pulse', operations.refresh).on('pulse', () => recordPulse(pool));
   const pulse = setInterval(() => events.emit('pulse'), PULSE_MS);
   log.info({ pid: process.pid }, 'started');
 
@@ -96,9 +103,9 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
   if (by === 'user') rmSync(paths.pid, { force: true });
   await new Promise(setImmediate);
   server.close();
-  await Promise.all([daemon.sessions.close(), daemon.queue.close()]);
+  await Promise.all([sessions.close(), queue.close()]);
   log.info({ by }, 'stopped');
   // The lock must be held until the process ends, and so must stay reachable.
-  process.on('exit', lock.release);
+  process.on('exit', () => lock?.release());
   return by;
 }

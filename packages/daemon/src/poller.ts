@@ -2,7 +2,7 @@ import { backoff, MINUTE, SECOND } from '@aiq/core/time';
 import { reapLeases } from '@aiq/pool/leases';
 import { pollAccount } from '@aiq/pool/poll';
 import { type PoolAccount, poolAccounts } from '@aiq/pool/pool';
-import type { Daemon } from './daemon.ts';
+import type { Services } from './runtime/services.ts';
 
 /** Leaves the moment of a reset to the sessions that wake at it. */
 const AFTER_RESET_MS = 4 * SECOND;
@@ -27,7 +27,7 @@ export function nextPoll({ polledAt, pollFailures, windows, login }: PoolAccount
 }
 
 /** Keeps every enabled account's reading fresh. A live account is polled too, for what its feed lacks. */
-export function startPolling({ pool, log, events, sessions, userEnv }: Daemon): void {
+export function startPolling({ pool, log, events, userEnv }: Services, blindAccounts: () => string[]): void {
   const underWay = new Set<string>();
   let nextLook = 0;
 
@@ -46,7 +46,7 @@ export function startPolling({ pool, log, events, sessions, userEnv }: Daemon): 
   });
   events.on('pulse', () => {
     const now = Date.now();
-    const blind = sessions.blindAccounts();
+    const blind = blindAccounts();
     if (now < nextLook && blind.length === 0) return;
     reapLeases(pool);
     nextLook = now + MINUTE;

@@ -1,11 +1,12 @@
 /** Requests to the daemon. The key stays in this origin's storage, and only tokens made from it are sent. */
-import type { Input, Result } from '@aiq/daemon/api/operations';
-import type { BrowserKey } from '@aiq/daemon/web/browsers';
-import type { PageOperation } from '@aiq/daemon/web/routes';
+import type { Input, Result } from '@aiq/api/operations';
+import type { BrowserKey, PageOperation } from '@aiq/api/page';
 
 type Credentials = BrowserKey & { token: string };
 
 const STORAGE_KEY = 'aiq:credentials';
+/** Longer than any operation takes, so that a button does not wait for ever on a frozen daemon. */
+const FROZEN_MS = 60_000;
 
 export class SignedOut extends Error {
   override message = 'This browser is signed out. Run `aiq ui` to sign in.';
@@ -31,6 +32,7 @@ async function renew({ id, key }: Credentials, challenge: string): Promise<strin
 const send = (path: string, token: string, body: unknown): Promise<Response> =>
   fetch(`/api/${path}`, {
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    signal: AbortSignal.timeout(FROZEN_MS),
     ...(body !== undefined && { method: 'POST', body: JSON.stringify(body) }),
   }).catch(() => {
     throw new DaemonDown();

@@ -3,7 +3,7 @@ import 'uplot/dist/uPlot.min.css';
 import './styles/base.css';
 import './styles/layout.css';
 import './styles/figures.css';
-import type { Overview } from '@aiq/daemon/web/overview';
+import type { Overview } from '@aiq/api/documents/overview';
 import { type ComponentChildren, render } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { signOut } from './api.ts';

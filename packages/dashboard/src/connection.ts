@@ -1,6 +1,6 @@
+import type { Overview } from '@aiq/api/documents/overview';
 import { messageOf } from '@aiq/core/errors';
 import { backoff, SECOND } from '@aiq/core/time';
-import type { Overview } from '@aiq/daemon/web/overview';
 import { useEffect, useState } from 'preact/hooks';
 import { DaemonDown, openSocket, request, SignedOut, signIn } from './api.ts';
 
@@ -21,6 +21,27 @@ function takeCode(): string | undefined {
   return code;
 }
 
+/** The daemon sends something every two seconds. */
+const FROZEN_MS = 8 * SECOND;
+
+/** Passes on each new overview, until the daemon goes away or falls silent. */
+function listen(onOverview: (overview: Overview) => void): Promise<void> {
+  const socket = openSocket('live');
+  let silence: ReturnType<typeof setTimeout>;
+  return new Promise<void>((resolve) => {
+    socket.onclose = () => resolve();
+    silence = setTimeout(resolve, FROZEN_MS);
+    socket.onmessage = ({ data }) => {
+      clearTimeout(silence);
+      silence = setTimeout(resolve, FROZEN_MS);
+      if (data) onOverview(JSON.parse(data));
+    };
+  }).finally(() => {
+    clearTimeout(silence);
+    socket.close();
+  });
+}
+
 /** Follows the daemon through its restarts, until the browser turns out to be signed out. */
 async function follow(report: (connection: Connection) => void): Promise<void> {
   let code = takeCode();
@@ -32,13 +53,12 @@ async function follow(report: (connection: Connection) => void): Promise<void> {
       code = undefined;
       overview = await request<Overview>('overview');
       report({ kind: 'live', overview });
-      const socket = openSocket('live');
-      socket.onmessage = ({ data }) => {
+      await listen((news) => {
         failures = 0;
-        overview = JSON.parse(data) as Overview;
+        overview = news;
         report({ kind: 'live', overview });
-      };
-      await new Promise((resolve) => socket.addEventListener('close', resolve));
+      });
+      report({ kind: 'down', overview });
     } catch (error) {
       if (error instanceof SignedOut) return report({ kind: 'signed-out', spentLink });
       report({ kind: 'down', overview });

@@ -1,7 +1,8 @@
 /** uPlot on an account's readings. */
+
+import type { AccountReadings } from '@aiq/api/documents/details';
 import { leftPct, windowName } from '@aiq/core/quota';
 import { DAY } from '@aiq/core/time';
-import type { AccountReadings } from '@aiq/daemon/web/details';
 import UPlot from 'uplot';
 import { forecast, type Reading } from './forecast.ts';
 import { clock } from './format.ts';

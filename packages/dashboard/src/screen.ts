@@ -1,5 +1,6 @@
 /** xterm.js on a session's pane. The pane sets the columns and rows, and the font is fitted to them. */
-import type { TerminalMessage } from '@aiq/daemon/web/terminal';
+import type { TerminalMessage } from '@aiq/api/page';
+// biome-ignore lint/correctness/noUnresolvedImports: Biome cannot read the exports of this CommonJS library.
 import { Terminal } from '@xterm/xterm';
 
 /** Below the least, the terminal scrolls sideways. */

@@ -1,53 +1,43 @@
 /** Finds the vendors' own executables, and aims them at an account. */
-import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+
 import { refusal, type UserError } from '@aiq/core/errors';
+import type { Env } from '@aiq/os/env';
+import { expandHome } from '@aiq/os/env';
+import { findExecutable, realPath } from '@aiq/os/files';
+import { readRange } from '@aiq/os/tail';
+import type { Cli, Home, Models } from '@aiq/providers/cli';
 import { profileOf } from '@aiq/providers/profiles';
-import type { Cli, Env, Home, Models } from '@aiq/providers/provider';
 import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
 import type { Config } from '@aiq/store/config';
 import { readMeta, writeMeta } from '@aiq/store/meta';
-import { expandHome, type Paths } from '@aiq/store/paths';
-import { readStart } from '@aiq/store/text-file';
+import type { Paths } from '@aiq/store/paths';
 import type { Pool } from './pool.ts';
 
 /** The second line of every shim, by which no shim is ever taken for the real CLI. */
 export const SHIM_MARK = '# aiq shim';
 
-function isRealExecutable(path: string): boolean {
-  try {
-    if (!existsSync(path)) return false;
-    accessSync(path, constants.X_OK);
-    return !readStart(path, 64).includes(SHIM_MARK);
-  } catch {
-    // Not executable, or a folder.
-    return false;
-  }
-}
+const isNoShim = (path: string): boolean => !readRange(path, 0, 64).includes(SHIM_MARK);
 
-/**
- * The first executable of that name on `env`'s PATH that is not a shim. A name with a slash is a path.
- * The `which` library would cost every launch 2 ms.
- */
-export function findExecutable(name: string, env: Env): string | undefined {
-  const dirs = name.includes('/') ? [''] : (env.PATH?.split(delimiter) ?? []);
-  return dirs.map((dir) => resolve(dir, name)).find(isRealExecutable);
+/** As `findExecutable`, but never one of aiq's shims. */
+export const findProgram = (name: string, env: Env): string | undefined => findExecutable(name, env, isNoShim);
+
+/** `found`, else where the program last was, since a service's PATH is bare. */
+export function rememberProgram({ db }: Pool, name: string, found: string | undefined, env: Env): string | undefined {
+  const last = readMeta(db, `binary:${name}`);
+  if (found && found !== last) writeMeta(db, `binary:${name}`, found);
+  return found ?? (last && findProgram(last, env));
 }
 
 /** The provider's CLI as configured, else on PATH. It needs no database. */
 export function installedBinary(config: Config | null, provider: string, env: Env): string | undefined {
   const name = config?.providers[provider]?.binary || provider;
-  return findExecutable(name.includes('/') ? expandHome(name, env) : name, env);
+  return findProgram(name.includes('/') ? expandHome(name, env) : name, env);
 }
 
-/** The provider's CLI: as configured, else on PATH, else where it last was, since a service's PATH is bare. */
+/** The provider's CLI: as configured, else on PATH, else where it last was. */
 export function findBinary(pool: Pool, provider: string, env: Env): string | undefined {
   const found = installedBinary(pool.config, provider, env);
-  if (pool.config.providers[provider]?.binary) return found;
-  const key = `binary:${provider}`;
-  const last = readMeta<string>(pool.db, key);
-  if (found && found !== last) writeMeta(pool.db, key, found);
-  return found ?? (last && findExecutable(last, env));
+  return pool.config.providers[provider]?.binary ? found : rememberProgram(pool, provider, found, env);
 }
 
 export function requireBinary(pool: Pool, provider: string, env: Env): string {
@@ -77,14 +67,6 @@ export const modelsFor = ({ config }: Pool, { provider, models }: AccountRecord)
   offered: models,
 });
 
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
-}
-
 /** The user's own home for a provider, also when aiq is run by an agent that is on one of its accounts. */
 export function ordinaryHome({ db }: Pool, provider: string, env: Env): Home {
   const profile = profileOf(provider);
@@ -97,4 +79,11 @@ export function ordinaryHome({ db }: Pool, provider: string, env: Env): Home {
   return usual.dir === inside.home.shared
     ? usual
     : { dir: inside.home.shared, shared: inside.home.shared, implicit: false };
+}
+
+/** The provider's other homes, the ordinary one first: where the user may have given consent. */
+export function siblingHomes(pool: Pool, { provider, home }: AccountRecord, env: Env): Home[] {
+  const others = listAccounts(pool.db).flatMap((other) => (other.provider === provider ? [other.home] : []));
+  const homes = [ordinaryHome(pool, provider, env), ...others].filter(({ dir }) => dir !== home.dir);
+  return [...new Map(homes.map((sibling) => [sibling.dir, sibling])).values()];
 }

@@ -1,7 +1,7 @@
 import type { LeaseKind } from '@aiq/core/account';
+import { isAlive, type ProcessId } from '@aiq/os/process-identity';
 import { deleteLease, listLeases, saveLease } from '@aiq/store/leases';
 import { type Pool, type PoolAccount, poolAccounts } from './pool.ts';
-import { isAlive, type ProcessId } from './process-identity.ts';
 
 export interface Claim {
   owner: string;

@@ -2,10 +2,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { refusal, UserError } from '@aiq/core/errors';
+import type { Env } from '@aiq/os/env';
+import { realPath } from '@aiq/os/files';
+import type { Home } from '@aiq/providers/cli';
 import { profileOf } from '@aiq/providers/profiles';
-import type { Env, Home } from '@aiq/providers/provider';
 import { type AccountRecord, findAccount, listAccounts, saveAccount } from '@aiq/store/accounts';
-import { ordinaryHome, realPath, requireBinary } from './clis.ts';
+import { ordinaryHome, requireBinary } from './clis.ts';
 import { reapLeases } from './leases.ts';
 import { type Pool, type PoolAccount, requireAccount } from './pool.ts';
 

@@ -93,7 +93,7 @@ function refusalFor(standings: Standing[], waited: boolean): UserError {
 }
 
 /** The account that now holds the claim's lease. Throws a refusal where there is none. */
-export async function place(pool: Pool, placing: Placing): Promise<PoolAccount> {
+export async function leaseAccount(pool: Pool, placing: Placing): Promise<PoolAccount> {
   const { claim, waitUntil, poll } = placing;
   const polled = new Set<string>();
   for (let reapedAt = 0; ; ) {

@@ -1,39 +1,48 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@aiq/core/errors';
-import type { Env, Probe } from '@aiq/providers/provider';
+import { SECOND } from '@aiq/core/time';
+import type { Env } from '@aiq/os/env';
+import { identify, isAlive } from '@aiq/os/process-identity';
+import type { Probe } from '@aiq/providers/provider';
 import { providerOf } from '@aiq/providers/registry';
 import { findAccount } from '@aiq/store/accounts';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import pLimit from 'p-limit';
 import { cliFor } from './clis.ts';
 import type { Pool } from './pool.ts';
-import { identify, isAlive, type ProcessId } from './process-identity.ts';
 import { recordProbe } from './readings.ts';
 
 /** Each call is a vendor CLI of 100 to 200 MB. */
 const atMostFour = pLimit(4);
+/** A call takes a second or two. One that hangs gives its slot to another account after this long. */
+const SLOT_MS = 10 * SECOND;
 const TURN_POLL_MS = 25;
 
+function inSlot<T>(work: () => Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    void atMostFour(() => Promise.race([work().then(resolve, reject), sleep(SLOT_MS, undefined, { ref: false })]));
+  });
+}
+
 /** Runs a short-lived CLI call while no other aiq process runs one on that account: two could race a single-use token. */
-export function withAccount<T>({ db }: Pool, id: string, work: () => Promise<T>): Promise<T> {
-  const key = `busy:${id}`;
+export async function withAccount<T>({ db }: Pool, id: string, work: () => Promise<T>): Promise<T> {
+  const key = `busy:${id}` as const;
   const claim = () =>
     db.transaction(() => {
-      const holder = readMeta<ProcessId>(db, key);
+      const holder = readMeta(db, key);
       if (holder && isAlive(holder) && (holder.pid !== process.pid || mine.has(key))) return false;
-      writeMeta(db, key, identify(process.pid));
+      writeMeta(db, key, identify(process.pid) ?? undefined);
       return true;
     });
-  return atMostFour(async () => {
-    while (!claim()) await sleep(TURN_POLL_MS);
-    mine.add(key);
-    try {
-      return await work();
-    } finally {
-      mine.delete(key);
-      writeMeta(db, key, undefined);
-    }
-  });
+  // The wait for the account takes no slot, so calls that line up behind a hung one hold up no other account.
+  while (!claim()) await sleep(TURN_POLL_MS);
+  mine.add(key);
+  try {
+    return await inSlot(async () => work());
+  } finally {
+    mine.delete(key);
+    writeMeta(db, key, undefined);
+  }
 }
 
 /** The claims that this process really holds. One that a full disk kept it from deleting is not among them. */

@@ -1,8 +1,8 @@
 import type { Account } from '@aiq/core/account';
 import { refusal } from '@aiq/core/errors';
 import type { Policy } from '@aiq/core/policy';
+import type { Env } from '@aiq/os/env';
 import { PROFILES } from '@aiq/providers/profiles';
-import type { Env } from '@aiq/providers/provider';
 import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
 import { type Config, loadConfig, policyOf, reserveOf } from '@aiq/store/config';
 import { type Db, openDatabase } from '@aiq/store/database';
@@ -43,7 +43,7 @@ export function loadSettings(file: string): Settings {
 
 export function openPool(env: Env): Pool {
   const paths = pathsFor(env);
-  return { ...loadSettings(paths.config), paths, env, db: openDatabase(paths.database) };
+  return { ...loadSettings(paths.config), paths, env, db: openDatabase(paths) };
 }
 
 /** Every account with its reserve and its leases. Those of dead processes count until they are reaped. */
@@ -75,3 +75,8 @@ export function requireAccount(pool: Pool, name: string, providers?: string[]): 
       : '`aiq account add` adds one.';
   throw refusal('account-not-found', `There is no account "${name}". ${known}`);
 }
+
+/** The providers and the custom tools. */
+export const toolNames = ({ config }: Pool): string[] => [
+  ...new Set([...PROFILES.map(({ name }) => name), ...Object.keys(config.tools)]),
+];

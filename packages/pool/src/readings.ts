@@ -1,6 +1,7 @@
 /** What the pool learns about an account. Two accounts with one login share a quota, so both learn it. */
 import type { Bench, QuotaWindow } from '@aiq/core/account';
 import { benchAfterLimit, liftsBench, mergeWindows } from '@aiq/core/quota';
+import type { Heard } from '@aiq/core/session/protocol';
 import { CLOCK_SET_BACK_MS } from '@aiq/core/time';
 import type { Probe } from '@aiq/providers/provider';
 import { addReading, saveAccount, updateAccount } from '@aiq/store/accounts';
@@ -59,6 +60,15 @@ export function recordStop(pool: Pool, id: string, { until, scope }: Pick<Bench,
 
 export function recordSignOut({ db }: Pool, id: string): void {
   updateAccount(db, id, () => ({ login: 'signed-out' }));
+}
+
+/** Records what a running agent's signal says about its account, and returns whether it said anything. */
+export function recordSignal(pool: Pool, id: string, signal: Heard['signal'], at: number): boolean {
+  if (signal.type === 'reading') recordReading(pool, id, signal);
+  else if (signal.type === 'turn-failed' && signal.cause === 'limit') recordLimit(pool, id, signal, at);
+  else if (signal.type === 'turn-failed' && signal.cause === 'signed-out') recordSignOut(pool, id);
+  else return false;
+  return true;
 }
 
 export function recordProbe(pool: Pool, id: string, probe: Probe, at: number): void {

@@ -1,11 +1,11 @@
-import type { Env } from '@aiq/providers/provider';
+import type { Env } from '@aiq/os/env';
 import { providerOf } from '@aiq/providers/registry';
 import { deleteAccount, updateAccount } from '@aiq/store/accounts';
+import { renameInHabits } from '@aiq/store/meta';
 import { findBinary } from './clis.ts';
 import { requireUnused } from './membership.ts';
 import { withAccount } from './poll.ts';
 import type { Pool } from './pool.ts';
-import { renameInHabits } from './sticky.ts';
 
 /** Forgets an account, and deletes its home if aiq made it. The user's own homes and all shared data stay. */
 export async function removeAccount(pool: Pool, id: string, env: Env): Promise<void> {
@@ -26,6 +26,6 @@ export async function removeAccount(pool: Pool, id: string, env: Env): Promise<v
       throw error;
     }
     deleteAccount(pool.db, id);
-    renameInHabits(pool, id, null);
+    renameInHabits(pool.db, id, null);
   });
 }

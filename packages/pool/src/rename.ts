@@ -1,11 +1,11 @@
 import { refusal, UserError } from '@aiq/core/errors';
 import { changeAccountId } from '@aiq/store/accounts';
 import { type Config, reserveOf } from '@aiq/store/config';
+import { renameInHabits } from '@aiq/store/meta';
 import { listedSessions } from '@aiq/store/sessions';
 import { checkAccountName, requireFreeId, requireUnused } from './membership.ts';
 import { withAccount } from './poll.ts';
 import type { Pool, PoolAccount } from './pool.ts';
-import { renameInHabits } from './sticky.ts';
 
 /** The tables of the config that say something of an account, as the file spells them. */
 export const tablesNaming = ({ accounts, workspaces }: Config, id: string): string[] => [
@@ -33,7 +33,8 @@ function requireConfigFollows({ config, paths }: Pool, from: string, to: string)
 /** The daemon holds a session's accounts in memory, so their ids cannot change under it. */
 function requireNoSession({ db }: Pool, id: string): void {
   const user = listedSessions(db).find(
-    ({ state }) => state.endedAt === null && [state.account, state.prefer, state.shun].includes(id),
+    ({ state }) =>
+      state.endedAt === null && [state.route.account, state.route.preferred, state.route.avoided].includes(id),
   )?.state.id;
   if (user) throw new UserError(`Session ${user} is on ${id}. Rename the account after \`aiq long stop ${user}\`.`);
 }
@@ -51,7 +52,7 @@ export async function renameAccount(pool: Pool, { id, provider }: PoolAccount, n
       requireNoSession(pool, id);
       requireUnused(pool, id, 'Rename it once that has ended.');
       changeAccountId(pool.db, id, { id: to, name });
-      renameInHabits(pool, id, to);
+      renameInHabits(pool.db, id, to);
     }),
   );
   return to;

@@ -4,7 +4,7 @@ import { type Need, plainNeed } from '@aiq/core/standing';
 import { type AccountRecord, findAccount } from '@aiq/store/accounts';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import type { Pool, PoolAccount } from './pool.ts';
-import { allowedAccounts } from './workspace.ts';
+import { allowedAccounts } from './workspace-rules.ts';
 
 export type { WorkerStanding };
 
@@ -20,7 +20,7 @@ export const readAt = ({ windows }: Pick<PoolAccount, 'windows'>): number =>
   Math.max(0, ...windows.map(({ observedAt }) => observedAt));
 
 function unreadWorkers({ db }: Pool, account: AccountRecord): number {
-  const unread = readMeta<{ after: number; workers: number }>(db, `unread:${account.id}`);
+  const unread = readMeta(db, `unread:${account.id}`);
   return unread?.after === readAt(account) ? unread.workers : 0;
 }
 

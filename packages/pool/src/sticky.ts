@@ -1,25 +1,17 @@
 /** The account that a workspace's interactive launches keep to, one for each provider. */
+import type { Habit } from '@aiq/store/meta';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import type { Pool } from './pool.ts';
 
-/** Both are account ids. The user chose `pinned`; `last` had the latest interactive launch. */
-export interface Habit {
-  pinned?: string | null;
-  last?: string | null;
-}
-
-/** By provider. */
-type Habits = Record<string, Habit>;
-
-const PREFIX = 'sticky:';
 const providerIn = (accountId: string): string => accountId.slice(0, accountId.indexOf('/'));
 
-export const habitsOf = ({ db }: Pool, workspace: string): Habits => readMeta<Habits>(db, PREFIX + workspace) ?? {};
+export const habitsOf = ({ db }: Pool, workspace: string): Record<string, Habit> =>
+  readMeta(db, `sticky:${workspace}`) ?? {};
 
 function changeHabit(pool: Pool, workspace: string, provider: string, change: Habit): void {
   pool.db.transaction(() => {
     const habits = habitsOf(pool, workspace);
-    writeMeta(pool.db, PREFIX + workspace, { ...habits, [provider]: { ...habits[provider], ...change } });
+    writeMeta(pool.db, `sticky:${workspace}`, { ...habits, [provider]: { ...habits[provider], ...change } });
   });
 }
 
@@ -39,12 +31,4 @@ export function unpin(pool: Pool, workspace: string, provider?: string): string[
   const ids = pinsOf(pool, workspace).filter((id) => provider === undefined || providerIn(id) === provider);
   for (const id of ids) changeHabit(pool, workspace, providerIn(id), { pinned: undefined, last: undefined });
   return ids;
-}
-
-/** Makes every workspace follow an account to its new id, or forget it. */
-export function renameInHabits({ db }: Pool, from: string, to: string | null): void {
-  db.sql(`UPDATE meta SET value = replace(value, ?, ?) WHERE key GLOB '${PREFIX}*'`).run(
-    JSON.stringify(from),
-    JSON.stringify(to),
-  );
 }

@@ -2,9 +2,12 @@
  * What a provider tells the shims and `aiq run`. It is on the path of every such launch, so like `Profile` it starts
  * no process and loads no heavy library.
  */
+
 import type { QuotaWindow } from '@aiq/core/account';
 import type { Intent, Tier } from '@aiq/core/intent';
-import type { Cli, Env, Home, Models } from './provider.ts';
+import type { Env } from '@aiq/os/env';
+import type { CommandLine } from '@aiq/os/supervise';
+import type { Cli, Home, Models } from './cli.ts';
 
 /** What a native command line is for. `tier` is that of the model that it names, if it names one. */
 export type Invocation =
@@ -33,12 +36,6 @@ export interface EverydayRequest {
   models: Models;
   /** An earlier try of this worker, on this provider, was refused. */
   again?: boolean;
-}
-
-export interface CommandLine {
-  file: string;
-  args: string[];
-  env: Env;
 }
 
 /** How a worker's process ended. Each text is its stream's start and, after a newline, its end, if it was long. */

@@ -1,7 +1,8 @@
 /** How the queue runs one milestone on a vendor's CLI: one process, a prompt on stdin, an answer at the end. */
 import type { Intent } from '@aiq/core/intent';
 import type { Signal } from '@aiq/core/signal';
-import type { Cli, Env, Models } from './provider.ts';
+import type { Env } from '@aiq/os/env';
+import type { Cli, Models } from './cli.ts';
 
 export interface HeadlessRequest {
   cli: Cli;
@@ -26,7 +27,7 @@ export interface HeadlessRequest {
 }
 
 /** What a piece of output, or the exit, tells. A field that is left out tells nothing. */
-export interface Heard {
+export interface RunOutput {
   /**
    * The queue acts on `conversation` (its `transcript` may be empty), `reading` and `turn-failed`, of which the last
    * one counts. `limit` benches the account, `signed-out` retires it, and `history` starts a new conversation.
@@ -43,7 +44,7 @@ export interface HeadlessExit {
   stderr: string;
 }
 
-export interface HeadlessEnd extends Heard {
+export interface HeadlessEnd extends RunOutput {
   /**
    * The agent's final answer as text, which the queue parses and validates. Null when the run failed, and then a
    * `turn-failed` among this or the earlier signals says why.
@@ -54,9 +55,9 @@ export interface HeadlessEnd extends Heard {
 /** Follows one run. It never throws, and output that it does not know gives no signal. */
 export interface HeadlessReader {
   /** One line of stdout, without its newline. */
-  line(text: string, at: number): Heard;
+  line(text: string, at: number): RunOutput;
   /** Called a few times a second, for a CLI that reports quota in its files and not in its output. Must be cheap. */
-  glance?(at: number): Heard;
+  glance?(at: number): RunOutput;
   /** Called once, after the last line, also when the queue itself stopped the run. */
   end(exit: HeadlessExit, at: number): HeadlessEnd;
 }

@@ -13,7 +13,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
-import type { Home } from './provider.ts';
+import { realPath } from '@aiq/os/files';
+import type { Home } from './cli.ts';
 
 /** The names in an account's home that are links into the user's ordinary home. */
 export interface SharedEntries {
@@ -21,10 +22,9 @@ export interface SharedEntries {
   files: string[];
 }
 
-const resolved = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 const listing = (dir: string) => new Map(readdirSync(dir, { withFileTypes: true }).map((entry) => [entry.name, entry]));
-const isOrdinary = (home: Home): boolean => resolved(home.dir) === resolved(home.shared);
+const isOrdinary = (home: Home): boolean => realPath(home.dir) === realPath(home.shared);
 
 function holdsData(path: string): boolean {
   const entry = entryAt(path);
@@ -36,10 +36,10 @@ function holdsData(path: string): boolean {
 function link(path: string, entry: Dirent | undefined, target: string): boolean {
   if (entry?.isSymbolicLink()) {
     if (readlinkSync(path) === target) return true;
-    if (existsSync(path) && resolved(path) !== target) return false;
+    if (existsSync(path) && realPath(path) !== target) return false;
   } else if (entry) {
     // The ordinary home may itself link to this entry.
-    if (resolved(path) === target) return true;
+    if (realPath(path) === target) return true;
     if (holdsData(path)) return false;
     rmdirSync(path);
   }
@@ -65,7 +65,7 @@ export function linkEntries(home: Home, entries: SharedEntries): string[] {
   for (const name of entries.dirs)
     if (!theirs.has(name)) mkdirSync(`${shared}/${name}`, { recursive: true, mode: 0o700 });
   return [...entries.dirs, ...entries.files].filter((name) => {
-    const target = theirs.get(name)?.isSymbolicLink() ? resolved(`${shared}/${name}`) : `${shared}/${name}`;
+    const target = theirs.get(name)?.isSymbolicLink() ? realPath(`${shared}/${name}`) : `${shared}/${name}`;
     return !link(`${home.dir}/${name}`, ours.get(name), target);
   });
 }

@@ -1,9 +1,10 @@
 import { refusal } from '@aiq/core/errors';
+import type { Env } from '@aiq/os/env';
 import { agyProfile } from './agy/profile.ts';
-import { claudeProfile } from './claude/profile.ts';
-import { codexProfile } from './codex/profile.ts';
+import { claudeProfile } from './claude/account/profile.ts';
+import { codexProfile } from './codex/account/profile.ts';
 import { geminiProfile } from './gemini/profile.ts';
-import type { Env, Profile } from './provider.ts';
+import type { Profile } from './provider.ts';
 
 /** The providers whose CLIs can carry a long session. */
 export const LONG_PROFILES: Profile[] = [claudeProfile, codexProfile];

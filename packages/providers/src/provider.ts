@@ -2,34 +2,10 @@ import type { Login, QuotaWindow } from '@aiq/core/account';
 import type { Intent, IntentChange } from '@aiq/core/intent';
 import type { Traits } from '@aiq/core/session/protocol';
 import type { Dialog, Signal } from '@aiq/core/signal';
+import type { Env } from '@aiq/os/env';
+import type { Cli, Home, Models } from './cli.ts';
 import type { Everyday } from './everyday.ts';
 import type { Headless } from './headless.ts';
-
-export type Env = Record<string, string>;
-
-/** Where an account's login lives. */
-export interface Home {
-  dir: string;
-  /** The user's ordinary home, whose settings and conversations `dir` links to. Equal to `dir` for the adopted login. */
-  shared: string;
-  /** The CLI finds `dir` by itself, and the variable that would name it must stay unset. */
-  implicit: boolean;
-}
-
-/** All that it takes to run a vendor's CLI as one account. `env` has been through `Profile.environment`. */
-export interface Cli {
-  binary: string;
-  home: Home;
-  env: Env;
-}
-
-/** Which model stands for each tier. */
-export interface Models {
-  /** The user's choices from the config, by tier. */
-  overrides: Partial<Record<number, string>>;
-  /** What the account's last poll listed. */
-  offered: string[] | null;
-}
 
 /** The part of a provider that starts no process and loads no library, so that a shim can afford it. */
 export interface Profile {

@@ -2,10 +2,10 @@ import { lstatSync } from 'node:fs';
 import { messageOf, refusal } from '@aiq/core/errors';
 import type { Policy } from '@aiq/core/policy';
 import { SECOND } from '@aiq/core/time';
+import { readTextFile } from '@aiq/os/text-file';
 import { parse, TomlError } from 'smol-toml';
 import * as v from 'valibot';
 import { type Config, configSchema } from './config-schema.ts';
-import { readTextFile } from './text-file.ts';
 
 export type { Config };
 

@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { UserError } from '@aiq/core/errors';
 import Database from 'better-sqlite3';
+import { migrate } from './migrate.ts';
+import type { Paths } from './paths.ts';
 import { makePrivateDir } from './paths.ts';
 import { MIGRATIONS } from './schema.ts';
 
@@ -19,35 +20,15 @@ const BUSY_TIMEOUT_MS = 10_000;
 /** About thirty launches. With no daemon to hold the database open, each start reads the whole log again. */
 const LONGEST_LOG_BYTES = 128 * 1024;
 
-function migrate(database: Database.Database, file: string, migrations: string[]): void {
-  const version = () => Number(database.pragma('user_version', { simple: true }));
-  if (version() > migrations.length) {
-    throw new UserError(`${file} was written by a newer aiq, and is left as it is. Upgrade aiq to open it.`);
-  }
-  if (version() === migrations.length) return;
-  // SQLite does not wait its turn for this switch, so first commands that start together take turns here.
-  const turn = takeLock(`${file}.lock`, BUSY_TIMEOUT_MS);
-  try {
-    database.pragma('journal_mode = WAL');
-  } finally {
-    turn?.release();
-  }
-  database
-    .transaction(() => {
-      for (const migration of migrations.slice(version())) database.exec(migration);
-      database.pragma(`user_version = ${migrations.length}`);
-    })
-    .immediate();
-}
-
-export function openDatabase(file: string, migrations = MIGRATIONS): Db {
+export function openDatabase(paths: Paths, migrations = MIGRATIONS): Db {
+  const file = paths.database;
   const folder = dirname(file);
   if (!existsSync(file) && statSync(makePrivateDir(folder)).mode & 0o077) chmodSync(folder, 0o700);
   const isNew = !existsSync(file);
   const database = new Database(file, { timeout: BUSY_TIMEOUT_MS });
   try {
     if (isNew) chmodSync(file, 0o600);
-    migrate(database, file, migrations);
+    migrate(database, paths, migrations);
     // In WAL mode this survives any crash of a process. A power cut can lose the last commits, never the database.
     database.exec('PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON');
   } catch (error) {
@@ -67,17 +48,4 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
     transaction: <T>(work: () => T) => run.immediate(work) as T,
     close: () => database.close(),
   };
-}
-
-/** Takes a lock that the system frees when this process dies, however it dies. Returns null if another process has it. */
-export function takeLock(file: string, waitMs: number): { release(): void } | null {
-  const database = new Database(file, { timeout: waitMs });
-  try {
-    database.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-    return { release: () => database.close() };
-  } catch (error) {
-    database.close();
-    if ((error as { code?: string }).code === 'SQLITE_BUSY') return null;
-    throw error;
-  }
 }

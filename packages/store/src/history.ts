@@ -87,11 +87,13 @@ export function deleteHistoryOf(db: Db, owner: string): void {
   for (const table of ['history', 'user_messages', 'notes']) db.sql(`DELETE FROM ${table} WHERE owner = ?`).run(owner);
 }
 
-/** Forgets readings and ended sessions older than `before`. */
+/** Forgets readings, and the sessions and tasks that ended, earlier than `before`. */
 export function pruneHistory(db: Db, before: number): void {
   db.transaction(() => {
     db.sql('DELETE FROM readings WHERE at < ?').run(before);
-    const ids = db.sql<string>('DELETE FROM sessions WHERE ended_at < ? RETURNING id').pluck().all(before);
-    for (const id of ids) deleteHistoryOf(db, id);
+    for (const table of ['sessions', 'tasks']) {
+      const ids = db.sql<string>(`DELETE FROM ${table} WHERE ended_at < ? RETURNING id`).pluck().all(before);
+      for (const id of ids) deleteHistoryOf(db, id);
+    }
   });
 }

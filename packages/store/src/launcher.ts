@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
+import { replaceFile } from '@aiq/os/files';
 import { quote } from 'shlex';
-import writeFileAtomic from 'write-file-atomic';
 import { installRoot, makePrivateDir, type Paths } from './paths.ts';
 
 /** Writes the script through which hooks and the service run aiq. It names this Node, whatever the default becomes. */
@@ -12,5 +12,5 @@ export function writeLauncher({ launcher, data, config }: Paths): void {
     `exec ${quote(process.execPath)} ${quote(join(installRoot(), 'bin', 'aiq.cjs'))} "$@"`,
   ];
   makePrivateDir(dirname(launcher));
-  writeFileAtomic.sync(launcher, `${script.join('\n')}\n`, { mode: 0o700 });
+  replaceFile(launcher, `${script.join('\n')}\n`, { mode: 0o700, flush: true });
 }

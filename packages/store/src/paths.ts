@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
+import { expandHome } from '@aiq/os/env';
 
 type Env = Record<string, string | undefined>;
 
@@ -16,12 +17,11 @@ export interface Paths {
   logs: string;
   shims: string;
   pid: string;
+  /** The running daemon holds it. */
+  lock: string;
   /** Runs this installation of aiq on this data folder, from any environment. */
   launcher: string;
 }
-
-export const expandHome = (path: string, env: Env): string =>
-  resolve(path.replace(/^~(?=\/|$)/, () => env.HOME || process.getBuiltinModule('node:os').homedir()));
 
 export function pathsFor(env: Env): Paths {
   const defaultData = expandHome(`${env.XDG_DATA_HOME || '~/.local/share'}/aiq`, env);
@@ -37,6 +37,7 @@ export function pathsFor(env: Env): Paths {
     logs: join(data, 'logs'),
     shims: join(data, 'shims'),
     pid: join(data, 'daemon.pid'),
+    lock: join(data, 'daemon.lock'),
     launcher: join(data, 'bin', 'aiq'),
   };
 }

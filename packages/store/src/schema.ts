@@ -1,8 +1,11 @@
+import { toFormat2 } from './format-2.ts';
+import type { Migration } from './migrate.ts';
+
 /**
  * Step n takes a database from version n to n + 1. A released step never changes: add one, also when the shape of a
  * JSON column does. Times are epoch milliseconds.
  */
-export const MIGRATIONS = [
+export const MIGRATIONS: Migration[] = [
   `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -70,4 +73,5 @@ export const MIGRATIONS = [
   ) WITHOUT ROWID;
   CREATE INDEX restore_points_by_age ON restore_points (at);
   `,
+  toFormat2,
 ];

@@ -8,13 +8,14 @@ export interface TaskRecord {
   goal: string;
 }
 
-const SELECT = 'SELECT state, goal FROM tasks JOIN task_goals USING (id)';
-
-const select = (db: Db, rest: string, ...values: unknown[]): TaskRecord[] =>
+const selectFrom = (db: Db, rest: string, ...values: unknown[]): TaskRecord[] =>
   db
-    .sql<{ state: string; goal: string }>(`${SELECT} ${rest}`)
+    .sql<{ state: string; goal: string }>(`SELECT state, goal FROM tasks ${rest}`)
     .all(...values)
     .map(({ state, goal }) => ({ task: JSON.parse(state), goal }));
+
+const select = (db: Db, rest: string, ...values: unknown[]): TaskRecord[] =>
+  selectFrom(db, `JOIN task_goals USING (id) ${rest}`, ...values);
 
 export function insertTask(db: Db, { task, goal }: TaskRecord): void {
   db.transaction(() => {
@@ -33,9 +34,16 @@ export function saveTask(db: Db, task: Task): void {
 
 export const taskById = (db: Db, id: string): TaskRecord | undefined => select(db, 'WHERE id = ?', id)[0];
 
-/** In the order in which they get their turn. */
-export const openTasks = (db: Db): TaskRecord[] =>
-  select(db, 'WHERE ended_at IS NULL ORDER BY tasks.rowid').sort((a, b) => queueOrder(a.task, b.task));
+export const goalOf = (db: Db, id: string): string => taskById(db, id)?.goal ?? '';
+
+const OPEN =
+  "INDEXED BY tasks_open JOIN task_goals USING (id) WHERE ended_at IS NULL AND (state ->> '$.wait.kind' IS 'behind') = ?";
+
+/** In the order in which they get their turn. Of those that wait behind others, only the `mostBehind` oldest. */
+export const openTasks = (db: Db, mostBehind = -1): TaskRecord[] =>
+  [0, 1]
+    .flatMap((behind) => selectFrom(db, `${OPEN} ORDER BY tasks.rowid LIMIT ?`, behind, behind ? mostBehind : -1))
+    .sort((a, b) => queueOrder(a.task, b.task));
 
 /** Newest first. A negative `limit` gives all. */
 export const finishedTasks = (db: Db, limit: number): TaskRecord[] =>
@@ -57,6 +65,6 @@ export function resolveTask(db: Db, target: string, workspace: string): TaskReco
   throw new UserError(`There is ${found ? 'more than one' : 'no'} task ${what}. \`aiq queue list\` shows their ids.`);
 }
 
-export const isQueuePaused = (db: Db): boolean => readMeta<boolean>(db, 'queue-paused') ?? false;
+export const isQueuePaused = (db: Db): boolean => readMeta(db, 'queue-paused') ?? false;
 
 export const setQueuePaused = (db: Db, paused: boolean): void => writeMeta(db, 'queue-paused', paused || undefined);

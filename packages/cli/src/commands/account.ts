@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { statusDocument } from '@aiq/api/documents/status';
 import { refusal, UserError } from '@aiq/core/errors';
+import { expandHome } from '@aiq/os/env';
 import { cliFor } from '@aiq/pool/clis';
 import { addAccount, type HomeChoice } from '@aiq/pool/membership';
 import { pollAccount, pollAccounts } from '@aiq/pool/poll';
@@ -7,12 +9,11 @@ import { type Pool, type PoolAccount, poolAccounts, requireAccount } from '@aiq/
 import { sameLogin } from '@aiq/pool/readings';
 import { removeAccount } from '@aiq/pool/removal';
 import { renameAccount, tablesNaming } from '@aiq/pool/rename';
-import { statusDocument } from '@aiq/pool/status-document';
 import { pinAccount, pinsOf, unpin } from '@aiq/pool/sticky';
-import { allowedAccounts, workspaceOf } from '@aiq/pool/workspace';
+import { allowedAccounts } from '@aiq/pool/workspace-rules';
 import { providerOf } from '@aiq/providers/registry';
 import { findAccount, updateAccount } from '@aiq/store/accounts';
-import { expandHome } from '@aiq/store/paths';
+import { workspaceOf } from '@aiq/workspace/locate';
 import { env, open } from '../context.ts';
 import { colour, print, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';

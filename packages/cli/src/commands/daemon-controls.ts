@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
+import { daemonStatus, FROZEN } from '@aiq/api/client';
+import { ensureDaemon, stopDaemon } from '@aiq/api/daemon-control';
+import { UserError } from '@aiq/core/errors';
 import { count } from '@aiq/core/text';
-import { daemonStatus, ensureDaemon, stopDaemon } from '@aiq/daemon/api/client';
 import { openDatabase } from '@aiq/store/database';
 import { writeLauncher } from '@aiq/store/launcher';
 import { pathsFor } from '@aiq/store/paths';
@@ -29,15 +31,17 @@ export async function stop(): Promise<void> {
   rmSync(paths.pid, { force: true });
   print(wasRunning ? 'The daemon has stopped.' : 'The daemon is not running.');
   if (!wasRunning) return;
-  const launches = listedSessions(openDatabase(paths.database)).flatMap(({ state }) => state.launch ?? []);
+  const launches = listedSessions(openDatabase(paths)).flatMap(({ state }) => state.launch ?? []);
   if (launches.length > 0)
     print(`Until \`aiq daemon start\`, nothing moves or restarts its ${count(launches.length, 'agent')}.`);
-  if (launches.some(({ guarded }) => guarded))
+  if (launches.some(({ meter }) => meter.guarded))
     print('Agents on an account that can bill, has a reserve or is nearly spent are held until then.');
 }
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
-  const found = await daemonStatus(pathsFor(env));
+  const answer = await daemonStatus(pathsFor(env));
+  if (answer === 'frozen') throw new UserError(FROZEN);
+  const found = answer === 'down' ? null : answer;
   if (json) printJson({ running: found !== null, pid: found?.pid ?? null, url: found?.url ?? null });
   else if (found)
     print(`The daemon is running (pid ${found.pid})${found.url ? `, with its dashboard at ${found.url}` : ''}.`);

@@ -1,8 +1,8 @@
 import { UserError } from '@aiq/core/errors';
 import { runDaemon } from '@aiq/daemon/main';
-import { startService } from '@aiq/daemon/os/service';
-import { serviceSetting } from '@aiq/daemon/service-setting';
+import { startService } from '@aiq/os/service/service';
 import { pathsFor } from '@aiq/store/paths';
+import { serviceSetting } from '@aiq/store/service-setting';
 import { env } from '../context.ts';
 
 /** The exit code by which a service manager knows that the daemon did not stop at the user's wish. */

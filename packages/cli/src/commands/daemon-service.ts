@@ -1,8 +1,8 @@
-import { ensureDaemon, stopDaemon } from '@aiq/daemon/api/client';
-import { installService, renderService, uninstallService } from '@aiq/daemon/os/service';
-import { serviceSetting } from '@aiq/daemon/service-setting';
+import { ensureDaemon, stopDaemon } from '@aiq/api/daemon-control';
+import { installService, renderService, uninstallService } from '@aiq/os/service/service';
 import { writeLauncher } from '@aiq/store/launcher';
 import { pathsFor } from '@aiq/store/paths';
+import { serviceSetting } from '@aiq/store/service-setting';
 import { listedSessions } from '@aiq/store/sessions';
 import { env, open } from '../context.ts';
 import { print } from '../output.ts';

@@ -1,8 +1,8 @@
 import { messageOf } from '@aiq/core/errors';
 import { count } from '@aiq/core/text';
-import { channels } from '@aiq/daemon/notify/send';
-import { serviceSetting } from '@aiq/daemon/service-setting';
+import { channels } from '@aiq/os/notify/send';
 import { pathsFor } from '@aiq/store/paths';
+import { serviceSetting } from '@aiq/store/service-setting';
 import { env } from '../context.ts';
 import { checkAccounts } from '../doctor/accounts.ts';
 import { checkDaemon, checkNotifications, checkService } from '../doctor/background.ts';

@@ -1,6 +1,8 @@
-import { call, ensureDaemon } from '@aiq/daemon/api/client';
-import { workspaceOf } from '@aiq/pool/workspace';
+import { call } from '@aiq/api/client';
+import { ensureDaemon } from '@aiq/api/daemon-control';
+import { isInTurn } from '@aiq/core/session/launch';
 import { resolveSession } from '@aiq/store/sessions';
+import { workspaceOf } from '@aiq/workspace/locate';
 import { attachTo } from '../attach.ts';
 import { open } from '../context.ts';
 import { print } from '../output.ts';
@@ -35,7 +37,7 @@ export async function say(target: string, text: string): Promise<void> {
   const { pool, id, state } = await reach(target);
   await call(pool.paths, 'long.say', { id, text });
   print(
-    state.launch?.working
+    state.launch && isInTurn(state.launch)
       ? 'The agent gets this after its current step.'
       : 'The agent gets this as soon as it can work.',
   );

@@ -1,5 +1,5 @@
-import { daemonStatus } from '@aiq/daemon/api/client';
-import { type SessionView, sessionView } from '@aiq/daemon/sessions/view';
+import { daemonWarning } from '@aiq/api/client';
+import { type SessionView, sessionView } from '@aiq/api/documents/sessions';
 import { socketPath } from '@aiq/store/paths';
 import { listedSessions } from '@aiq/store/sessions';
 import { open } from '../context.ts';
@@ -24,10 +24,7 @@ export async function list({ json }: { json?: boolean }): Promise<void> {
   else if (views.length === 0) print('There are no sessions. `aiq long claude` starts one.');
   else {
     print(...lines(views));
-    if (!(await daemonStatus(paths)))
-      print(
-        '',
-        colour.red('The daemon is not running, so this is as it last saw them. `aiq daemon start` resumes them.'),
-      );
+    const warning = await daemonWarning(paths, 'this is as it last saw them');
+    if (warning) print('', colour.red(warning));
   }
 }

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { call } from '@aiq/api/client';
+import { ensureDaemon } from '@aiq/api/daemon-control';
+import type { OpenedSession } from '@aiq/api/operations';
+import { LARGEST_TASK } from '@aiq/api/protocol';
 import { messageOf, refusal } from '@aiq/core/errors';
 import { fullReason, statusOf } from '@aiq/core/session/status';
 import { clockWords } from '@aiq/core/time';
-import { call, ensureDaemon } from '@aiq/daemon/api/client';
-import { LARGEST_TASK } from '@aiq/daemon/sessions/limits';
-import type { Opened } from '@aiq/daemon/sessions/open-session';
-import { expandHome } from '@aiq/store/paths';
+import { expandHome } from '@aiq/os/env';
+import { readTextFile } from '@aiq/os/text-file';
 import { type SessionRecord, sessionById } from '@aiq/store/sessions';
-import { readTextFile } from '@aiq/store/text-file';
 import { attachTo, hasTerminal } from '../attach.ts';
 import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
@@ -40,17 +41,17 @@ function readTask({ task, taskFile }: StartOptions): string | undefined {
   }
 }
 
-function summary({ state }: SessionRecord, { existing, successors, hazards }: Opened): string[] {
+function summary({ state }: SessionRecord, { existing, successors, hazards }: OpenedSession): string[] {
   const now = Date.now();
   const status = statusOf(state, now);
   const reason = fullReason(status);
   const lead = existing ? 'This workspace has a session already, so no other was started. Session' : 'Session';
   const lines = [
-    `${lead} ${colour.bold(state.id)} is ${paintState(status.state)}${state.account ? ` on ${state.account}` : ''} in ${shortPath(state.workspace)}.`,
+    `${lead} ${colour.bold(state.id)} is ${paintState(status.state)}${state.route.account ? ` on ${state.route.account}` : ''} in ${shortPath(state.workspace)}.`,
   ];
   if (reason) lines.push(indent(plain(reason)));
   if (existing) return lines;
-  if (state.stopAt !== null) lines.push(`It stops by ${clockWords(state.stopAt, now)}.`);
+  if (state.settings.stopAt !== null) lines.push(`It stops by ${clockWords(state.settings.stopAt, now)}.`);
 
   const rows = successors.map(({ account, verdict, reason: why, until }) => {
     const back = until === null ? '' : `, until ${clockWords(until, now)}`;

@@ -1,11 +1,12 @@
+import { call } from '@aiq/api/client';
+import { ensureDaemon } from '@aiq/api/daemon-control';
+import type { TaskView } from '@aiq/api/documents/tasks';
+import { LARGEST_TASK } from '@aiq/api/protocol';
 import { messageOf, refusal } from '@aiq/core/errors';
-import { call, ensureDaemon } from '@aiq/daemon/api/client';
-import type { TaskView } from '@aiq/daemon/queue/view';
-import { LARGEST_TASK } from '@aiq/daemon/sessions/limits';
-import { workspaceOf } from '@aiq/pool/workspace';
-import { expandHome } from '@aiq/store/paths';
+import { expandHome } from '@aiq/os/env';
+import { readTextFile } from '@aiq/os/text-file';
 import { resolveTask } from '@aiq/store/tasks';
-import { readTextFile } from '@aiq/store/text-file';
+import { workspaceOf } from '@aiq/workspace/locate';
 import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
 import { colour, plain, print, printJson, shortPath } from '../output.ts';

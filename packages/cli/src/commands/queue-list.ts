@@ -1,6 +1,8 @@
-import { isQueuePaused, listTasks, type TaskView } from '@aiq/daemon/queue/view';
+import { daemonWarning } from '@aiq/api/client';
+import { listTasks, type TaskView } from '@aiq/api/documents/tasks';
 import { openDatabase } from '@aiq/store/database';
-import { type Paths, pathsFor, socketPath } from '@aiq/store/paths';
+import { pathsFor } from '@aiq/store/paths';
+import { isQueuePaused } from '@aiq/store/tasks';
 import { colour, print, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';
 import { oneLine, paintTaskState, reasonLines } from '../task-words.ts';
@@ -26,26 +28,16 @@ function lines(views: TaskView[]): string[] {
   ];
 }
 
-/** The daemon's client would take longer to load than the whole list takes. */
-const isDaemonUp = (paths: Paths): Promise<boolean> =>
-  new Promise((resolve) => {
-    const socket = process.getBuiltinModule('node:net').connect(socketPath(paths, 'daemon'), () => {
-      socket.destroy();
-      resolve(true);
-    });
-    socket.on('error', () => resolve(false));
-  });
-
 /** Needs neither the config nor the daemon, and so loads neither. */
 export async function list({ all, json }: { all?: boolean; json?: boolean }): Promise<void> {
   const paths = pathsFor(process.env);
-  const db = openDatabase(paths.database);
+  const db = openDatabase(paths);
   const views = listTasks(db, Date.now(), all ? -1 : json ? undefined : FINISHED_SHOWN);
   if (json) return printJson(views);
   const finished = views.filter(({ ended_at }) => ended_at).length;
   print(views.length > 0 ? lines(views).join('\n') : 'There are no tasks. `aiq queue add "GOAL"` adds one.');
   if (!all && finished === FINISHED_SHOWN) print(colour.dim('`aiq queue list --all` shows every finished task.'));
   if (isQueuePaused(db)) print(colour.yellow('The queue is paused. `aiq queue resume` goes on.'));
-  if (views.length > finished && !(await isDaemonUp(paths)))
-    print(colour.red('The daemon is not running, so no task is. `aiq daemon start` goes on with them.'));
+  const warning = views.length > finished && (await daemonWarning(paths, 'no task is'));
+  if (warning) print(colour.red(warning));
 }

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type MilestoneView, type TaskDetail, taskDetail, taskView } from '@aiq/api/documents/tasks';
 import { taskStatus } from '@aiq/core/task/status';
 import { clockWords } from '@aiq/core/time';
-import { type MilestoneView, readTaskLog, type TaskDetail, taskDetail, taskView } from '@aiq/daemon/queue/view';
-import { workspaceOf } from '@aiq/pool/workspace';
+import { readTaskLog } from '@aiq/store/task-files';
 import { resolveTask, taskById } from '@aiq/store/tasks';
+import { workspaceOf } from '@aiq/workspace/locate';
 import { open } from '../context.ts';
 import { colour, indent, plain, print, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';

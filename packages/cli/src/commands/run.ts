@@ -1,11 +1,12 @@
 import { isatty } from 'node:tty';
 import { refusal } from '@aiq/core/errors';
 import { type Intent, NO_INTENT } from '@aiq/core/intent';
-import { type Ending, runAttached } from '@aiq/pool/cli-process';
+import type { Exit } from '@aiq/os/supervise';
 import { cliFor, requireBinary } from '@aiq/pool/clis';
-import { type Launch, planInteractive } from '@aiq/pool/launch';
 import { type Pool, requireAccount } from '@aiq/pool/pool';
 import { profileOf } from '@aiq/providers/profiles';
+import { runAttached } from '@aiq/runner/cli-process';
+import { type EverydayLaunch, planInteractive } from '@aiq/runner/launch';
 import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
 import { endLike, launchIn, plainCommand, readyProviders, work } from '../everyday/start.ts';
@@ -20,7 +21,7 @@ export interface RunOptions extends ModelOptions {
 
 const AUTO_TIER = 1;
 
-async function interact(pool: Pool, launch: Launch): Promise<Ending> {
+async function interact(pool: Pool, launch: EverydayLaunch): Promise<Exit> {
   const { command, handOver } = await planInteractive(pool, launch, process.pid);
   return runAttached(command, handOver);
 }

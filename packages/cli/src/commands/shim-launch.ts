@@ -6,12 +6,13 @@
 import { closeSync, writeFileSync } from 'node:fs';
 import { isUserError, messageOf, refusal } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
+import type { CommandLine } from '@aiq/os/supervise';
 import { installedBinary, noBinary } from '@aiq/pool/clis';
-import { deeper, planInteractive } from '@aiq/pool/launch';
 import { loadSettings, type Pool, type Settings } from '@aiq/pool/pool';
-import { allowedAcross } from '@aiq/pool/workspace';
-import type { CommandLine } from '@aiq/providers/everyday';
+import { allowedAcross } from '@aiq/pool/workspace-rules';
 import { profileOf } from '@aiq/providers/profiles';
+import { deeper } from '@aiq/runner/environment';
+import { planInteractive } from '@aiq/runner/launch';
 import type { Config } from '@aiq/store/config';
 import { openDatabase } from '@aiq/store/database';
 import { pathsFor } from '@aiq/store/paths';
@@ -30,7 +31,7 @@ interface Call {
 }
 
 const paths = pathsFor(env);
-const openWith = (settings: Settings): Pool => ({ ...settings, paths, env, db: openDatabase(paths.database) });
+const openWith = (settings: Settings): Pool => ({ ...settings, paths, env, db: openDatabase(paths) });
 
 /** The user's arguments stay the shell's own `"$@"`, since Node cannot carry those that are not UTF-8. */
 function shellCode(command: CommandLine, own: string[]): string {
@@ -46,7 +47,7 @@ function shellCode(command: CommandLine, own: string[]): string {
 }
 
 async function become(command: CommandLine, { plans, args }: Call): Promise<void> {
-  if (!plans) return endLike(await (await import('@aiq/pool/cli-process')).runAttached(command));
+  if (!plans) return endLike(await (await import('@aiq/runner/cli-process')).runAttached(command));
   writeFileSync(1, shellCode(command, args));
   // The shim goes on at the end of its pipe. Node, as it exits, would reset any terminal that it still had open.
   for (const fd of [2, 1]) closeSync(fd);

@@ -13,7 +13,7 @@ const paths = pathsFor(env);
 
 export function install(): void {
   // Fails under a Node that cannot load SQLite, which no shim may name.
-  openDatabase(paths.database).close();
+  openDatabase(paths).close();
   writeLauncher(paths);
   makePrivateDir(paths.shims);
   for (const profile of SHIMMED) {

@@ -1,6 +1,6 @@
+import { statusDocument } from '@aiq/api/documents/status';
 import { VERDICTS } from '@aiq/core/standing';
-import { statusDocument } from '@aiq/pool/status-document';
-import { workspaceOf } from '@aiq/pool/workspace';
+import { workspaceOf } from '@aiq/workspace/locate';
 import { open } from '../context.ts';
 import { colour, print, printJson } from '../output.ts';
 import { accountBlocks, NO_ACCOUNTS } from '../views/accounts.ts';

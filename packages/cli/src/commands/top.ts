@@ -1,7 +1,7 @@
 import { emitKeypressEvents, type Key } from 'node:readline';
+import { daemonWarning } from '@aiq/api/client';
 import { messageOf } from '@aiq/core/errors';
 import { SECOND } from '@aiq/core/time';
-import { daemonStatus } from '@aiq/daemon/api/client';
 import { loadSettings, type Pool } from '@aiq/pool/pool';
 import { env, open } from '../context.ts';
 import { colour, print } from '../output.ts';
@@ -17,11 +17,10 @@ const HEADER_ROWS = 2;
 const USUAL_ROWS = 24;
 const SCROLL_KEYS: Record<string, number> = { up: -1, k: -1, down: 1, j: 1, pageup: -10, pagedown: 10, space: 10 };
 
-const NO_DAEMON = 'The daemon is not running, so nothing is polled or moved. `aiq daemon start` starts it.';
-
 /** Takes in a changed config, and gives what the user should know before trusting the screen. */
 async function notices(pool: Pool): Promise<string[]> {
-  const found = (await daemonStatus(pool.paths)) ? [] : [NO_DAEMON];
+  const warning = await daemonWarning(pool.paths, 'nothing is polled or moved');
+  const found = warning ? [warning] : [];
   try {
     Object.assign(pool, loadSettings(pool.paths.config));
   } catch (error) {

@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { call, ensureDaemon } from '@aiq/daemon/api/client';
-import { addressNotice } from '@aiq/daemon/web/address';
+import { call } from '@aiq/api/client';
+import { ensureDaemon } from '@aiq/api/daemon-control';
+import { addressNotice } from '@aiq/api/dashboard-address';
 import { env, open } from '../context.ts';
 import { print } from '../output.ts';
 

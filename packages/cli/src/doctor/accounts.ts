@@ -1,15 +1,17 @@
 /** Checks each account as a launch would meet it. */
+
 import { join } from 'node:path';
 import { messageOf } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
-import { cliFor, findBinary, ordinaryHome } from '@aiq/pool/clis';
+import { isCheckout } from '@aiq/os/checkout';
+import { cliFor, findBinary, siblingHomes } from '@aiq/pool/clis';
 import { pollAccounts, withAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts } from '@aiq/pool/pool';
 import { sameLogin } from '@aiq/pool/readings';
-import { allowedAccounts, workspaceOf } from '@aiq/pool/workspace';
-import { isCheckout } from '@aiq/providers/checkout';
+import { allowedAccounts } from '@aiq/pool/workspace-rules';
 import { profileOf } from '@aiq/providers/profiles';
 import { providerOf } from '@aiq/providers/registry';
+import { workspaceOf } from '@aiq/workspace/locate';
 import { quote } from 'shlex';
 import { shortPath } from '../output.ts';
 import { loginWords } from '../views/accounts.ts';
@@ -81,10 +83,9 @@ function checkOverflow({ policy }: Pool, { id, canBill }: PoolAccount): Finding[
 
 /** What would bill or stall a session in `cwd`. The provider's reason holds its fix. */
 async function checkReadiness(pool: Pool, account: PoolAccount, cwd: string): Promise<Finding[]> {
-  const { id, provider, home } = account;
+  const { id, provider } = account;
   const { long, everyday } = providerOf(provider);
-  const homes = poolAccounts(pool).flatMap((other) => (other.provider === provider ? other.home : []));
-  const siblings = [ordinaryHome(pool, provider, pool.env), ...homes].filter(({ dir }) => dir !== home.dir);
+  const siblings = siblingHomes(pool, account, pool.env);
   try {
     const cli = cliFor(pool, account, pool.env);
     if (!long) {

@@ -1,23 +1,25 @@
 /** Checks what works while the user is away: the daemon, its service and the notifications. */
+
+import { daemonStatus } from '@aiq/api/client';
+import { addressNotice } from '@aiq/api/dashboard-address';
+import { API_VERSION } from '@aiq/api/protocol';
 import { messageOf } from '@aiq/core/errors';
 import { count } from '@aiq/core/text';
-import { daemonStatus } from '@aiq/daemon/api/client';
-import { API_VERSION } from '@aiq/daemon/api/protocol';
-import type { Channel } from '@aiq/daemon/notify/send';
-import { machineHazards } from '@aiq/daemon/os/night-hazards';
-import { type ServiceSetting, serviceState } from '@aiq/daemon/os/service';
-import { addressNotice } from '@aiq/daemon/web/address';
+import { machineHazards } from '@aiq/os/night-hazards';
+import type { Channel } from '@aiq/os/notify/send';
+import { type ServiceSetting, serviceState } from '@aiq/os/service/service';
 import type { Config } from '@aiq/store/config';
 import type { Db } from '@aiq/store/database';
 import type { Paths } from '@aiq/store/paths';
 import { listedSessions } from '@aiq/store/sessions';
 import { type Finding, fail, ok, warn } from './finding.ts';
 
-const RESTART = '`aiq daemon stop && aiq daemon start`';
+const RESTART = '`aiq daemon restart`';
 
 export async function checkDaemon(paths: Paths, config: Config, db: Db | null): Promise<Finding[]> {
   const status = await daemonStatus(paths);
-  if (!status) {
+  if (status === 'frozen') return [fail('daemon', 'It is running but does not answer.', `Run ${RESTART}.`)];
+  if (status === 'down') {
     const live = db ? listedSessions(db).filter(({ state }) => state.endedAt === null).length : 0;
     if (live === 0) return [ok('daemon', 'Not running. It starts when it is needed.')];
     return [

@@ -1,13 +1,15 @@
 /** Checks the programs that aiq runs. */
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { NO_TMUX } from '@aiq/api/tmux-names';
 import { messageOf } from '@aiq/core/errors';
-import { runTool } from '@aiq/daemon/os/tool';
-import { NO_TMUX } from '@aiq/daemon/sessions/tmux-names';
-import { findBinary, findExecutable, requireBinary } from '@aiq/pool/clis';
+import type { Env } from '@aiq/os/env';
+import { findExecutable } from '@aiq/os/files';
+import { runTool } from '@aiq/os/tool';
+import { findBinary, requireBinary } from '@aiq/pool/clis';
 import type { Pool } from '@aiq/pool/pool';
 import { PROFILES } from '@aiq/providers/profiles';
-import type { Env, Profile } from '@aiq/providers/provider';
+import type { Profile } from '@aiq/providers/provider';
 import { listAccounts } from '@aiq/store/accounts';
 import { installRoot, type Paths } from '@aiq/store/paths';
 import { shimState } from '../everyday/shims.ts';

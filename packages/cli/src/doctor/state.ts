@@ -2,11 +2,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { isUserError, messageOf } from '@aiq/core/errors';
+import { expandHome } from '@aiq/os/env';
 import { loadSettings, type Pool, type Settings } from '@aiq/pool/pool';
 import { tablesNaming } from '@aiq/pool/rename';
 import { listAccounts } from '@aiq/store/accounts';
 import { type Db, openDatabase } from '@aiq/store/database';
-import { expandHome, type Paths } from '@aiq/store/paths';
+import type { Paths } from '@aiq/store/paths';
 import { storageProblem } from '@aiq/store/storage-problem';
 import { quote } from 'shlex';
 import { shortPath } from '../output.ts';
@@ -48,8 +49,8 @@ export function checkConfigNames({ config, db, paths, env }: Pool): Finding[] {
   return [...accounts, ...folders];
 }
 
-function openChecked(file: string): Db {
-  const db = openDatabase(file);
+function openChecked(paths: Paths): Db {
+  const db = openDatabase(paths);
   if (db.sql<string>('PRAGMA quick_check(1)').pluck().get() === 'ok') return db;
   db.close();
   throw Object.assign(new Error('it failed its check'), { code: 'SQLITE_CORRUPT' });
@@ -66,7 +67,7 @@ function databaseFix(error: unknown, { data, database }: Paths): string | null {
 export function checkData(paths: Paths): { db: Db | null; findings: Finding[] } {
   const { data, database } = paths;
   try {
-    const db = openChecked(database);
+    const db = openChecked(paths);
     const finding =
       statSync(data).mode & 0o077
         ? fail('data', `Other users can look into ${shortPath(data)}.`, `Run \`chmod 700 ${quote(data)}\`.`)

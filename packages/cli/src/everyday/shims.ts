@@ -1,12 +1,14 @@
 /** The scripts that stand in for the vendors' CLIs on PATH. */
+
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { realPath, SHIM_MARK } from '@aiq/pool/clis';
+import type { Env } from '@aiq/os/env';
+import { findExecutable, realPath } from '@aiq/os/files';
+import { SHIM_MARK } from '@aiq/pool/clis';
 import { LONG_PROFILES } from '@aiq/providers/profiles';
-import type { Env, Profile } from '@aiq/providers/provider';
+import type { Profile } from '@aiq/providers/provider';
 import { installRoot, type Paths } from '@aiq/store/paths';
 import { quote } from 'shlex';
-import which from 'which';
 
 export const SHIMMED: Profile[] = LONG_PROFILES;
 
@@ -96,7 +98,7 @@ export function shimState(paths: Paths, env: Env): ShimState[] {
     const path = join(paths.shims, profile.name);
     const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
     const installed = text.split('\n')[1] === SHIM_MARK;
-    const first = which.sync(profile.name, { path: env.PATH ?? '', nothrow: true });
+    const first = findExecutable(profile.name, env) ?? null;
     const active = installed && first !== null && realPath(first) === realPath(path);
     const current = text === shimScript(profile, paths, thisInstallation());
     return { provider: profile.name, path, installed, current, first, active, onPath };

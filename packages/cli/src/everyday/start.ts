@@ -2,15 +2,15 @@
 import { writeSync } from 'node:fs';
 import { refusal } from '@aiq/core/errors';
 import { SECOND } from '@aiq/core/time';
-import type { Ending } from '@aiq/pool/cli-process';
+import type { Env } from '@aiq/os/env';
+import type { CommandLine, Exit } from '@aiq/os/supervise';
 import { findBinary, ordinaryHome, requireBinary } from '@aiq/pool/clis';
-import { deeper, depthOf, type Launch } from '@aiq/pool/launch';
 import { adoptIfNone } from '@aiq/pool/membership';
 import type { Pool } from '@aiq/pool/pool';
-import type { Worker } from '@aiq/pool/worker';
-import type { CommandLine } from '@aiq/providers/everyday';
 import { profileOf } from '@aiq/providers/profiles';
-import type { Env } from '@aiq/providers/provider';
+import { deeper, depthOf } from '@aiq/runner/environment';
+import type { EverydayLaunch } from '@aiq/runner/launch';
+import type { Worker } from '@aiq/runner/worker';
 
 export function say(message: string): void {
   try {
@@ -28,7 +28,7 @@ export function readyProviders(pool: Pool, providers: string[]): string[] {
   return installed;
 }
 
-export const launchIn = (pool: Pool, wish: Omit<Launch, 'cwd' | 'poll' | 'say'>): Launch => ({
+export const launchIn = (pool: Pool, wish: Omit<EverydayLaunch, 'cwd' | 'poll' | 'say'>): EverydayLaunch => ({
   ...wish,
   cwd: process.cwd(),
   say,
@@ -62,13 +62,13 @@ async function waitMs(text: string, source: string): Promise<number> {
 }
 
 /** `wait` is the flag's value, which wins over the variable. */
-export async function work(pool: Pool, worker: Omit<Worker, 'waitMs'>, wait?: string): Promise<Ending> {
+export async function work(pool: Pool, worker: Omit<Worker, 'waitMs'>, wait?: string): Promise<Exit> {
   const ms = await waitMs(wait ?? pool.env.AIQ_WAIT ?? '', wait === undefined ? 'AIQ_WAIT' : '--wait');
-  return (await import('@aiq/pool/worker')).runWorker(pool, { ...worker, waitMs: ms });
+  return (await import('@aiq/runner/worker')).runWorker(pool, { ...worker, waitMs: ms });
 }
 
 /** Ends this process as the CLI ended. */
-export function endLike({ code, signal }: Ending): void {
+export function endLike({ code, signal }: Exit): void {
   if (!signal) process.exit(code ?? 1);
   // Node itself ignores the one and opens its debugger on the other.
   if (signal !== 'SIGPIPE' && signal !== 'SIGUSR1') process.kill(process.pid, signal);

@@ -1,7 +1,8 @@
 /** The accounts as `aiq status` and `aiq top` draw them. */
+
+import type { AccountStatus, WindowStatus } from '@aiq/api/documents/status';
 import { windowName } from '@aiq/core/quota';
 import { count } from '@aiq/core/text';
-import type { AccountStatus, WindowStatus } from '@aiq/pool/status-document';
 import { colour, plain } from '../output.ts';
 import { clock, duration, flow, hang, sentence, wrap } from './layout.ts';
 

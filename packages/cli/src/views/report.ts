@@ -1,10 +1,11 @@
 /** A session's report for people: the outcome and what needs them first, the evidence after. */
+
+import type { Moment, Report } from '@aiq/api/report/report';
+import { checkWords } from '@aiq/api/report/timeline';
 import { windowName } from '@aiq/core/quota';
 import { clip, count } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
-import type { FileChange } from '@aiq/daemon/git/changes';
-import type { Moment, Report } from '@aiq/daemon/report/report';
-import { checkWords } from '@aiq/daemon/report/timeline';
+import type { FileChange } from '@aiq/workspace/git/changes';
 import { colour, plain, shortPath } from '../output.ts';
 import { table } from '../table.ts';
 import type { Frame } from './accounts.ts';

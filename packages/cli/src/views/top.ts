@@ -1,10 +1,11 @@
 /** One frame of `aiq top`. */
+
+import { statusDocument } from '@aiq/api/documents/status';
+import { momentOf } from '@aiq/api/report/timeline';
 import type { Entry } from '@aiq/core/session/protocol';
-import { outlookWords, statusOf } from '@aiq/core/session/status';
+import { forecastWords, statusOf } from '@aiq/core/session/status';
 import { clip } from '@aiq/core/text';
-import { momentOf } from '@aiq/daemon/report/timeline';
 import type { Pool } from '@aiq/pool/pool';
-import { statusDocument } from '@aiq/pool/status-document';
 import type { Db } from '@aiq/store/database';
 import { recentEntries } from '@aiq/store/history';
 import { listedSessions, sessionById } from '@aiq/store/sessions';
@@ -25,16 +26,16 @@ function sessionLines(db: Db, { width, now }: Frame): string[] {
   const sessions = listedSessions(db).map(({ state: session }) => ({ session, ...statusOf(session, now) }));
   if (sessions.length === 0) return wrap('None. `aiq long claude` starts one.', width);
   const rows = table(
-    sessions.map(({ session: { id, account, workspace }, state }) => [
+    sessions.map(({ session: { id, route, workspace }, state }) => [
       id,
       paintState(state),
-      account ?? '-',
+      route.account ?? '-',
       width < NARROW ? '' : shortPath(workspace),
     ]),
   );
   return sessions.flatMap(({ session, reason }, index) => [
     rows[index] ?? '',
-    ...[width < NARROW && shortPath(session.workspace), reason, outlookWords(session, now)].flatMap((text) =>
+    ...[width < NARROW && shortPath(session.workspace), reason, forecastWords(session, now)].flatMap((text) =>
       text ? hang('  ', wrap(text, width - 2).map(colour.dim)) : [],
     ),
   ]);

@@ -50,7 +50,7 @@ describe('a death', () => {
   test('of an earlier launch counts for nothing', () => {
     const { send, session } = scene(pair).play('working, fails limit, gone, works');
     send({ type: 'gone', token: 's-1', ended: [], left: [] });
-    expect(session().launch).toMatchObject({ token: 's-2', working: true, ending: null });
+    expect(session().launch).toMatchObject({ token: 's-2', work: { turn: { kind: 'working' } }, ending: null });
   });
 });
 
@@ -146,5 +146,5 @@ test("one account's failed launches are not held against the next", () => {
   const { session } = scene([account('north1', 10), account('north2', 50)]).play(`
     create, spawns, exits 1, gone, spawns, exits 1, gone
     spawns, +11s -> end: it did not take its prompt [moving]`);
-  expect([session().account, Object.keys(session().obstacles)]).toEqual(['north2', ['north1']]);
+  expect([session().route.account, Object.keys(session().route.obstacles)]).toEqual(['north2', ['north1']]);
 });

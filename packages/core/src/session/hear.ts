@@ -1,194 +1,186 @@
 /** What each signal of a running CLI changes. */
-import { changeIntent } from '../intent.ts';
+
 import { isFromAiq } from '../messages.ts';
-import { type Draft, record, reopen } from './draft.ts';
-import { askMail, goOnMail, inboxMail, wrapUpIn } from './mail.ts';
+import type { SignalOf } from '../signal.ts';
+import type { Draft } from './draft.ts';
+import { notifyUser, record } from './draft.ts';
+import { reopen } from './judge.ts';
+import type { Launch } from './launch.ts';
+import { awaitsLaunchPrompt, isBusy, isInTurn, lastFailure, turnIs, wrapUpOf } from './launch.ts';
+import { goOnMail, inboxMail, noteRequestMail, wrapUpIn } from './mailbox.ts';
 import type { Heard } from './protocol.ts';
-import { isBusy, type Launch } from './state.ts';
-import { joined, leaveTurn, turnFailed } from './turns.ts';
+import { markAnswered, markHeard, markQuit, setConversation } from './records/cli.ts';
+import { confirmStart, forgetLeftovers, keepConversation } from './records/continuity.ts';
+import { forgetFailedTurns, setPause } from './records/failures.ts';
+import { dropNoteRequest, markDelivered, setGoOn } from './records/mail.ts';
+import { countRequest } from './records/meter.ts';
+import { setDialog } from './records/pane.ts';
+import { setPendingPrompt } from './records/prompts.ts';
+import { endQuotaWait } from './records/quota-wait.ts';
+import { preferAccount, tieTo } from './records/route.ts';
+import { followIntent } from './records/settings.ts';
+import { awaitCheck, setInDoubt } from './records/verdict.ts';
+import { addUnanswered, forgetUnanswered, markPrompted, setCarried } from './records/words.ts';
+import { endSubagent, endTools, setSubagents, setSubagentsCut, setTurn, startTool } from './records/work.ts';
+import { failTurn, interruptTurn, leaveTurn, settleInbox } from './turns.ts';
 
-/** More requests than this without a reading would project past the end of any window. */
-const KEPT_REQUESTS = 500;
-
-function enterTurn({ s }: Draft, launch: Launch, at: number): void {
+function enterTurn({ session }: Draft, launch: Launch): void {
   if (launch.ending) return;
-  // Whatever starts a turn, be it the vendor's own continue, takes the place of the one that aiq owes.
-  if (s.due && !launch.working) launch.sending ??= { via: 'wake', since: at, submitted: true };
-  if (launch.sending) launch.sending.submitted = true;
-  launch.working = true;
-  launch.turnEndedAt = null;
-  launch.failure = null;
-  launch.subagentsCut = false;
-  s.checking = null;
-  s.inDoubt = false;
+  // Whatever starts a turn, be it the vendor's own continue, takes the place of aiq's pending prompt.
+  const standsForPrompt = turnIs(launch, 'prompting') || session.prompts.pending;
+  if (!isInTurn(launch)) setTurn(launch.work, { kind: standsForPrompt ? 'submitted' : 'working' });
+  setSubagentsCut(launch.work, false);
+  awaitCheck(session.verdict, null);
+  setInDoubt(session.verdict, false);
 }
 
 /** A CLI that pursues a goal starts another turn at once, with no prompt. The end of a wrap-up is judged all the same. */
 const hasWrappedUp = (launch: Launch): boolean =>
-  launch.turnEndedAt !== null && !isBusy(launch) && launch.ask?.kind === 'wrap-up' && launch.ask.deliveredAt !== null;
+  turnIs(launch, 'ended') && !isBusy(launch) && typeof wrapUpOf(launch)?.deliveredAt === 'number';
 
-/** The messages that the launch carries are part of its conversation now. */
-function settleInbox({ s, effects }: Draft, launch: Launch): void {
-  for (const { id, text } of s.inbox) if (launch.carrying.includes(id)) effects.push({ type: 'remember', text });
-  s.inbox = s.inbox.filter(({ id }) => !launch.carrying.includes(id));
-  launch.carrying = [];
+function hearFirstAnswer(draft: Draft, launch: Launch): void {
+  const { continuity, route } = draft.session;
+  markAnswered(launch.cli);
+  confirmStart(continuity);
+  tieTo(route, null);
+  preferAccount(route, null);
+  draft.effects.push({ type: 'scout' });
+  const from = continuity.handoff?.account;
+  if (from && from !== launch.account)
+    notifyUser(draft, 'moved', `The session moved from ${from} to ${launch.account}.`);
 }
 
-function answered(d: Draft, launch: Launch): void {
-  const { s } = d;
+function hearAnswer(draft: Draft, launch: Launch): void {
+  const { session } = draft;
   // A transcript can report an old answer after the failure that followed it.
-  if (launch.failure !== null || launch.sending?.submitted === false) return;
-  if (!launch.answered) {
-    s.restarted = s.fresh !== null;
-    s.fresh = null;
-    s.tiedTo = null;
-    s.prefer = null;
-    d.effects.push({ type: 'scout' });
-    const from = s.handoff?.account;
-    const message = `The session moved from ${from} to ${launch.account}.`;
-    if (from && from !== launch.account)
-      d.effects.push({ type: 'notify', event: 'moved', account: launch.account, message });
-  }
-  launch.answered = true;
-  launch.unanswered = null;
-  s.conversation = launch.conversation ?? s.conversation;
-  s.failedTurns = 0;
+  if (lastFailure(launch) !== null || turnIs(launch, 'prompting')) return;
+  if (!launch.cli.answered) hearFirstAnswer(draft, launch);
+  forgetUnanswered(launch.words);
+  keepConversation(session.continuity, launch.cli.conversation);
+  forgetFailedTurns(session.failures);
   if (launch.ending) return;
-  if (launch.sending) {
-    s.due = null;
-    s.pause = null;
-    s.waiting = null;
-    s.prefer = null;
-    s.leftovers = { ended: [], left: [] };
-    launch.sending = null;
+  if (turnIs(launch, 'submitted')) {
+    setTurn(launch.work, { kind: 'working' });
+    setPendingPrompt(session.prompts, null);
+    setPause(session.failures, null);
+    endQuotaWait(session);
+    preferAccount(session.route, null);
+    forgetLeftovers(session.continuity);
   }
-  settleInbox(d, launch);
+  settleInbox(draft, launch);
 }
 
-function prompted(d: Draft, launch: Launch, text: string, at: number): void {
-  reopen(d);
-  d.effects.push({ type: 'remember', text });
-  launch.unanswered = joined(launch.unanswered, text);
-  launch.promptedAt = at;
-  if (launch.ask?.deliveredAt && !launch.working) launch.ask = null;
+function hearPrompt(draft: Draft, launch: Launch, { text, by }: SignalOf<'prompt'>, at: number): void {
+  const { words, mail } = launch;
+  const fromAiq = awaitsLaunchPrompt(launch) || isFromAiq(text);
+  if (fromAiq) setCarried(words, [...words.carrying, ...words.overtaken], []);
+  else if (turnIs(launch, 'prompting')) setCarried(words, [], words.carrying);
+  if (by === 'user' && !fromAiq) {
+    reopen(draft);
+    draft.effects.push({ type: 'remember', text });
+    addUnanswered(words, text);
+    markPrompted(words, at);
+    if (mail.noteRequest?.deliveredAt && !isInTurn(launch)) dropNoteRequest(mail);
+  }
+  setDialog(launch.pane, null);
+  enterTurn(draft, launch);
 }
 
-function delivered(d: Draft, launch: Launch, mail: string, at: number): void {
-  const message = d.s.inbox.find(({ id }) => inboxMail(id) === mail);
+function hearDelivery(draft: Draft, { account, words, mail, work }: Launch, name: string, at: number): void {
+  const message = draft.session.prompts.inbox.find(({ id }) => inboxMail(id) === name);
   if (message) {
-    launch.carrying.push(message.id);
-    launch.promptedAt = at;
+    setCarried(words, [...words.carrying, message.id]);
+    markPrompted(words, at);
   }
-  if (launch.goOn !== null && goOnMail(launch.goOn) === mail) launch.goOn = null;
+  if (mail.goOnId !== null && goOnMail(mail.goOnId) === name) setGoOn(mail, null);
   // A hook may have claimed a wrap-up just before aiq took it back, and the agent will act on it all the same.
-  launch.ask = wrapUpIn(mail, at) ?? launch.ask;
-  if (launch.ask && askMail(launch.ask, 'sub') === mail) launch.subagentsCut = true;
-  if (launch.ask && askMail(launch.ask, 'main') === mail) {
-    launch.ask.deliveredAt = at;
-    record(d, { type: 'asked', kind: launch.ask.kind, account: launch.account });
+  const request = wrapUpIn(name, at) ?? mail.noteRequest;
+  if (request && noteRequestMail(request, 'sub') === name) setSubagentsCut(work, true);
+  if (request && noteRequestMail(request, 'main') === name) {
+    markDelivered(mail, request, at);
+    record(draft, { type: 'asked', kind: request.kind, account });
   }
 }
 
-export function hear(d: Draft, launch: Launch, { at, signal }: Heard): void {
-  const { s } = d;
+function hearConversation({ session: { continuity } }: Draft, launch: Launch, signal: SignalOf<'conversation'>): void {
+  const { cli, provider } = launch;
+  const { id, transcript } = signal;
+  if (cli.conversation?.id === id) return;
+  const switched = cli.conversation !== null;
+  const tokens = continuity.conversation?.id === id ? continuity.conversation.tokens : null;
+  setConversation(cli, { provider, id, transcript, tokens });
+  setDialog(launch.pane, null);
+  if (switched || launch.resumed) keepConversation(continuity, cli.conversation);
+}
+
+export function hear(draft: Draft, launch: Launch, { at, signal }: Heard): void {
+  const { settings, continuity } = draft.session;
+  const { cli, work } = launch;
   if (signal.type === 'reading') return;
-  if (signal.type !== 'intent' && signal.type !== 'context') launch.heardAt = Math.max(launch.heardAt, at);
+  if (signal.type !== 'intent' && signal.type !== 'context') markHeard(cli, at);
   switch (signal.type) {
-    case 'conversation': {
-      if (launch.conversation?.id === signal.id) break;
-      const switched = launch.conversation !== null;
-      const tokens = s.conversation?.id === signal.id ? s.conversation.tokens : null;
-      launch.conversation = { provider: launch.provider, id: signal.id, transcript: signal.transcript, tokens };
-      launch.dialog = null;
-      if (switched || launch.resumed) s.conversation = launch.conversation;
+    case 'conversation':
+      hearConversation(draft, launch, signal);
       break;
-    }
-    case 'prompt': {
-      const ours = (launch.sending?.via === 'launch' && !launch.sending.submitted) || isFromAiq(signal.text);
-      if (ours) launch.carrying.push(...launch.overtaken.splice(0));
-      else if (launch.sending?.submitted === false) launch.overtaken = launch.carrying.splice(0);
-      if (signal.by === 'user' && !ours) prompted(d, launch, signal.text, at);
-      launch.dialog = null;
-      enterTurn(d, launch, at);
+    case 'prompt':
+      hearPrompt(draft, launch, signal, at);
       break;
-    }
     case 'request':
       // An ending launch's requests are held back for good.
       if (launch.ending) break;
-      launch.requests = [...launch.requests, at].slice(-KEPT_REQUESTS);
-      d.gated++;
+      countRequest(launch.meter, at);
+      draft.gated++;
       if (signal.agent !== null || hasWrappedUp(launch)) break;
-      launch.dialog = null;
-      enterTurn(d, launch, at);
+      setDialog(launch.pane, null);
+      enterTurn(draft, launch);
       break;
     case 'answered':
-      answered(d, launch);
+      hearAnswer(draft, launch);
       break;
     case 'delivered':
-      delivered(d, launch, signal.mail, at);
+      hearDelivery(draft, launch, signal.mail, at);
       break;
     case 'tool-start':
-      launch.tools[signal.id] = { agent: signal.agent, since: at };
-      if (signal.edits) launch.editedAt = at;
+      startTool(work, signal, at);
       break;
     case 'tool-end':
-      for (const [id, { agent }] of Object.entries(launch.tools)) {
-        if (signal.id === null ? agent === signal.agent : id === signal.id) delete launch.tools[id];
-      }
+      endTools(work, signal.agent, signal.id);
       break;
     case 'subagent-start':
-      if (!launch.subagents.includes(signal.agent)) launch.subagents.push(signal.agent);
+      setSubagents(work, [...new Set([...work.subagents, signal.agent])]);
       break;
     case 'subagent-end':
       // One that wraps up while its parent is at work has reported to it.
-      if (signal.refused || launch.working) launch.subagentsCut = signal.refused ?? false;
-      if (launch.turnEndedAt !== null && launch.subagents.includes(signal.agent))
-        launch.turnEndedAt = at + FOLLOW_UP_MS;
-      launch.subagents = launch.subagents.filter((agent) => agent !== signal.agent);
-      hear(d, launch, { at, signal: { type: 'tool-end', id: null, agent: signal.agent } });
+      if (signal.refused || isInTurn(launch)) setSubagentsCut(work, signal.refused ?? false);
+      endSubagent(work, signal.agent, at);
       break;
     case 'turn-end':
-      if (!launch.working) break;
-      answered(d, launch);
+      if (!isInTurn(launch)) break;
+      hearAnswer(draft, launch);
       leaveTurn(launch);
-      launch.turnEndedAt = at;
-      launch.subagents = signal.subagents ?? launch.subagents;
+      setTurn(work, { kind: 'ended', at });
+      setSubagents(work, signal.subagents ?? work.subagents);
       break;
     case 'turn-failed':
-      turnFailed(d, launch, signal);
+      failTurn(draft, launch, signal);
       break;
     case 'interrupted':
-      interrupted(d, launch);
+      interruptTurn(draft, launch);
       break;
     case 'dialog':
-      launch.dialog = signal.dialog;
+      setDialog(launch.pane, signal.dialog);
       break;
     case 'quit':
-      launch.quitAt = at;
+      markQuit(cli, at);
       break;
     case 'intent':
-      s.intent = changeIntent(s.intent, launch.provider, signal.change);
+      followIntent(settings, launch.provider, signal.change);
       break;
     case 'context':
-      if (launch.conversation) launch.conversation.tokens = signal.tokens;
-      if (s.conversation && s.conversation.id === launch.conversation?.id) s.conversation.tokens = signal.tokens;
+      if (!cli.conversation) break;
+      setConversation(cli, { ...cli.conversation, tokens: signal.tokens });
+      if (continuity.conversation?.id === cli.conversation.id)
+        keepConversation(continuity, { ...continuity.conversation, tokens: signal.tokens });
       break;
   }
-}
-
-/** A subagent that ends after its parent's turn may start another, in which the parent takes in its result. */
-const FOLLOW_UP_MS = 1000;
-
-/** The user stopped the turn, so the agent is idle and owed nothing. */
-export function interrupted(d: Draft, launch: Launch): void {
-  // A CLI that aiq is ending, or resuming after a cut, also records an interruption.
-  if (!launch.working || launch.ending) return;
-  // The key also ends a hook that waits at the gate, before it has handed over its mail.
-  if (launch.guarded && !launch.sending) launch.carrying = [];
-  leaveTurn(launch);
-  launch.unanswered = null;
-  launch.ask = null;
-  d.s.due = null;
-  d.s.waiting = null;
-  settleInbox(d, launch);
 }

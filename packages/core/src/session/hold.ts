@@ -2,54 +2,62 @@
  * An agent that has used its account up, with nowhere to go, is held before its next request. The CLI never meets the
  * limit, keeps its subagents and background jobs, and is back at work the moment that the quota is.
  */
+
 import type { Account } from '../account.ts';
 import type { Headroom } from '../headroom.ts';
 import { hasReset } from '../quota.ts';
 import type { Standing } from '../standing.ts';
-import { type Draft, record } from './draft.ts';
-import { end } from './ending.ts';
+import type { Draft } from './draft.ts';
+import { record } from './draft.ts';
+import { endLaunch } from './ending.ts';
+import { noteAge } from './judge.ts';
+import type { Launch } from './launch.ts';
+import { turnIs } from './launch.ts';
 import { planOf, standingsOf } from './options.ts';
-import { choose } from './place.ts';
-import type { Launch } from './state.ts';
-import { cutShort, noteAge } from './turns.ts';
+import { chooseAccount, hasLargeContext } from './put-to-work.ts';
+import { markHeard } from './records/cli.ts';
+import { takeNumber } from './records/counters.ts';
+import { dropNoteRequest, setGoOn } from './records/mail.ts';
+import { setTurn } from './records/work.ts';
+import { cutShort } from './turns.ts';
 
 /** Whether the request that is at the gate is better held than refused. Where it could bill, the agent is ended. */
 export function shouldHold(
-  d: Draft,
+  draft: Draft,
   launch: Launch,
   account: Account,
   rooms: Headroom[],
   standings: Standing[],
 ): boolean {
-  const { s, w } = d;
-  const midTurn = launch.working && launch.answered && !launch.sending && launch.unanswered === null;
-  const hasVerdict = (w.note?.status ?? 'continue') !== 'continue' || s.halt !== null;
-  if (d.gated === 0 || !midTurn || hasVerdict || launch.ask?.kind !== 'checkpoint' || account.canBill !== false)
-    return false;
+  const { session, world } = draft;
+  const midTurn = turnIs(launch, 'working') && launch.cli.answered && launch.words.unanswered === null;
+  const hasVerdict = (world.note?.status ?? 'continue') !== 'continue' || session.verdict.halt !== null;
+  const keepsNote = launch.mail.noteRequest?.kind === 'checkpoint';
+  if (draft.gated === 0 || !midTurn || hasVerdict || !keepsNote || account.canBill !== false) return false;
   const isFull = ({ window }: Headroom) =>
-    window.usedPct >= 100 && window.resetsAt !== null && !hasReset(window, w.now);
-  return rooms.some(isFull) && planOf(d, standings).kind === 'wait';
+    window.usedPct >= 100 && window.resetsAt !== null && !hasReset(window, world.now);
+  return rooms.some(isFull) && planOf(draft, standings).kind === 'wait';
 }
 
 /** Keeps a held launch waiting, lets it go on, or ends it for a successor. */
-export function keepHeld(d: Draft, launch: Launch): void {
-  const { s, w } = d;
-  if (s.halt) return;
-  const standings = standingsOf(d);
-  const to = choose(d, standings);
+export function reviewHold(draft: Draft, launch: Launch): void {
+  const { verdict, route } = draft.session;
+  if (verdict.halt) return;
+  const standings = standingsOf(draft);
+  const to = chooseAccount(draft, standings);
   const barred = !standings.some(({ account, verdict }) => account.id === launch.account && verdict !== 'barred');
-  if (!to && !s.drain && !barred) return;
-  launch.held = false;
-  const costly = (s.conversation?.tokens ?? 0) > w.policy.freshAboveTokens && noteAge(d, launch) === 'current';
-  if (to?.account.id !== launch.account || s.drain || costly) {
-    cutShort(d, launch, 'quota');
-    end(d, launch, s.drain ? 'the user drained it' : 'it used up its quota');
+  if (!to && !route.draining && !barred) return;
+  setTurn(launch.work, { kind: 'working' });
+  const costly = hasLargeContext(draft) && noteAge(draft, launch) === 'current';
+  if (to?.account.id !== launch.account || route.draining || costly) {
+    cutShort(draft, launch, 'quota');
+    endLaunch(draft, launch, route.draining ? 'the user drained it' : 'it used up its quota');
     return;
   }
-  launch.ask = null;
-  launch.goOn = ++s.serial;
-  launch.heardAt = w.now;
-  record(d, { type: 'woken', account: launch.account, cause: 'quota' });
+  dropNoteRequest(launch.mail);
+  setGoOn(launch.mail, takeNumber(draft, 'serial'));
+  markHeard(launch.cli, draft.world.now);
+  record(draft, { type: 'woken', account: launch.account, cause: 'quota' });
   // What has changed during the wait, such as paid usage being switched on, applies to the held request too.
-  d.gated++;
+  draft.gated++;
 }

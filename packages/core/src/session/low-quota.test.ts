@@ -49,12 +49,12 @@ describe('running low', () => {
       working, reading north1 97, request, answered
       reading north1 100, request -> notify waiting [waiting]
       +1h                         -> [waiting]`);
-    expect(session().launch?.held).toBe(true);
+    expect(session().launch?.work.turn.kind).toBe('held');
     play(`
       +1h, +1s          -> [working]
       request           -> reads continue [working]
       answered, request -> [working]`);
-    expect(session()).toMatchObject({ launches: 1, launch: { held: false } });
+    expect(session()).toMatchObject({ counters: { launches: 1 }, launch: { work: { turn: { kind: 'working' } } } });
   });
 
   test.for([
@@ -83,7 +83,7 @@ describe('running low', () => {
 
   test('a session stays low until it has twice the threshold, or a reset', () => {
     const { session, play } = scene(alone).play('working, reading north1 50, reading north1 96');
-    const lowAfter = (trace: string) => play(trace) && session().launch?.low;
+    const lowAfter = (trace: string) => play(trace) && session().launch?.meter.low;
     expect(['reading north1 93', 'reading north1 91', 'reading north1 95'].map(lowAfter)).toEqual([true, false, false]);
     expect(['reading north1 96', '+2h'].map(lowAfter)).toEqual([true, false]);
   });
@@ -236,7 +236,7 @@ describe('a limit or a sign-out', () => {
     const { brief } = scene(pair).play(`
       working, turn-end, types rename it, types and test it, fails limit
       gone -> resume north2: continue (quota) [moving]`);
-    expect(brief()?.due).toMatchObject({ refused: 'rename it\n\nand test it' });
+    expect(brief()?.prompt).toMatchObject({ refused: 'rename it\n\nand test it' });
   });
 
   test('a prompt typed before the first answer does not replace the task', () => {
@@ -244,7 +244,7 @@ describe('a limit or a sign-out', () => {
       create, submits, types be careful, fails limit
       gone           -> start north2: prompt [starting]
       works, request -> reads message [working]`);
-    expect(brief()?.due).toEqual({ kind: 'prompt', text: null });
+    expect(brief()?.prompt).toEqual({ kind: 'prompt', text: null });
   });
 
   test('after a wait of over twelve hours a changed tree asks the user first', () => {
@@ -294,7 +294,7 @@ describe('the note', () => {
     const { session, entries } = scene(pair).play(`
       working, context 500000, ${events}, fails limit
       gone -> ${how} north2: continue (quota) [moving]`);
-    expect(session().handoff).toEqual({ token: 's-1', account: 'north1', note });
+    expect(session().continuity.handoff).toEqual({ token: 's-1', account: 'north1', note });
     expect(entries('launch').at(-1)).toMatchObject({ choice: expect.stringContaining('note') });
   });
 });

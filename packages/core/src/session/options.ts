@@ -1,47 +1,59 @@
+/** The accounts that the session could work on. */
+
 import type { Account } from '../account.ts';
-import { type Plan, plan, rank, type Ties } from '../planner.ts';
+import type { Plan, Ties } from '../planner.ts';
+import { plan, rank } from '../planner.ts';
 import type { Need, Obstacle, Standing } from '../standing.ts';
-import { type Draft, reached } from './draft.ts';
+import type { Draft } from './draft.ts';
+import { setAlarm } from './records/outlook.ts';
 
 /** What the session asks of an account right now. */
-export function needOf(d: Draft): Need {
-  const { s, w } = d;
-  const own = Object.entries(s.obstacles).filter(([, { until }]) => until === undefined || !reached(d, until));
+export function needOf({ session, world }: Draft): Need {
+  const { settings, route, launch, counters } = session;
+  const own = Object.entries(route.obstacles).filter(([, { until }]) => until === undefined || until > world.now);
   // The user who starts a session is there to answer a dialog, and would not want another provider for it.
-  const foreseen = Object.entries(w.obstacles).filter(([, { kind }]) => s.launches > 0 || kind !== 'dialog');
+  const foreseen = Object.entries(world.obstacles).filter(([, { kind }]) => counters.launches > 0 || kind !== 'dialog');
   const obstacles: Record<string, Obstacle> = Object.fromEntries([...own, ...foreseen]);
-  if (s.launch?.answered && obstacles[s.launch.account]?.kind === 'dialog') delete obstacles[s.launch.account];
+  if (launch?.cli.answered && obstacles[launch.account]?.kind === 'dialog') delete obstacles[launch.account];
   // With no provider named, the one that holds the conversation comes first.
-  const home = s.ordered ? undefined : s.conversation?.provider;
+  const home = settings.ordered ? undefined : session.continuity.conversation?.provider;
   return {
-    providers: home ? [home, ...s.providers.filter((provider) => provider !== home)] : s.providers,
-    ordered: s.ordered || home !== undefined,
-    allowed: w.allowed,
+    providers: home ? [home, ...settings.providers.filter((provider) => provider !== home)] : settings.providers,
+    ordered: settings.ordered || home !== undefined,
+    allowed: world.allowed,
     obstacles,
-    tier: s.intent.tier,
+    tier: settings.intent.tier,
     unattended: true,
-    burn: s.burn,
-    agents: 1 + (s.launch?.subagents.length ?? 0),
-    holding: s.launch?.account ?? null,
+    burn: session.usage.burn,
+    agents: 1 + (launch?.work.subagents.length ?? 0),
+    holding: launch?.account ?? null,
   };
 }
 
+/** Has the session look at its accounts again when one that was set aside is back. */
+export function watchObstacles(draft: Draft): void {
+  for (const { until } of Object.values(draft.session.route.obstacles)) setAlarm(draft, until);
+}
+
 /** A successor starts with no subagents, however many its predecessor has. */
-export const standingsOf = (d: Draft): Standing[] =>
-  rank(d.w.accounts, { ...needOf(d), agents: 1 }, d.w.policy, d.w.now);
+export const standingsOf = (draft: Draft): Standing[] =>
+  rank(draft.world.accounts, { ...needOf(draft), agents: 1 }, draft.world.policy, draft.world.now);
 
 /** The accounts on which an idle agent of this provider keeps its conversation. */
-export const idleStandings = ({ s }: Draft, standings: Standing[], provider: string): Standing[] =>
-  standings.filter(({ account }) => account.provider === provider && account.id === (s.tiedTo ?? account.id));
+export const idleStandings = ({ session: { route } }: Draft, standings: Standing[], provider: string): Standing[] =>
+  standings.filter(({ account }) => account.provider === provider && account.id === (route.tiedTo ?? account.id));
 
-export const planOf = ({ s, w }: Draft, standings: Standing[], ties: Partial<Ties> = {}): Plan =>
-  plan(standings, { provider: s.conversation?.provider ?? null, prefer: s.prefer, shun: s.shun, ...ties }, w.now);
+export function planOf({ session, world }: Draft, standings: Standing[], ties: Partial<Ties> = {}): Plan {
+  const { preferred, avoided } = session.route;
+  const provider = session.continuity.conversation?.provider ?? null;
+  return plan(standings, { provider, preferred, avoided, ...ties }, world.now);
+}
 
-export const accountOf = ({ w }: Draft, id: string): Account | undefined =>
-  w.accounts.find((account) => account.id === id);
+export const accountOf = ({ world }: Draft, id: string): Account | undefined =>
+  world.accounts.find((account) => account.id === id);
 
 /** The account with real headroom that the session would move to if it left `current` now. */
-export function successorOf(d: Draft, standings: Standing[], current: string): Standing | undefined {
-  const next = planOf(d, standings, { prefer: null, shun: current });
+export function successorOf(draft: Draft, standings: Standing[], current: string): Standing | undefined {
+  const next = planOf(draft, standings, { preferred: null, avoided: current });
   return next.kind === 'go' && next.to.account.id !== current && next.to.verdict === 'ready' ? next.to : undefined;
 }

@@ -1,10 +1,11 @@
 import type { Account, Bench } from '../account.ts';
+import type { Notice } from '../episode.ts';
 import type { WrapUpCause } from '../messages.ts';
 import type { NoteFacts } from '../note.ts';
 import type { Policy } from '../policy.ts';
 import type { Dialog, Signal } from '../signal.ts';
 import type { Obstacle } from '../standing.ts';
-import type { Due, Outcome, Session } from './state.ts';
+import type { Leftovers, Outcome, PendingPrompt } from './state.ts';
 
 export interface Traits {
   /** How long a wake may take to start a turn before aiq gives up on it and relaunches. */
@@ -44,6 +45,7 @@ export interface Sight {
 
 export interface CheckResult {
   ok: boolean;
+  /** Null if the check was stopped, was killed or could not start. */
   exitCode: number | null;
   timedOut: boolean;
   output: string;
@@ -80,14 +82,12 @@ export type SessionEvent =
 
 /** What a prompt must hold. The daemon adds the task and the note, which the core never sees. */
 export interface Brief {
-  due: Due;
+  prompt: PendingPrompt;
   inbox: string[];
-  leftovers: Session['leftovers'];
+  leftovers: Leftovers;
   /** The conversation starts fresh, and has to be told everything. */
   fresh: boolean;
 }
-
-export type NotifyEvent = 'moved' | 'waiting' | 'needs-you' | 'needs-approval' | 'done';
 
 export type State =
   'starting' | 'working' | 'idle' | 'draining' | 'moving' | 'waiting' | 'needs-you' | 'done' | 'stopped';
@@ -142,7 +142,9 @@ export type Action =
   | { type: 'scout' }
   /** The pane has no agent: make sure that it exists, to show why. */
   | { type: 'show' }
-  | { type: 'notify'; event: NotifyEvent; account: string | null; message: string }
+  | Notice
   | { type: 'close' };
 
 export type Effect = Write | Action;
+
+export type ActionOf<Type> = Extract<Action, { type: Type }>;

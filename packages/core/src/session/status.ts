@@ -1,7 +1,9 @@
 import { count } from '../text.ts';
 import { clockWords } from '../time.ts';
+import type { Launch } from './launch.ts';
+import { awaitsAnswer, isIdle } from './launch.ts';
 import type { State } from './protocol.ts';
-import { isBusy, type Launch, type Outcome, type Session, type Wait } from './state.ts';
+import type { Outcome, Session, Wait } from './state.ts';
 
 export interface Status {
   state: State;
@@ -35,56 +37,56 @@ function waitStatus(wait: Wait, now: number): Status {
   return { state: 'waiting', reason: `Waiting until ${when} for ${wait.account} ${purpose}.` };
 }
 
-function launchStatus(s: Session, launch: Launch): Status {
-  if (launch.sending && !launch.answered) {
-    const moved = s.handoff && s.handoff.account !== launch.account;
-    return moved ? { state: 'moving', reason: `Starting on ${launch.account}.` } : { state: 'starting', reason: null };
+function launchStatus({ continuity: { handoff }, prompts, verdict }: Session, launch: Launch): Status {
+  const { account, cli, mail, pane } = launch;
+  if (awaitsAnswer(launch) && !cli.answered) {
+    const moved = handoff && handoff.account !== account;
+    return moved ? { state: 'moving', reason: `Starting on ${account}.` } : { state: 'starting', reason: null };
   }
-  if (launch.ask?.kind === 'wrap-up') {
-    const goal = launch.ask.cause === 'stop-time' ? 'before the stop time' : 'before it moves';
+  if (mail.noteRequest?.kind === 'wrap-up') {
+    const goal = mail.noteRequest.cause === 'stop-time' ? 'before the stop time' : 'before it moves';
     return { state: 'draining', reason: `The agent is wrapping up ${goal}.` };
   }
-  if (isBusy(launch) || launch.sending || launch.turnEndedAt !== null || s.due) {
-    const reason = launch.ask
-      ? `${launch.account} is low and no successor has room, so the agent keeps a note as it works.`
-      : null;
-    return { state: 'working', reason };
+  if (!isIdle(launch) || prompts.pending) {
+    const reason = `${account} is low and no successor has room, so the agent keeps a note as it works.`;
+    return { state: 'working', reason: mail.noteRequest && reason };
   }
-  const commands = launch.seen?.commands ?? 0;
+  const commands = pane.seen?.commands ?? 0;
   if (commands > 0)
     return { state: 'working', reason: `The turn has ended, with ${count(commands, 'command')} still running.` };
-  if (launch.pid === null) return { state: 'starting', reason: null };
-  return { state: 'idle', reason: s.inDoubt ? IN_DOUBT : null };
+  if (cli.pid === null) return { state: 'starting', reason: null };
+  return { state: 'idle', reason: verdict.inDoubt ? IN_DOUBT : null };
 }
 
 /** The session as the user sees it. */
-export function statusOf(s: Session, now: number): Status {
-  const { launch, halt } = s;
+export function statusOf(session: Session, now: number): Status {
+  const { launch, outcome, outlook } = session;
+  const { halt, checkId } = session.verdict;
   const ending = launch?.ending;
   if (ending && ending.commands.length > 0 && ending.graceUntil > now) {
     const commands = `${count(ending.commands.length, 'command')} may run until ${clockWords(ending.graceUntil, now)}`;
     const reason = `Leaving ${launch.account}: ${ending.why}. ${commands}; \`aiq long drain\` ends the wait.`;
     return { state: 'moving', reason, detail: ending.commands.join('\n') };
   }
-  if (s.outcome) return { state: 'stopped', reason: OUTCOMES[s.outcome] };
+  if (outcome) return { state: 'stopped', reason: OUTCOMES[outcome] };
   if (halt?.kind === 'done') return { state: 'done', reason: halt.reason };
   if (halt) {
     const retry = halt.retryAt === null ? '' : ` So does aiq, at ${clockWords(halt.retryAt, now)}.`;
     return { state: 'needs-you', reason: halt.reason + retry, detail: halt.detail };
   }
   if (ending) return { state: 'moving', reason: `Leaving ${launch.account}: ${ending.why}.` };
-  if (s.stall) return { state: 'needs-you', reason: s.stall };
-  if (s.wait) return waitStatus(s.wait, now);
-  if (s.checking !== null) return { state: 'working', reason: 'The check is running.' };
-  return launch ? launchStatus(s, launch) : { state: 'starting', reason: null };
+  if (outlook.stall) return { state: 'needs-you', reason: outlook.stall };
+  if (outlook.wait) return waitStatus(outlook.wait, now);
+  if (checkId !== null) return { state: 'working', reason: 'The check is running.' };
+  return launch ? launchStatus(session, launch) : { state: 'starting', reason: null };
 }
 
 /** The reason with its detail, for the user's own eyes. */
 export const fullReason = ({ reason, detail }: Status): string | null => (detail ? `${reason}\n${detail}` : reason);
 
-export function outlookWords({ outlook }: Session, now: number): string | null {
-  if (!outlook) return null;
-  const next = outlook.next ? `moves to ${outlook.next}` : 'works to the limit and waits for a reset';
-  if (outlook.lowAt === null) return `If it runs low, it ${next}.`;
-  return `At this pace it runs low at ${clockWords(outlook.lowAt, now)}, then ${next}.`;
+export function forecastWords({ outlook: { forecast } }: Session, now: number): string | null {
+  if (!forecast) return null;
+  const next = forecast.next ? `moves to ${forecast.next}` : 'works to the limit and waits for a reset';
+  if (forecast.lowAt === null) return `If it runs low, it ${next}.`;
+  return `At this pace it runs low at ${clockWords(forecast.lowAt, now)}, then ${next}.`;
 }

@@ -93,7 +93,7 @@ describe('--until', () => {
       check fails             -> wake north1: continue (check) [working]
       works, turn-end         -> check [working]
       check passes            -> notify done [done]`);
-    expect(brief()?.due).toMatchObject({ check: { command: until, output: 'output' } });
+    expect(brief()?.prompt).toMatchObject({ check: { command: until, output: 'output' } });
   });
 
   test('is not run for a blocked note, a wrap-up, an interruption or while subagents work', () => {

@@ -2,96 +2,114 @@
  * The session machine. An event changes facts; `decide` then looks at all facts afresh, so what happens next never
  * depends on which event came last.
  */
-import { announce } from './announce.ts';
-import { followClock } from './clock.ts';
-import { type Draft, reached, record, reopen, saveTree, shun } from './draft.ts';
-import { end, exited, gone, launchFailed, setAside } from './ending.ts';
-import { hear } from './hear.ts';
-import { keepHeld } from './hold.ts';
-import { fingerprinted, place, resume } from './place.ts';
-import type { Effect, LaunchEvent, SessionEvent, World } from './protocol.ts';
-import { isAtWork, isBusy, isHeldBack, type Launch, type Session } from './state.ts';
-import { IN_DOUBT, statusOf } from './status.ts';
-import { supervise, wrapUpTime } from './supervise.ts';
-import { judgeCheck, judgeTurn, owe } from './turns.ts';
-import { looked, wakeFailed, watch } from './watch.ts';
 
-function applyToLaunch(d: Draft, launch: Launch, event: LaunchEvent): void {
+import { copyOf } from '../copy.ts';
+import { followingClock } from './clock.ts';
+import type { Draft } from './draft.ts';
+import { notifyUser, record } from './draft.ts';
+import { endLaunch, launchExited, launchFailed, launchGone } from './ending.ts';
+import { hear } from './hear.ts';
+import { reviewHold } from './hold.ts';
+import { judgeCheck, judgeTurn, reopen } from './judge.ts';
+import type { Launch } from './launch.ts';
+import { isAtWork, isBusy, isHeldBack, isIdle, turnIs } from './launch.ts';
+import type { Effect, LaunchEvent, SessionEvent, World } from './protocol.ts';
+import { startLaunch, wakeOrReplace } from './put-to-work.ts';
+import { setPid } from './records/cli.ts';
+import { saveRestorePoint } from './records/counters.ts';
+import { announce } from './records/episode.ts';
+import { endSession, listAwaitedCommands, setOutcome } from './records/lifecycle.ts';
+import { countWorkingTime } from './records/meter.ts';
+import { watchDeadline } from './records/outlook.ts';
+import { addToInbox, queueContinue } from './records/prompts.ts';
+import { takeFingerprint } from './records/quota-wait.ts';
+import { avoidAccount, preferAccount, setAside, setDraining } from './records/route.ts';
+import { awaitCheck, clearHalt } from './records/verdict.ts';
+import { markPrompted } from './records/words.ts';
+import { restartSubmitTime } from './records/work.ts';
+import type { Outcome, Session } from './state.ts';
+import { NO_OUTLOOK } from './state.ts';
+import { IN_DOUBT, statusOf } from './status.ts';
+import { superviseLaunch, wrapUpTime } from './supervise.ts';
+import { giveUpWake, takeLook, watchLaunch } from './watch.ts';
+
+function applyToLaunch(draft: Draft, launch: Launch, event: LaunchEvent): void {
+  const { session, world } = draft;
   switch (event.type) {
     case 'started':
-      if (launch.pid === null && launch.sending) launch.sending.since = d.w.now;
-      launch.pid = event.pid;
+      if (launch.cli.pid === null) restartSubmitTime(launch.work, world.now);
+      setPid(launch.cli, event.pid);
       break;
     case 'not-started':
-      if (event.obstacle) setAside(d, launch.account, event.obstacle);
-      else launchFailed(d, launch, 'The agent could not be started', event.reason);
-      gone(d, launch, { ended: [], left: [] });
+      if (event.obstacle) setAside(session.route, launch.account, event.obstacle, world.now);
+      else launchFailed(draft, launch, 'The agent could not be started', event.reason);
+      launchGone(draft, launch, { ended: [], left: [] });
       break;
     case 'heard':
-      d.gated += event.stillGated ?? 0;
-      for (const heard of event.signals) hear(d, launch, heard);
+      draft.gated += event.stillGated ?? 0;
+      for (const heard of event.signals) hear(draft, launch, heard);
       break;
     case 'looked':
-      looked(d, launch, event.sight);
+      takeLook(draft, launch, event.sight);
       break;
     case 'wake-failed':
-      wakeFailed(d, launch);
+      giveUpWake(draft, launch);
       break;
     case 'exited':
-      exited(d, launch, event);
+      launchExited(draft, launch, event);
       break;
     case 'awaiting-commands':
-      if (launch.ending) launch.ending.commands = event.commands;
+      listAwaitedCommands(launch, event.commands);
       break;
     case 'gone':
-      gone(d, launch, event);
+      launchGone(draft, launch, event);
       break;
   }
 }
 
-function drain(d: Draft): void {
-  const { s } = d;
-  const { launch } = s;
+function drain(draft: Draft): void {
+  const { launch, prompts, route } = draft.session;
   if (launch?.ending) {
-    end(d, launch, launch.ending.why, 0);
+    endLaunch(draft, launch, launch.ending.why, 0);
     return;
   }
-  if (s.due) reopen(d);
-  s.drain = launch !== null;
-  shun(d, s.account);
+  if (prompts.pending) reopen(draft);
+  setDraining(route, launch !== null);
+  avoidAccount(route, route.account);
 }
 
-function apply(d: Draft, event: SessionEvent): void {
-  const { s } = d;
+function apply(draft: Draft, event: SessionEvent): void {
+  const { session } = draft;
+  const { launch, verdict } = session;
   if ('token' in event) {
-    if (s.launch?.token === event.token) applyToLaunch(d, s.launch, event);
+    if (launch?.token === event.token) applyToLaunch(draft, launch, event);
     return;
   }
   switch (event.type) {
     case 'created':
-      saveTree(d, 'start');
+      saveRestorePoint(draft, 'start');
       break;
     case 'checked':
-      if (s.checking === event.id) judgeCheck(d, event.result, event.tree);
+      if (verdict.checkId === event.id) judgeCheck(draft, event.result, event.tree);
       break;
     case 'fingerprinted':
-      fingerprinted(d, event.tree);
+      takeFingerprint(draft, event.tree);
       break;
     case 'drain':
-      drain(d);
+      drain(draft);
       break;
     case 'stop':
-      s.outcome = 'stopped';
+      setOutcome(session, 'stopped');
       break;
     case 'say':
-      reopen(d);
-      s.inbox.push({ id: ++s.serial, text: event.text });
-      if (s.launch) s.launch.promptedAt = d.w.now;
-      record(d, { type: 'message', text: event.text });
+      reopen(draft);
+      addToInbox(draft, event.text);
+      if (launch) markPrompted(launch.words, draft.world.now);
+      record(draft, { type: 'message', text: event.text });
       break;
     case 'attach':
-      if (s.halt?.kind === 'needs-you' && s.halt.cause === 'crashes') reopen(d);
-      else if (s.halt && !s.due && !s.launch) place(d);
+      if (verdict.halt?.kind === 'needs-you' && verdict.halt.cause === 'crashes') reopen(draft);
+      else if (verdict.halt && !session.prompts.pending && !launch) startLaunch(draft);
       break;
     case 'tick':
       break;
@@ -99,82 +117,75 @@ function apply(d: Draft, event: SessionEvent): void {
 }
 
 /** Past the stop time nothing works, and from the wrap-up before it nothing new starts. */
-function keepStopTime(d: Draft): void {
-  const { s } = d;
-  if (s.stopAt === null) return;
-  const busy = s.launch !== null && isBusy(s.launch);
-  if (busy ? reached(d, s.stopAt) : s.due && reached(d, wrapUpTime(s, s.stopAt))) s.outcome ??= 'stop-time';
+function keepStopTime(draft: Draft): void {
+  const { session } = draft;
+  const { stopAt } = session.settings;
+  const busy = session.launch !== null && isBusy(session.launch);
+  if (stopAt === null || (!busy && !session.prompts.pending)) return;
+  if (watchDeadline(draft, busy ? stopAt : wrapUpTime(session, stopAt)) === 'passed') setOutcome(session, 'stop-time');
 }
 
-function close(d: Draft, outcome: NonNullable<Session['outcome']>): void {
-  const { s, w } = d;
-  s.checking = null;
-  if (s.launch) {
-    end(
-      d,
-      s.launch,
-      outcome === 'stopped' ? 'the user stopped the session' : 'the stop time came',
-      outcome === 'stopped' ? 0 : undefined,
-    );
+function close(draft: Draft, outcome: Outcome): void {
+  const { session } = draft;
+  awaitCheck(session.verdict, null);
+  if (!session.launch) {
+    endSession(session, draft.world.now);
+    record(draft, { type: 'ended', outcome });
+    saveRestorePoint(draft, 'end');
+    draft.effects.push({ type: 'close' });
+  } else if (outcome === 'stopped') endLaunch(draft, session.launch, 'the user stopped the session', 0);
+  else endLaunch(draft, session.launch, 'the stop time came');
+}
+
+function decide(draft: Draft): void {
+  const { session } = draft;
+  const { verdict, prompts, route } = session;
+  const running = session.launch?.ending ? null : session.launch;
+  if (running?.work.turn.kind === 'ended' && !isBusy(running) && !session.outcome) {
+    if (watchDeadline(draft, running.work.turn.at) === 'passed') judgeTurn(draft, running);
+  }
+  const retryAt = verdict.halt?.kind === 'needs-you' ? verdict.halt.retryAt : null;
+  if (retryAt !== null && watchDeadline(draft, retryAt) === 'passed') clearHalt(verdict);
+
+  if ((!running || isIdle(running)) && prompts.inbox.length > 0 && !prompts.pending && !verdict.halt) {
+    queueContinue(draft, 'message');
+    if (!route.draining) preferAccount(route, route.account);
+  }
+  keepStopTime(draft);
+  if (session.outcome) {
+    close(draft, session.outcome);
     return;
   }
-  s.endedAt = w.now;
-  record(d, { type: 'ended', outcome });
-  saveTree(d, 'end');
-  d.effects.push({ type: 'close' });
+  if (running && isIdle(running) && prompts.pending && !verdict.halt) wakeOrReplace(draft, running, prompts.pending);
+  if (!session.launch && !verdict.halt && verdict.checkId === null) startLaunch(draft);
+  if (running && turnIs(running, 'held') && !running.ending) reviewHold(draft, running);
+  if (session.launch && !isHeldBack(session.launch)) superviseLaunch(draft, session.launch);
+  if (session.launch && !isHeldBack(session.launch)) watchLaunch(draft, session.launch);
 }
 
-function decide(d: Draft): void {
-  const { s } = d;
-  const running = s.launch?.ending ? null : s.launch;
-  if (running?.turnEndedAt && !isBusy(running) && !s.outcome && reached(d, running.turnEndedAt)) judgeTurn(d, running);
-  if (s.halt?.kind === 'needs-you' && s.halt.retryAt !== null && reached(d, s.halt.retryAt)) s.halt = null;
-
-  const standsStill = !running || (!isBusy(running) && !running.sending && running.turnEndedAt === null);
-  if (standsStill && s.inbox.length > 0 && !s.due && !s.halt) {
-    owe(d, 'message');
-    if (!s.drain) s.prefer = s.account;
-  }
-  keepStopTime(d);
-  if (s.outcome) {
-    close(d, s.outcome);
-    return;
-  }
-  if (running && standsStill && s.due && !s.halt) resume(d, running, s.due);
-  if (!s.launch && !s.halt && s.checking === null) place(d);
-  if (running?.held && !running.ending) keepHeld(d, running);
-  if (s.launch && !isHeldBack(s.launch)) supervise(d, s.launch);
-  if (s.launch && !isHeldBack(s.launch)) watch(d, s.launch);
+/** Records a change of state, and tells the user what is new since `before`. */
+function report(draft: Draft, before: Session, event: SessionEvent): void {
+  const { session, world } = draft;
+  const { route, outlook, verdict } = session;
+  const status = statusOf(session, world.now);
+  const changed = status.state !== statusOf(before, world.now).state || route.account !== before.route.account;
+  if (changed || event.type === 'created')
+    record(draft, { type: 'state', state: status.state, reason: status.reason, account: route.account });
+  if (!session.launch && outlook.wait && outlook.wait.kind !== 'pause' && (before.launch || !before.outlook.wait))
+    draft.effects.push({ type: 'show' });
+  if (verdict.inDoubt && !before.verdict.inDoubt && !session.prompts.pending) notifyUser(draft, 'needs-you', IN_DOUBT);
+  announce(draft, status);
 }
 
-/** A deep copy of plain data, several times faster than a trip through JSON. */
-function copy<T>(value: T): T {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(copy) as T;
-  const fields = { ...value };
-  for (const key in fields) if (typeof fields[key] === 'object') fields[key] = copy(fields[key]);
-  return fields;
-}
-
-export function step(session: Session, event: SessionEvent, world: World): { session: Session; effects: Effect[] } {
-  if (session.endedAt !== null) return { session, effects: [] };
-  const s: Session = { ...copy(session), wakeAt: null, wait: null, stall: null, outlook: null };
-  const d: Draft = { s, w: world, effects: [], gated: 0 };
-  if (s.launch && s.busySince !== null) s.launch.workedMs += Math.max(0, world.now - s.busySince);
-  if (s.launch) followClock(s.launch, world.now);
-  apply(d, event);
-  decide(d);
-  s.busySince = s.launch && isAtWork(s.launch) ? world.now : null;
-
-  const before = statusOf(session, world.now);
-  const after = statusOf(s, world.now);
-  if (event.type === 'created' || after.state !== before.state || s.account !== session.account) {
-    record(d, { type: 'state', state: after.state, reason: after.reason, account: s.account });
-  }
-  if (!s.launch && s.wait && s.wait.kind !== 'pause' && (session.launch || !session.wait))
-    d.effects.push({ type: 'show' });
-  if (s.inDoubt && !session.inDoubt && !s.due)
-    d.effects.push({ type: 'notify', event: 'needs-you', account: s.account, message: IN_DOUBT });
-  announce(d, after);
-  return { session: s, effects: d.effects };
+export function step(before: Session, event: SessionEvent, world: World): { session: Session; effects: Effect[] } {
+  if (before.endedAt !== null) return { session: before, effects: [] };
+  const launch = before.launch && followingClock(before.launch, world.now);
+  const session = copyOf({ ...before, launch, outlook: NO_OUTLOOK });
+  const draft: Draft = { session, world, effects: [], gated: 0 };
+  if (session.launch) countWorkingTime(session.launch.meter, false, world.now);
+  apply(draft, event);
+  decide(draft);
+  if (session.launch) countWorkingTime(session.launch.meter, isAtWork(session.launch), world.now);
+  report(draft, before, event);
+  return { session, effects: draft.effects };
 }

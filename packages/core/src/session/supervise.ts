@@ -1,154 +1,153 @@
 /** Keeps a running launch within its account's quota and the session's bounds. */
+
 import type { Account } from '../account.ts';
-import { type Headroom, headrooms, isGuarded, otherLeases } from '../headroom.ts';
+import type { Headroom } from '../headroom.ts';
+import { headrooms, isGuarded, otherLeases } from '../headroom.ts';
 import type { WrapUpCause } from '../messages.ts';
 import { KEEP_CONVERSATION_MS } from '../planner.ts';
-import { mayBill } from '../quota.ts';
-import { recovery, type Standing } from '../standing.ts';
+import { bindingWindows, mayBill } from '../quota.ts';
+import type { Standing } from '../standing.ts';
+import { recovery } from '../standing.ts';
 import { MINUTE, SECOND } from '../time.ts';
-import { type Draft, reached, shun } from './draft.ts';
-import { end } from './ending.ts';
-import { keepHeld, shouldHold } from './hold.ts';
-import { lowTime, meter, projectedRoom } from './meter.ts';
-import { accountOf, idleStandings, needOf, standingsOf, successorOf } from './options.ts';
-import { isBusy, type Launch, type Session } from './state.ts';
+import type { Draft } from './draft.ts';
+import { endLaunch } from './ending.ts';
+import { reviewHold, shouldHold } from './hold.ts';
+import type { Launch, PaneFacts } from './launch.ts';
+import { awaitsAnswer, isBusy, isIdle, isInTurn, wrapUpOf } from './launch.ts';
+import { accountOf, idleStandings, needOf, standingsOf, successorOf, watchObstacles } from './options.ts';
+import { lowTime, projectedRoom } from './projection.ts';
+import { dropNoteRequest, requestNote } from './records/mail.ts';
+import { setGuarded, setLow, takeReadings, uncountRequest } from './records/meter.ts';
+import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
+import { avoidAccount, preferAccount } from './records/route.ts';
+import { setTurn } from './records/work.ts';
+import type { Session } from './state.ts';
 import { cutShort } from './turns.ts';
 
 /** Time for a wrap-up before the stop time. A short session gives it a third of its length. */
 const STOP_LEAD_MS = 5 * MINUTE;
-/** Subagents that are silent this long on a spent account have died of it. */
+/** Subagents that are silent this long on a spent account have been refused by it. */
 const SUBAGENT_SILENCE_MS = 10 * SECOND;
 
 export const wrapUpTime = ({ createdAt }: Session, stopAt: number): number =>
   stopAt - Math.min(STOP_LEAD_MS, (stopAt - createdAt) / 3);
 
 /** What a look has found just now, with no signal since. */
-const freshSight = ({ w }: Draft, { seen, heardAt }: Launch): Launch['seen'] =>
-  seen && seen.at > heardAt && w.now - seen.at < SECOND ? seen : null;
+const freshSight = ({ world }: Draft, { pane: { seen }, cli }: Launch): PaneFacts['seen'] =>
+  seen && seen.at > cli.heardAt && world.now - seen.at < SECOND ? seen : null;
 
 /**
  * Stops an agent whose request, now at the gate, would cost money or eat into the reserve. One that asks for nothing
  * is left alone: it may be about to finish, or the user may have stopped it.
  */
-function guard(d: Draft, launch: Launch, account: Account, rooms: Headroom[]): void {
-  const { s, w } = d;
-  launch.guarded = isGuarded(account, w.policy) || account.login === 'metered';
-  if (!launch.guarded || d.gated === 0) return;
-  const others = otherLeases(account, needOf(d));
+function guardRequest(draft: Draft, launch: Launch, account: Account, rooms: Headroom[]): void {
+  const { policy, now } = draft.world;
+  setGuarded(launch.meter, isGuarded(account, policy) || account.login === 'metered');
+  if (!launch.meter.guarded || draft.gated === 0) return;
+  const others = otherLeases(account, needOf(draft));
   const over = rooms.filter((room) => projectedRoom(launch, room, others) < 0);
   if (over.length === 0 && account.login !== 'metered') return;
   if (over[0]) {
     const scope = over.some(({ window }) => window.scope === 'all') ? 'all' : over[0].window.scope;
-    d.effects.push({ type: 'bench', account: account.id, until: recovery(over, w.now) ?? w.now + MINUTE, scope });
+    draft.effects.push({ type: 'bench', account: account.id, until: recovery(over, now) ?? now + MINUTE, scope });
   }
-  // The request is never sent.
-  launch.requests.pop();
-  if (isBusy(launch)) cutShort(d, launch, 'quota');
-  s.prefer = null;
-  const billing = account.login === 'metered' || (account.reservePct === 0 && mayBill(account, w.policy));
-  end(d, launch, billing ? 'it was about to run into paid usage' : 'it reached its reserve');
+  uncountRequest(launch.meter);
+  if (isBusy(launch)) cutShort(draft, launch, 'quota');
+  preferAccount(draft.session.route, null);
+  const billing = account.login === 'metered' || (account.reservePct === 0 && mayBill(account, policy));
+  endLaunch(draft, launch, billing ? 'it was about to run into paid usage' : 'it reached its reserve');
 }
 
-function updateLow(d: Draft, launch: Launch, rooms: Headroom[]): void {
-  const low = rooms.some(({ room, lowAt }) => room <= (launch.low ? 2 * lowAt : lowAt));
-  if (low && !launch.low) d.effects.push({ type: 'scout' });
-  launch.low = low;
-  for (const { window } of low ? rooms : []) if (window.resetsAt !== null) reached(d, window.resetsAt);
+function updateLow(draft: Draft, { meter }: Launch, rooms: Headroom[]): void {
+  const low = rooms.some(({ room, lowAt }) => room <= (meter.low ? 2 * lowAt : lowAt));
+  if (low && !meter.low) draft.effects.push({ type: 'scout' });
+  setLow(meter, low);
+  if (low) for (const { window } of rooms) setAlarm(draft, window.resetsAt);
 }
 
-function ask(d: Draft, launch: Launch, want: WrapUpCause | 'checkpoint' | null): void {
-  const { s, w } = d;
-  const old = launch.ask;
+function updateNoteRequest(draft: Draft, launch: Launch, wanted: WrapUpCause | 'checkpoint' | null): void {
+  const wrapUp = wrapUpOf(launch);
   // A wrap-up that the agent has read cannot be taken back.
-  if (old?.kind === 'wrap-up' && old.deliveredAt !== null) return;
-  const stamp = () => ({ id: ++s.serial, postedAt: w.now, deliveredAt: null });
-  if (want === null) launch.ask = null;
-  else if (want === 'checkpoint') launch.ask = old?.kind === 'checkpoint' ? old : { kind: 'checkpoint', ...stamp() };
-  else if (old?.kind !== 'wrap-up' || old.cause !== want) launch.ask = { kind: 'wrap-up', cause: want, ...stamp() };
+  if (wrapUp && wrapUp.deliveredAt !== null) return;
+  if (wanted === null) dropNoteRequest(launch.mail);
+  else if (wanted !== (wrapUp?.cause ?? launch.mail.noteRequest?.kind)) requestNote(draft, launch.mail, wanted);
 }
 
-/** Ends an agent that was told to wrap up and goes on regardless. A command that it is in the middle of buys it time. */
-function enforceWrapUp(d: Draft, launch: Launch): void {
-  const { ask } = launch;
-  if (ask?.kind !== 'wrap-up') return;
-  const since = ask.deliveredAt ?? (ask.cause === 'drain' ? ask.postedAt : null);
-  if (since === null || !reached(d, since + d.w.policy.wrapUpMs)) return;
+/** Ends an agent that was told to wrap up and goes on regardless. A command that it is in the middle of may finish. */
+function enforceWrapUp(draft: Draft, launch: Launch): void {
+  const { policy, now } = draft.world;
+  const wrapUp = wrapUpOf(launch);
+  if (!wrapUp) return;
+  const drains = wrapUp.cause === 'drain';
+  const since = wrapUp.deliveredAt ?? (drains ? wrapUp.postedAt : null);
+  if (since === null || watchDeadline(draft, since + policy.wrapUpMs) === 'ahead') return;
   // The user's Esc may fire no hook, so only a request or a look shows that the agent is still at it.
-  if (d.gated === 0 && !freshSight(d, launch)) return;
-  const longCall = Object.values(launch.tools).some((tool) => d.w.now - tool.since > SUBAGENT_SILENCE_MS);
-  if (longCall && !launch.dialog && ask.cause !== 'drain') return;
-  cutShort(d, launch, ask.cause === 'drain' ? 'drain' : 'quota');
-  shun(d, launch.account);
-  end(d, launch, 'it did not finish its wrap-up in time');
+  if (draft.gated === 0 && !freshSight(draft, launch)) return;
+  const longCall = Object.values(launch.work.tools).some((tool) => now - tool.since > SUBAGENT_SILENCE_MS);
+  if (longCall && !launch.pane.dialog && !drains) return;
+  cutShort(draft, launch, drains ? 'drain' : 'quota');
+  avoidAccount(draft.session.route, launch.account);
+  endLaunch(draft, launch, 'it did not finish its wrap-up in time');
 }
 
-function superviseWork(d: Draft, launch: Launch, own: Standing | undefined, next: Standing | undefined): void {
-  const { s } = d;
-  if (s.stopAt !== null && reached(d, wrapUpTime(s, s.stopAt))) ask(d, launch, 'stop-time');
-  else if (s.drain || !own || own.verdict === 'barred') ask(d, launch, 'drain');
-  else if (!launch.low || s.halt) ask(d, launch, null);
-  else ask(d, launch, next ? 'quota' : 'checkpoint');
-  enforceWrapUp(d, launch);
+function superviseWork(draft: Draft, launch: Launch, own: Standing | undefined, next: Standing | undefined): void {
+  const { session } = draft;
+  const { stopAt } = session.settings;
+  if (stopAt !== null && watchDeadline(draft, wrapUpTime(session, stopAt)) === 'passed')
+    updateNoteRequest(draft, launch, 'stop-time');
+  else if (session.route.draining || !own || own.verdict === 'barred') updateNoteRequest(draft, launch, 'drain');
+  else if (!launch.meter.low || session.verdict.halt) updateNoteRequest(draft, launch, null);
+  else updateNoteRequest(draft, launch, next ? 'quota' : 'checkpoint');
+  enforceWrapUp(draft, launch);
 
-  const onlySubagents = !launch.working && launch.subagents.length > 0;
-  if (
-    onlySubagents &&
-    own?.verdict === 'spent' &&
-    !launch.seen?.commands &&
-    reached(d, launch.heardAt + SUBAGENT_SILENCE_MS)
-  ) {
-    cutShort(d, launch, 'quota');
-  }
+  const onlySubagents = isBusy(launch) && !isInTurn(launch);
+  if (!onlySubagents || own?.verdict !== 'spent' || launch.pane.seen?.commands) return;
+  if (watchDeadline(draft, launch.cli.heardAt + SUBAGENT_SILENCE_MS) === 'passed') cutShort(draft, launch, 'quota');
 }
 
 /** An idle agent moves within its provider, so that the next prompt finds quota. */
-function superviseIdle(d: Draft, launch: Launch, standings: Standing[]): void {
-  const { s } = d;
-  if (launch.ask?.deliveredAt === null) launch.ask = null;
-  if (s.due || s.checking !== null || launch.turnEndedAt !== null) return;
-  const next = successorOf(d, idleStandings(d, standings, launch.provider), launch.account);
-  if (s.drain) {
-    s.prefer = next?.account.id ?? launch.account;
-    end(d, launch, 'the user drained it');
+function superviseIdle(draft: Draft, launch: Launch, standings: Standing[]): void {
+  const { prompts, verdict, route, continuity } = draft.session;
+  if (launch.mail.noteRequest?.deliveredAt === null) dropNoteRequest(launch.mail);
+  if (prompts.pending || verdict.checkId !== null || !isIdle(launch)) return;
+  const next = successorOf(draft, idleStandings(draft, standings, launch.provider), launch.account);
+  if (route.draining) {
+    preferAccount(route, next?.account.id ?? launch.account);
+    endLaunch(draft, launch, 'the user drained it');
     return;
   }
-  const seen = freshSight(d, launch);
-  const untouched = seen && !seen.attached && seen.commands === 0;
-  if (!launch.low || !next || !untouched || launch.dialog || s.halt || !s.conversation) return;
-  s.prefer = next.account.id;
-  end(d, launch, 'it ran low while idle');
+  const seen = freshSight(draft, launch);
+  const untouched = seen && !seen.attached && seen.commands === 0 && !launch.pane.dialog;
+  if (!launch.meter.low || !next || !untouched || verdict.halt || !continuity.conversation) return;
+  preferAccount(route, next.account.id);
+  endLaunch(draft, launch, 'it ran low while idle');
 }
 
-export function supervise(d: Draft, launch: Launch): void {
-  const { s, w } = d;
-  const account = accountOf(d, launch.account);
-  if (account) meter(d, launch, account);
-  const rooms = account ? headrooms(account, needOf(d), w.policy, w.now) : [];
-  updateLow(d, launch, rooms);
-  if (account) guard(d, launch, account, rooms);
+export function superviseLaunch(draft: Draft, launch: Launch): void {
+  const { session, world } = draft;
+  const account = accountOf(draft, launch.account);
+  if (account) takeReadings(session.usage, launch.meter, bindingWindows(account, session.settings.intent.tier));
+  const rooms = account ? headrooms(account, needOf(draft), world.policy, world.now) : [];
+  watchObstacles(draft);
+  updateLow(draft, launch, rooms);
+  if (account) guardRequest(draft, launch, account, rooms);
   if (launch.ending) return;
 
-  const standings = standingsOf(d);
-  if (launch.low) {
-    for (const { until } of standings)
-      if (until !== null && reached(d, until - KEEP_CONVERSATION_MS)) reached(d, until);
-  }
-  if (!isBusy(launch) && !launch.sending) {
-    superviseIdle(d, launch, standings);
+  const standings = standingsOf(draft);
+  for (const { until } of launch.meter.low ? standings : [])
+    if (until !== null && watchDeadline(draft, until - KEEP_CONVERSATION_MS) === 'passed') setAlarm(draft, until);
+  if (!isBusy(launch) && !awaitsAnswer(launch)) {
+    superviseIdle(draft, launch, standings);
     return;
   }
-  const next = successorOf(d, standings, launch.account);
-  s.outlook = { lowAt: lowTime(launch, rooms, w.now), next: next?.account.id ?? null };
-  superviseWork(
-    d,
-    launch,
-    standings.find((standing) => standing.account === account),
-    next,
-  );
+  const next = successorOf(draft, standings, launch.account);
+  setOutlook(draft, { forecast: { lowAt: lowTime(launch, rooms, world.now), next: next?.account.id ?? null } });
+  const own = standings.find((standing) => standing.account === account);
+  superviseWork(draft, launch, own, next);
   // From the checkpoint on, each request waits for the daemon, which holds the one that would be refused.
-  launch.guarded ||= launch.ask?.kind === 'checkpoint';
-  if (!account || launch.ending || !shouldHold(d, launch, account, rooms, standings)) return;
-  launch.held = true;
-  s.outlook = null;
-  keepHeld(d, launch);
+  if (launch.mail.noteRequest?.kind === 'checkpoint') setGuarded(launch.meter, true);
+  if (!account || launch.ending || !shouldHold(draft, launch, account, rooms, standings)) return;
+  setTurn(launch.work, { kind: 'held' });
+  setOutlook(draft, { forecast: null });
+  reviewHold(draft, launch);
 }

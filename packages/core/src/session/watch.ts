@@ -1,114 +1,128 @@
-/** Notices a launch that does not get going, or that stands still. */
+/** Notices a launch that does not get going, or that has stalled. */
+
+import type { Dialog } from '../signal.ts';
 import { canWork } from '../standing.ts';
-import { backoff, MINUTE, SECOND } from '../time.ts';
-import { type Draft, reached } from './draft.ts';
-import { end, launchFailed, setAside } from './ending.ts';
-import { interrupted } from './hear.ts';
+import { MINUTE, SECOND } from '../time.ts';
+import type { Draft } from './draft.ts';
+import { endLaunch, launchFailed } from './ending.ts';
+import type { Launch, Turn } from './launch.ts';
+import { awaitsLaunchPrompt, isBusy, turnIs } from './launch.ts';
 import { planOf, standingsOf } from './options.ts';
 import type { Sight } from './protocol.ts';
-import { failuresOn, isBusy, type Launch } from './state.ts';
-import { isOnlyAsked, owe } from './turns.ts';
+import { startFreshBecause } from './records/continuity.ts';
+import { countFailedTurn } from './records/failures.ts';
+import { dropNoteRequest } from './records/mail.ts';
+import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
+import { markLookAsked, takeSight } from './records/pane.ts';
+import { queueContinue } from './records/prompts.ts';
+import { preferAccount, setAside } from './records/route.ts';
+import { setInDoubt } from './records/verdict.ts';
+import { setCarried } from './records/words.ts';
+import { restartSubmitTime, setTurn } from './records/work.ts';
+import { failuresOn } from './state.ts';
+import { interruptTurn, isOnlyAsked } from './turns.ts';
 
 /** A CLI submits its prompt about a second after it starts. */
 const SUBMIT_MS = 10 * SECOND;
 /** Well within the half minute in which a dialog must be reported. */
 const SILENT_LOOK_MS = 10 * SECOND;
 
-export function looked(d: Draft, launch: Launch, { dialog, peek, commands, attached }: Sight): void {
+export function takeLook(draft: Draft, launch: Launch, sight: Sight): void {
+  const { pane, cli } = launch;
   // A signal since the look was asked for is newer than what it saw.
-  if (launch.heardAt > launch.lookedAt) return;
-  launch.seen = { at: d.w.now, commands, attached };
-  if (commands > 0) launch.commandSeenAt = d.w.now;
-  const waits = peek === 'waiting' || (dialog !== null && peek !== 'busy');
-  const fromHook = launch.dialog?.kind === 'permission' || launch.dialog?.kind === 'question' ? launch.dialog : null;
-  launch.dialog = waits ? (fromHook ?? dialog ?? { kind: 'other', about: 'an answer to a dialog' }) : null;
-  // The time in which a prompt must be submitted starts again once a dialog is out of its way.
-  if (launch.dialog && launch.sending?.via === 'launch') launch.sending.since = d.w.now;
-  if (peek === 'idle' && !launch.dialog && launch.sending?.submitted !== false) interrupted(d, launch);
+  if (cli.heardAt > pane.lookedAt) return;
+  takeSight(pane, sight, draft.world.now);
+  if (pane.dialog && awaitsLaunchPrompt(launch)) restartSubmitTime(launch.work, draft.world.now);
+  if (!pane.dialog && sight.peek === 'idle') interruptTurn(draft, launch);
 }
 
 /** How long after the last sign of life or the last look to look again. Null while nothing could come of it. */
-function lookInterval({ s, w }: Draft, launch: Launch): number | null {
-  const quiet = w.now - launch.heardAt;
-  if (launch.dialog) return quiet < MINUTE ? SECOND : 5 * SECOND;
-  if (launch.sending?.submitted === false) return SECOND;
+function lookInterval({ session, world }: Draft, launch: Launch): number | null {
+  const { dialog, lookedAt, seen } = launch.pane;
+  const { heardAt } = launch.cli;
+  if (dialog) return world.now - heardAt < MINUTE ? SECOND : 5 * SECOND;
+  if (turnIs(launch, 'prompting')) return SECOND;
   if (isBusy(launch)) return SILENT_LOOK_MS;
   // A CLI can open a dialog a moment after it starts or ends a turn.
-  if (launch.lookedAt - launch.heardAt < 4 * SECOND) return launch.lookedAt > launch.heardAt ? 2 * SECOND : SECOND / 2;
-  if (launch.seen?.commands) return SILENT_LOOK_MS;
-  return launch.low && !s.halt && !s.due ? MINUTE : null;
+  if (lookedAt - heardAt < 4 * SECOND) return lookedAt > heardAt ? 2 * SECOND : SECOND / 2;
+  if (seen?.commands) return SILENT_LOOK_MS;
+  return launch.meter.low && !session.verdict.halt && !session.prompts.pending ? MINUTE : null;
 }
 
 /** A successor at a start-up dialog gives way to one that can start, and the first launch waits for the user. */
-function leaveDialog(d: Draft, launch: Launch): void {
-  const { s, w } = d;
-  const { dialog } = launch;
-  if (!dialog || !s.due) return;
+function leaveDialog(draft: Draft, launch: Launch, dialog: Dialog): void {
+  const { route, failures, continuity } = draft.session;
+  const { account } = launch;
+  const unattended = !launch.pane.seen?.attached;
+  const passOverFor = (reason: string) => setAside(route, account, { kind: 'dialog', reason }, draft.world.now);
   if (dialog.kind === 'limit') {
-    s.pause = {
-      until: w.now + backoff(s.failedTurns++, 2 * SECOND, 10 * MINUTE),
-      why: 'The vendor still shows its limit',
-      account: launch.account,
-    };
-    if (s.failedTurns > 1) setAside(d, launch.account, { kind: 'dialog', reason: 'it still shows its limit' });
-    end(d, launch, 'the vendor still shows its limit');
-  } else if (dialog.kind === 'account-switch' && launch.resumed && !launch.seen?.attached) {
-    s.fresh = 'the vendor wants consent to resume on another account, which only the user can give';
-    s.prefer = launch.account;
-    end(d, launch, s.fresh);
-  } else if (!launch.first && !launch.seen?.attached) {
-    const others = standingsOf(d).filter(({ account }) => account.id !== launch.account);
-    for (const { until } of others) if (until !== null) reached(d, until);
-    const plan = planOf(d, others, { provider: null });
+    countFailedTurn(draft, 2 * SECOND, { why: 'The vendor still shows its limit', account });
+    if (failures.turns > 1) passOverFor('it still shows its limit');
+    endLaunch(draft, launch, 'the vendor still shows its limit');
+  } else if (dialog.kind === 'account-switch' && launch.resumed && unattended) {
+    const why = 'the vendor wants consent to resume on another account, which only the user can give';
+    startFreshBecause(continuity, why);
+    preferAccount(route, account);
+    endLaunch(draft, launch, why);
+  } else if (!launch.first && unattended) {
+    const others = standingsOf(draft).filter((standing) => standing.account.id !== account);
+    for (const { until } of others) setAlarm(draft, until);
+    const plan = planOf(draft, others, { provider: null });
     if (plan.kind !== 'go' || !canWork(plan.to)) return;
-    setAside(d, launch.account, { kind: 'dialog', reason: `it waits for ${dialog.about}` });
-    end(d, launch, `it waited for ${dialog.about}`);
+    passOverFor(`it waits for ${dialog.about}`);
+    endLaunch(draft, launch, `it waited for ${dialog.about}`);
   }
 }
 
 /** The prompt did not arrive, so it goes in a new launch, where it is an argument. */
-export function wakeFailed(d: Draft, launch: Launch): void {
-  if (launch.sending?.via !== 'wake' || launch.sending.submitted) return;
-  launch.sending = null;
-  launch.carrying = [];
-  d.s.inDoubt = isOnlyAsked(launch);
-  launch.ask = null;
-  if (d.s.inbox.length > 0) owe(d, 'message');
-  if (!d.s.due) return;
-  d.s.prefer = launch.account;
-  end(d, launch, 'it could not be woken');
+export function giveUpWake(draft: Draft, launch: Launch): void {
+  const { verdict, prompts, route } = draft.session;
+  const { turn } = launch.work;
+  if (turn.kind !== 'prompting' || turn.via !== 'wake') return;
+  setTurn(launch.work, { kind: 'idle', failure: turn.failure });
+  setCarried(launch.words, []);
+  setInDoubt(verdict, isOnlyAsked(launch));
+  dropNoteRequest(launch.mail);
+  if (prompts.inbox.length > 0) queueContinue(draft, 'message');
+  if (!prompts.pending) return;
+  preferAccount(route, launch.account);
+  endLaunch(draft, launch, 'it could not be woken');
 }
 
-export function watch(d: Draft, launch: Launch): void {
-  const { s, w } = d;
-  const { sending } = launch;
-  if (launch.pid === null) return;
-  if (sending?.submitted === false) {
-    if (sending.via === 'wake') {
-      if (reached(d, sending.since + (w.traits[launch.provider]?.wakeMs ?? SUBMIT_MS))) wakeFailed(d, launch);
-    } else if (launch.dialog) {
-      leaveDialog(d, launch);
-    } else if (reached(d, sending.since + SUBMIT_MS * (1 + failuresOn(s, launch.account)))) {
-      launchFailed(d, launch, 'The agent did not take its prompt');
-      if (launch.resumed && failuresOn(s, launch.account) % 3 === 0)
-        s.fresh = 'resumed launches did not take their prompt';
-      end(d, launch, 'it did not take its prompt');
-    }
+function watchPrompt(draft: Draft, launch: Launch, { via, since }: Extract<Turn, { kind: 'prompting' }>): void {
+  const { session, world } = draft;
+  if (via === 'wake') {
+    const wakeMs = world.traits[launch.provider]?.wakeMs ?? SUBMIT_MS;
+    if (watchDeadline(draft, since + wakeMs) === 'passed') giveUpWake(draft, launch);
+  } else if (launch.pane.dialog) {
+    if (session.prompts.pending) leaveDialog(draft, launch, launch.pane.dialog);
+  } else if (watchDeadline(draft, since + SUBMIT_MS * (1 + failuresOn(session, launch.account))) === 'passed') {
+    launchFailed(draft, launch, 'The agent did not take its prompt');
+    if (launch.resumed && failuresOn(session, launch.account) % 3 === 0)
+      startFreshBecause(session.continuity, 'resumed launches did not take their prompt');
+    endLaunch(draft, launch, 'it did not take its prompt');
   }
+}
+
+export function watchLaunch(draft: Draft, launch: Launch): void {
+  const { session, world } = draft;
+  const { cli, pane, work } = launch;
+  if (cli.pid === null) return;
+  if (work.turn.kind === 'prompting') watchPrompt(draft, launch, work.turn);
   if (launch.ending) return;
 
-  if (launch.dialog && !s.wait) {
-    s.stall = `The agent is waiting for ${launch.dialog.about}. \`aiq long attach\` opens it.`;
-  } else if (isBusy(launch) && reached(d, Math.max(launch.heardAt, launch.commandSeenAt) + w.policy.silenceMs)) {
+  const silentUntil = Math.max(cli.heardAt, pane.commandSeenAt) + world.policy.silenceMs;
+  if (pane.dialog && !session.outlook.wait) {
+    setOutlook(draft, { stall: `The agent is waiting for ${pane.dialog.about}. \`aiq long attach\` opens it.` });
+  } else if (isBusy(launch) && watchDeadline(draft, silentUntil) === 'passed') {
+    const stall = 'The agent has been silent for a long time with no command running. `aiq long attach` opens it.';
     // Only a look since the last signal can say that no command runs.
-    const confirmed = launch.seen !== null && launch.seen.at > launch.heardAt && launch.seen.commands === 0;
-    if (confirmed)
-      s.stall = 'The agent has been silent for a long time with no command running. `aiq long attach` opens it.';
+    if (pane.seen && pane.seen.at > cli.heardAt && pane.seen.commands === 0) setOutlook(draft, { stall });
   }
 
-  const interval = lookInterval(d, launch);
-  if (interval !== null && reached(d, Math.max(launch.lookedAt, launch.heardAt) + interval)) {
-    launch.lookedAt = w.now;
-    d.effects.push({ type: 'look', token: launch.token });
+  const interval = lookInterval(draft, launch);
+  if (interval !== null && watchDeadline(draft, Math.max(pane.lookedAt, cli.heardAt) + interval) === 'passed') {
+    markLookAsked(pane, world.now);
+    draft.effects.push({ type: 'look', token: launch.token });
   }
 }

@@ -22,7 +22,15 @@ export const CANCELLED = 'You cancelled it.';
 
 function carryOn(task: Task): void {
   if (task.spent >= task.maxMilestones || task.end) task.spent = 0;
-  Object.assign(task, { end: null, halt: null, failures: 0, interruptions: 0, notBefore: 0, wait: null, told: null });
+  Object.assign(task, {
+    end: null,
+    halt: null,
+    failures: 0,
+    interruptions: 0,
+    notBefore: 0,
+    wait: null,
+    episode: null,
+  });
 }
 
 function apply(task: Task, command: TaskCommand, now: number): TaskEffect[] {

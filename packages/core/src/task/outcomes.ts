@@ -2,7 +2,7 @@
 import { count } from '../text.ts';
 import { backoff, MINUTE, SECOND } from '../time.ts';
 import { CANCELLED, finish } from './commands.ts';
-import type { Ending, MilestoneOutcome, TaskEffect, TaskWorld } from './protocol.ts';
+import type { MilestoneEnd, MilestoneOutcome, TaskEffect, TaskWorld } from './protocol.ts';
 import type { Milestone, Stop, Task } from './state.ts';
 
 /** So many in a row suggest that the milestone itself takes the daemon or the machine down. */
@@ -15,19 +15,19 @@ const STOPS: Record<Stop, string> = {
   barred: 'its account may no longer be used here',
 };
 
-function fail(task: Task, { cause, detail }: Extract<Ending, { kind: 'failed' }>, w: TaskWorld): void {
+function fail(task: Task, { cause, detail }: Extract<MilestoneEnd, { kind: 'failed' }>, world: TaskWorld): void {
   task.spent++;
   // The CLIs have retried an outage themselves before they give up, so it gets real time to pass.
   const first = cause === 'server' || cause === 'throttle' ? 30 * SECOND : SECOND / 4;
-  task.notBefore = w.now + backoff(task.failures++, first, 15 * MINUTE);
-  if (task.failures < w.maxFailures) return;
+  task.notBefore = world.now + backoff(task.failures++, first, 15 * MINUTE);
+  if (task.failures < world.maxFailures) return;
   task.halt = {
     cause: 'failures',
     reason: `${count(task.failures, 'milestone')} failed in a row, the last because ${detail}.`,
   };
 }
 
-function takeIn(task: Task, run: Milestone, ending: Ending, w: TaskWorld): [MilestoneOutcome, string] {
+function takeIn(task: Task, run: Milestone, ending: MilestoneEnd, world: TaskWorld): [MilestoneOutcome, string] {
   task.interruptions = ending.kind === 'interrupted' ? task.interruptions + 1 : 0;
   switch (ending.kind) {
     case 'result': {
@@ -56,7 +56,7 @@ function takeIn(task: Task, run: Milestone, ending: Ending, w: TaskWorld): [Mile
       }
       // A conversation that cannot be resumed fails in many ways. A new one costs only a look at the checkpoint.
       if (cause !== 'malformed' && cause !== 'server' && cause !== 'throttle') task.conversation = null;
-      if (cause !== 'history' || run.resumes === null) fail(task, ending, w);
+      if (cause !== 'history' || run.resumes === null) fail(task, ending, world);
       return ['failed', detail];
     }
   }
@@ -72,15 +72,15 @@ function holdToBudget(task: Task): void {
   };
 }
 
-export function milestoneEnded(task: Task, run: Milestone, ending: Ending, w: TaskWorld): TaskEffect[] {
+export function milestoneEnded(task: Task, run: Milestone, ending: MilestoneEnd, world: TaskWorld): TaskEffect[] {
   task.run = null;
-  const [outcome, detail] = takeIn(task, run, ending, w);
+  const [outcome, detail] = takeIn(task, run, ending, world);
   const result = ending.kind === 'result' ? ending.result : null;
   task.unfinished = result ? null : detail;
   const record: TaskEffect = { type: 'record', entry: { type: 'milestone-end', n: run.n, outcome, detail, result } };
-  if (run.stop === 'cancel') return [record, ...finish(task, 'cancelled', CANCELLED, w.now)];
+  if (run.stop === 'cancel') return [record, ...finish(task, 'cancelled', CANCELLED, world.now)];
   if (result?.status === 'complete' && task.until === null)
-    return [record, ...finish(task, 'done', 'The agent says that the goal is met.', w.now)];
+    return [record, ...finish(task, 'done', 'The agent says that the goal is met.', world.now)];
   if (task.checkDue && run.stop !== 'pause') {
     // The workspace stays with the task, so that the check sees the tree as the milestone left it.
     task.run = { kind: 'check', stop: null };

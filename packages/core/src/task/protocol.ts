@@ -1,6 +1,8 @@
 /** What the task machine hears, sees and asks for. */
+
 import type { Account, QuotaWindow } from '../account.ts';
 import type { WorkerRules } from '../dispatch.ts';
+import type { Notice } from '../episode.ts';
 import type { Tier } from '../intent.ts';
 import type { Policy } from '../policy.ts';
 import type { Failure } from '../signal.ts';
@@ -40,7 +42,7 @@ export interface TaskWorld {
 }
 
 /** How a milestone's process ended. */
-export type Ending =
+export type MilestoneEnd =
   | { kind: 'result'; result: MilestoneResult }
   /** `refused` is a run that cannot start until the user changes something. */
   | { kind: 'failed'; cause: Failure | 'malformed' | 'overrun' | 'refused'; detail: string }
@@ -63,13 +65,15 @@ export type TaskEvent =
   | TaskCommand
   /** The task's turn in a pass over the queue. Nothing else starts a run. */
   | { type: 'tick' }
+  /** The pass did not get as far as the task. */
+  | { type: 'behind' }
   /** The whole queue was paused, with no wish to let runs finish. */
   | { type: 'yield' }
   | { type: 'conversation'; id: string }
   | { type: 'tier'; tier: Tier }
   | { type: 'reading'; windows: QuotaWindow[] }
   /** The milestone's processes are all gone. */
-  | { type: 'ended'; ending: Ending }
+  | { type: 'ended'; ending: MilestoneEnd }
   /** Null for a check that was cut short. */
   | { type: 'checked'; verdict: { ok: boolean; output: string } | null };
 
@@ -82,14 +86,6 @@ export type TaskEntry =
   | { type: 'task-check'; n: number; ok: boolean; output: string }
   | { type: 'task-command'; command: TaskCommand['type']; detail: string };
 
-export interface TaskNotice {
-  type: 'notify';
-  event: 'moved' | 'waiting' | 'needs-you' | 'needs-approval' | 'done';
-  account: string | null;
-  /** Holds no words of the user or the agent. */
-  message: string;
-}
-
 export type TaskEffect =
   /** Poll these accounts if need be, and report them in `vetted`. `holds` is the one whose slot the task expects. */
   | { type: 'vet'; accounts: string[]; holds: string }
@@ -100,4 +96,4 @@ export type TaskEffect =
   | { type: 'record'; entry: TaskEntry }
   /** The task has ended: save its last restore point and forget its environment. */
   | { type: 'finish' }
-  | TaskNotice;
+  | Notice;

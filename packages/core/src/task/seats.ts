@@ -14,10 +14,10 @@ export interface Offer {
   price: { cost: Cost; why: string } | null;
 }
 
-function needOn({ id, provider }: Candidate, task: Task, w: TaskWorld): Need {
-  const fault = w.vetted[id]?.fault;
+function needOn({ id, provider }: Candidate, task: Task, world: TaskWorld): Need {
+  const fault = world.vetted[id]?.fault;
   return plainNeed([provider], {
-    allowed: w.allowed,
+    allowed: world.allowed,
     obstacles: fault ? { [id]: { kind: 'ruled-out', reason: fault } } : {},
     tier: task.intent.tier ?? task.tiers[provider] ?? null,
     burn: task.burn,
@@ -38,48 +38,51 @@ function shortOfReserve<S extends Standing>(standing: S, now: number): S {
   return { ...standing, verdict: 'spent', reason, until: recovery([headroom], now) };
 }
 
-function priceOf(account: Candidate, need: Need, { proposal }: Task, w: TaskWorld): Offer['price'] {
+function priceOf(account: Candidate, need: Need, { proposal }: Task, world: TaskWorld): Offer['price'] {
   // A new daemon has vetted nothing, and must not take that for a change in what the user was asked.
   const remembered = proposal?.account === account.id && proposal.cost === 'metered' ? proposal.why : null;
-  const vetting = w.vetted[account.id];
+  const vetting = world.vetted[account.id];
   const billing =
     (vetting ? vetting.billing : remembered) ?? (account.login === 'metered' ? 'its login bills per request' : null);
   if (billing) return { cost: 'metered', why: billing };
   const windows = account.windows.filter(({ scope }) => binds(scope, need.tier));
-  if (windows.length === 0 || windows.some((window) => isStale(window, w.policy, w.now)))
+  if (windows.length === 0 || windows.some((window) => isStale(window, world.policy, world.now)))
     return { cost: 'unknown', why: 'aiq has no fresh reading of its quota, so it may cost money' };
   if (account.canBill === null)
     return { cost: 'unknown', why: 'aiq cannot tell whether it has paid usage switched on' };
   if (account.canBill) {
-    const guard = w.policy.extraUsage ? 'the run may spill into it' : 'aiq would stop the run short of it';
+    const guard = world.policy.extraUsage ? 'the run may spill into it' : 'aiq would stop the run short of it';
     return { cost: 'can-bill', why: `it has paid usage switched on, and ${guard}` };
   }
-  return w.approveEveryRun ? { cost: 'setting', why: 'queue.approve_every_run is on' } : null;
+  return world.approveEveryRun ? { cost: 'setting', why: 'queue.approve_every_run is on' } : null;
 }
 
-function offerOf(account: Candidate, ranked: WorkerStanding, need: Need, task: Task, w: TaskWorld): Offer {
-  const standing = shortOfReserve(ranked, w.now);
-  const refused = account.bench !== null && account.bench.until > w.now && binds(account.bench.scope, need.tier);
+function offerOf(account: Candidate, ranked: WorkerStanding, need: Need, task: Task, world: TaskWorld): Offer {
+  const standing = shortOfReserve(ranked, world.now);
+  const refused = account.bench !== null && account.bench.until > world.now && binds(account.bench.scope, need.tier);
   if (standing.verdict !== 'spent' || !account.canBill || account.reservePct > 0 || refused)
-    return { account, standing, price: priceOf(account, need, task, w) };
+    return { account, standing, price: priceOf(account, need, task, world) };
   return {
     account,
-    standing: { ...standing, verdict: 'low', slots: w.rules.cap - account.leases.worker },
+    standing: { ...standing, verdict: 'low', slots: world.rules.cap - account.leases.worker },
     price: { cost: 'overflow', why: `${standing.reason}, so the run would go on into paid usage` },
   };
 }
 
 /** Every account of the task's tools: those with room first, then by the task's order of tools, then by the pool's. */
-export function offersFor(task: Task, w: TaskWorld): Offer[] {
+export function offersFor(task: Task, world: TaskWorld): Offer[] {
   const offers = task.tools.flatMap((tool) => {
-    const accounts = w.accounts.filter(({ provider }) => provider === tool);
+    const accounts = world.accounts.filter(({ provider }) => provider === tool);
     if (!accounts[0]) return [];
-    const needs = accounts.map((account) => needOn(account, task, w));
-    const need = { ...needOn(accounts[0], task, w), obstacles: Object.assign({}, ...needs.map((n) => n.obstacles)) };
-    return rankForWorkers(accounts.map(unbarred), need, w.rules, w.policy, w.now).flatMap((standing) =>
+    const needs = accounts.map((account) => needOn(account, task, world));
+    const need = {
+      ...needOn(accounts[0], task, world),
+      obstacles: Object.assign({}, ...needs.map((n) => n.obstacles)),
+    };
+    return rankForWorkers(accounts.map(unbarred), need, world.rules, world.policy, world.now).flatMap((standing) =>
       accounts
         .filter(({ id }) => id === standing.account.id)
-        .map((account) => offerOf(account, standing, need, task, w)),
+        .map((account) => offerOf(account, standing, need, task, world)),
     );
   });
   const grade = ({ account, standing, price }: Offer): number => {
@@ -102,12 +105,12 @@ export function waitFor(offers: Offer[], task: Task): Wait {
 }
 
 /** Why aiq must end a running milestone itself, because the vendor would not. */
-export function reasonToStop(task: Task, run: Milestone, w: TaskWorld): 'quota' | 'barred' | null {
-  const account = w.accounts.find(({ id }) => id === run.account);
-  if (!account || (w.allowed && !w.allowed.includes(account.id))) return 'barred';
-  if (run.approved === 'overflow' || !isGuarded(account, w.policy)) return null;
+export function reasonToStop(task: Task, run: Milestone, world: TaskWorld): 'quota' | 'barred' | null {
+  const account = world.accounts.find(({ id }) => id === run.account);
+  if (!account || (world.allowed && !world.allowed.includes(account.id))) return 'barred';
+  if (run.approved === 'overflow' || !isGuarded(account, world.policy)) return null;
   // An account that was disabled meanwhile may finish its milestone, and is still guarded.
   const working = { ...account, enabled: true, login: 'ok' as const, tiers: null };
-  const standing = shortOfReserve(assess(working, needOn(account, task, w), w.policy, w.now), w.now);
+  const standing = shortOfReserve(assess(working, needOn(account, task, world), world.policy, world.now), world.now);
   return standing.verdict === 'spent' ? 'quota' : null;
 }

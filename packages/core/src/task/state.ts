@@ -1,5 +1,7 @@
 /** A task of the queue: a goal that is handed over whole and worked through in milestones. All of it is JSON. */
+
 import type { Burn } from '../burn.ts';
+import type { Episode } from '../episode.ts';
 import type { Intent, Tier } from '../intent.ts';
 
 /** What an agent answers at the end of a milestone. */
@@ -51,11 +53,13 @@ export interface Milestone extends Seat {
 /** What holds the workspace for the task. */
 export type Run = Milestone | { kind: 'check'; stop: Stop | null };
 
-/** `turn` ends when other work does, `quota` at a reset, and `barred` when the user changes something. */
+/** `turn` and `behind` end when other work does, `quota` at a reset, and `barred` when the user changes something. */
 export interface Wait {
-  kind: 'turn' | 'quota' | 'barred';
+  kind: 'turn' | 'behind' | 'quota' | 'barred';
   reason: string;
   until: number | null;
+  /** Any other task that may use the same accounts would have to wait too. */
+  shared?: boolean;
 }
 
 export interface TaskStart {
@@ -102,8 +106,7 @@ export interface Task extends TaskStart {
   burn: Burn;
   /** The tier that each tool was seen to run, which matters where the intent names none. */
   tiers: Record<string, Tier>;
-  /** What the user was last notified of. */
-  told: string | null;
+  episode: Episode | null;
 }
 
 export const newTask = (start: TaskStart, now: number): Task => ({
@@ -130,8 +133,10 @@ export const newTask = (start: TaskStart, now: number): Task => ({
   conversation: null,
   burn: {},
   tiers: {},
-  told: null,
+  episode: null,
 });
 
+type Ranked = Pick<Task, 'priority' | 'createdAt'>;
+
 /** Priority, then age. */
-export const queueOrder = (a: Task, b: Task): number => b.priority - a.priority || a.createdAt - b.createdAt;
+export const queueOrder = (a: Ranked, b: Ranked): number => b.priority - a.priority || a.createdAt - b.createdAt;

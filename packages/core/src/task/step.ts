@@ -1,24 +1,37 @@
 /** The task machine: an event and the world in, the new task and its effects out. */
+
 import { withSample } from '../burn.ts';
+import { copyOf } from '../copy.ts';
+import type { NotifyEvent } from '../episode.ts';
+import { followEpisode } from '../episode.ts';
 import { obey, stopRun } from './commands.ts';
 import { checkEnded, milestoneEnded } from './outcomes.ts';
-import { place } from './place.ts';
-import type { TaskEffect, TaskEvent, TaskNotice, TaskWorld } from './protocol.ts';
+import type { TaskEffect, TaskEvent, TaskWorld } from './protocol.ts';
+import { scheduleRun } from './schedule.ts';
 import { reasonToStop } from './seats.ts';
-import type { Milestone, Task } from './state.ts';
+import type { Milestone, Task, Wait } from './state.ts';
 import { taskStatus } from './status.ts';
 
-function watch(task: Task, run: Milestone, w: TaskWorld): TaskEffect[] {
-  const why = run.stop ? null : reasonToStop(task, run, w);
+const BEHIND: Wait = {
+  kind: 'behind',
+  reason: 'It waits behind earlier tasks. `aiq queue list` shows what they wait for.',
+  until: null,
+};
+
+function watch(task: Task, run: Milestone, world: TaskWorld): TaskEffect[] {
+  const why = run.stop ? null : reasonToStop(task, run, world);
   return why ? stopRun(task, why) : [];
 }
 
-function react(task: Task, event: TaskEvent, w: TaskWorld): TaskEffect[] {
+function react(task: Task, event: TaskEvent, world: TaskWorld): TaskEffect[] {
   const run = task.run?.kind === 'milestone' ? task.run : null;
   switch (event.type) {
     case 'tick':
-      if (run) return watch(task, run, w);
-      return task.run || task.end || task.paused || task.halt ? [] : place(task, w);
+      if (run) return watch(task, run, world);
+      return task.run || task.end || task.paused || task.halt ? [] : scheduleRun(task, world);
+    case 'behind':
+      if (!task.run) Object.assign(task, { wait: BEHIND, proposal: null });
+      return [];
     case 'yield':
       return stopRun(task, 'pause');
     case 'conversation':
@@ -34,13 +47,13 @@ function react(task: Task, event: TaskEvent, w: TaskWorld): TaskEffect[] {
         if (pct >= 0) task.burn[key] = withSample(task.burn[key], { pct, requests: 1 });
         run.meters[key] = usedPct;
       }
-      return watch(task, run, w);
+      return watch(task, run, world);
     case 'ended':
-      return run ? milestoneEnded(task, run, event.ending, w) : [];
+      return run ? milestoneEnded(task, run, event.ending, world) : [];
     case 'checked':
-      return task.run?.kind === 'check' ? checkEnded(task, event.verdict, w.now) : [];
+      return task.run?.kind === 'check' ? checkEnded(task, event.verdict, world.now) : [];
     default:
-      return obey(task, event, w.now);
+      return obey(task, event, world.now);
   }
 }
 
@@ -52,7 +65,7 @@ const HALTS = {
 };
 
 /** What there is to tell, under a key that lasts as long as the episode. Reasons can quote an agent, so these do not. */
-function episodeOf(task: Task, now: number): { key: string; event: TaskNotice['event']; text: string } | null {
+function newsOf(task: Task, now: number): { key: string; event: NotifyEvent; text: string } | null {
   const { state, reason } = taskStatus(task, now);
   const { halt, proposal, wait, id } = task;
   if (state === 'done') return { key: state, event: state, text: `${reason}` };
@@ -65,19 +78,20 @@ function episodeOf(task: Task, now: number): { key: string; event: TaskNotice['e
 }
 
 function announce(task: Task, now: number): TaskEffect[] {
-  const episode = episodeOf(task, now);
+  const news = newsOf(task, now);
   // A run that the vendor refuses is part of the wait that it tried to end.
-  if (task.run && task.told !== 'quota') task.told = null;
-  if (!episode || episode.key === task.told) return [];
-  task.told = episode.key;
+  if (task.run && task.episode?.key !== 'quota') task.episode = null;
+  if (!news) return [];
+  const { episode, notifies } = followEpisode(task.episode, news.key, now);
+  task.episode = episode;
   const account = task.proposal?.account ?? task.seat?.account ?? null;
-  return [{ type: 'notify', event: episode.event, account, message: `Task ${task.id}: ${episode.text}` }];
+  return notifies ? [{ type: 'notify', event: news.event, account, message: `Task ${task.id}: ${news.text}` }] : [];
 }
 
 /** Throws a `UserError` for a command that does not fit the task's state. `before` is never changed. */
 export function stepTask(before: Task, event: TaskEvent, world: TaskWorld): { task: Task; effects: TaskEffect[] } {
-  const task: Task = JSON.parse(JSON.stringify(before));
+  const task: Task = copyOf(before);
   const effects = react(task, event, world);
-  if (event.type === 'ended' && event.ending.kind === 'result') task.told = null;
+  if (event.type === 'ended' && event.ending.kind === 'result') task.episode = null;
   return { task, effects: [...effects, ...announce(task, world.now)] };
 }

@@ -1,21 +1,23 @@
 /** The accounts that a task may be placed on, and what must be asked about one before a run. */
+
 import { createHash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@aiq/core/errors';
 import { isStale } from '@aiq/core/quota';
-import { VETTED_MS } from '@aiq/core/task/place';
 import type { Candidate, Vetting } from '@aiq/core/task/protocol';
+import { VETTED_MS } from '@aiq/core/task/schedule';
 import type { Seat, Task } from '@aiq/core/task/state';
+import type { Env } from '@aiq/os/env';
 import { cliFor } from '@aiq/pool/clis';
 import { pollAccount, withAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, requireAccount } from '@aiq/pool/pool';
-import type { Env } from '@aiq/providers/provider';
 import { providerOf } from '@aiq/providers/registry';
+import { customAccount, isProvider } from '@aiq/runner/custom-tool';
+import { prepareRun } from '@aiq/runner/headless-run';
 import { makePrivateDir } from '@aiq/store/paths';
-import { customAccount, isProvider } from './custom-tool.ts';
-import { taskDir } from './files.ts';
-import { prepareRun } from './prepare.ts';
+import { taskDir } from '@aiq/store/task-files';
+import { runRequestOf } from './milestone.ts';
 
 /** A digest, since a tool's command may hold a key. */
 const fingerprintOf = (...facts: unknown[]): string => createHash('sha256').update(JSON.stringify(facts)).digest('hex');
@@ -48,7 +50,7 @@ export function candidatesFor(
 async function tryToPrepare(pool: Pool, task: Task, seat: Seat, env: Env): Promise<void> {
   const dir = mkdtempSync(join(makePrivateDir(taskDir(pool.paths, task.id)), 'trial-'));
   try {
-    await prepareRun(pool, task, seat, { env, dir, prompt: '', conversation: null });
+    await prepareRun(pool, seat, { ...runRequestOf(task), env, dir, prompt: '', conversation: null });
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }

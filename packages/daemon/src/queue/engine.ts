@@ -1,36 +1,33 @@
-/** Steps tasks: each step is saved, with its lease and its workspace lock, in one transaction before anything acts on it. */
+/** Steps tasks against the world as the daemon knows it. */
+
 import { existsSync } from 'node:fs';
+import type { View } from '@aiq/core/task/lines';
 import type { TaskEffect, TaskEvent, TaskWorld, Vetting } from '@aiq/core/task/protocol';
 import type { Task } from '@aiq/core/task/state';
 import { stepTask } from '@aiq/core/task/step';
-import { admit } from '@aiq/pool/leases';
 import type { PoolAccount } from '@aiq/pool/pool';
 import { workerRules } from '@aiq/pool/routing';
-import { allowedAccounts } from '@aiq/pool/workspace';
-import { addEntry } from '@aiq/store/history';
-import { lockWorkspace, unlockWorkspace, workspaceOwner } from '@aiq/store/leases';
-import { addPending, type Pending } from '@aiq/store/outbox';
-import { isQueuePaused, saveTask, type TaskRecord } from '@aiq/store/tasks';
-import type { Services } from '../daemon.ts';
+import { allowedAccounts } from '@aiq/pool/workspace-rules';
+import { workspaceOwner } from '@aiq/store/leases';
+import { isQueuePaused, saveTask } from '@aiq/store/tasks';
+import { commit } from '../runtime/commit.ts';
+import type { Services } from '../runtime/services.ts';
 import { candidatesFor } from './candidates.ts';
 
 /** A task that the daemon is looking after. `task` is what was last saved. */
-export interface OpenTask extends TaskRecord {
+export interface OpenTask {
+  task: Task;
   vetted: Record<string, Vetting>;
 }
 
-/** The effects that are still owed after a crash. The others follow from the task's state. */
-export type Owed = Extract<TaskEffect, { type: 'notify' | 'finish' }>;
+/** The effects that go through the outbox. The others are decided again after a crash. */
+export type TaskAction = Extract<TaskEffect, { type: 'start' | 'check' | 'notify' | 'finish' }>;
 
-export interface Stepped {
-  effects: TaskEffect[];
-  owed: Pending<Owed>[];
-}
-
-type View = (world: TaskWorld) => TaskWorld;
+const isAction = (effect: TaskEffect): effect is TaskAction => /^(start|check|notify|finish)$/.test(effect.type);
 
 export function createEngine({ pool, userEnv }: Services, tasks: Map<string, OpenTask>) {
   const { db } = pool;
+  /** The account of each running milestone, by task. */
   const running = new Map<string, string>();
   const runningOn = (account: string): number => [...running.values()].filter((id) => id === account).length;
 
@@ -40,10 +37,10 @@ export function createEngine({ pool, userEnv }: Services, tasks: Map<string, Ope
     return tasks.has(owner) ? `task ${owner}` : `session ${owner} until \`aiq long stop ${owner}\``;
   }
 
-  function worldOf({ task, vetted }: OpenTask, accounts: PoolAccount[]): TaskWorld {
+  function worldOf({ task, vetted }: OpenTask, accounts: PoolAccount[], now: number): TaskWorld {
     const { config, policy } = pool;
     return {
-      now: Date.now(),
+      now,
       policy,
       rules: workerRules(pool, accounts),
       maxFailures: config.queue.max_failures,
@@ -57,32 +54,32 @@ export function createEngine({ pool, userEnv }: Services, tasks: Map<string, Ope
     };
   }
 
-  function commit(open: OpenTask, event: TaskEvent, view: View = (world) => world): Stepped {
-    const { id, workspace } = open.task;
-    const { task, ...stepped } = admit(pool, { owner: id, kind: 'worker' }, (accounts) => {
-      const world = view(worldOf(open, accounts));
-      const { task, effects } = stepTask(open.task, event, world);
-      if (!task.run) unlockWorkspace(db, id);
-      else if (!lockWorkspace(db, workspace, id)) throw new Error(`could not lock the workspace of task ${id}`);
-      saveTask(db, task);
-      const owed: Pending<Owed>[] = [];
-      for (const effect of effects) {
-        if (effect.type === 'record') addEntry(db, id, world.now, effect.entry);
-        else if (effect.type === 'notify' || effect.type === 'finish') owed.push(addPending(db, id, effect));
-      }
-      return { account: task.run?.kind === 'milestone' ? task.run.account : null, result: { task, effects, owed } };
-    });
-    open.task = task;
-    if (task.run?.kind === 'milestone') running.set(id, task.run.account);
-    else running.delete(id);
-    return stepped;
-  }
-
   return {
-    commit,
-    /** The effects of a tick that would change nothing, found without the write lock. Null if it has to be committed. */
-    idleTick(open: OpenTask, accounts: PoolAccount[], view: View): TaskEffect[] | null {
-      const { task, effects } = stepTask(open.task, { type: 'tick' }, view(worldOf(open, accounts)));
+    /** `prepare` runs first, in the same transaction. */
+    commit(open: OpenTask, event: TaskEvent, view: View = (world) => world, prepare?: () => void) {
+      const { id, workspace } = open.task;
+      const { state, pending } = commit(pool, { owner: id, kind: 'worker' }, (accounts, now) => {
+        prepare?.();
+        const state = stepTask(open.task, event, view(worldOf(open, accounts, now)));
+        const { task, effects } = state;
+        saveTask(db, task);
+        return {
+          state,
+          account: task.run?.kind === 'milestone' ? task.run.account : null,
+          workspace: task.run && workspace,
+          history: effects.flatMap((effect) => (effect.type === 'record' ? [effect.entry] : [])),
+          actions: effects.filter(isAction),
+        };
+      });
+      open.task = state.task;
+      if (state.task.run?.kind === 'milestone') running.set(id, state.task.run.account);
+      else running.delete(id);
+      return { effects: state.effects, pending };
+    },
+
+    /** The effects of a step that would change nothing, found without the write lock. Null if it has to be committed. */
+    preview(open: OpenTask, event: TaskEvent, accounts: PoolAccount[], view: View = (world) => world) {
+      const { task, effects } = stepTask(open.task, event, view(worldOf(open, accounts, Date.now())));
       return JSON.stringify(task) === JSON.stringify(open.task) ? effects : null;
     },
   };

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Env } from '@aiq/providers/provider';
+import type { Env } from '@aiq/os/env';
+import { envFile } from '@aiq/store/env-file';
 import type { Paths } from '@aiq/store/paths';
-import type { Services } from '../daemon.ts';
-import { envFile } from '../env-file.ts';
-import { taskDir } from './files.ts';
+import { taskDir } from '@aiq/store/task-files';
+import type { Services } from '../runtime/services.ts';
 
 export const taskEnvFile = (paths: Paths, id: string) => envFile(join(taskDir(paths, id), 'env.json'));
 

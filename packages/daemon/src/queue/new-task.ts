@@ -1,62 +1,22 @@
 /** Turns what the user typed into a task, or says why it cannot be one. */
+
 import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import type { Checked } from '@aiq/api/operations';
 import { refusal } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
 import { newTask } from '@aiq/core/task/state';
+import type { Env } from '@aiq/os/env';
+import { expandHome } from '@aiq/os/env';
 import { findBinary, requireBinary } from '@aiq/pool/clis';
-import { deeper } from '@aiq/pool/launch';
 import { adoptIfNone } from '@aiq/pool/membership';
 import type { Pool } from '@aiq/pool/pool';
-import { workspaceOf } from '@aiq/pool/workspace';
-import { PROFILES } from '@aiq/providers/profiles';
-import type { Env } from '@aiq/providers/provider';
-import { expandHome } from '@aiq/store/paths';
+import { toolNames } from '@aiq/pool/pool';
+import { customCommand, isProvider } from '@aiq/runner/custom-tool';
+import { deeper } from '@aiq/runner/environment';
 import { type TaskRecord, taskById } from '@aiq/store/tasks';
-import * as v from 'valibot';
-import { LARGEST_MESSAGE, LARGEST_TASK } from '../sessions/limits.ts';
-import { customCommand, isProvider } from './custom-tool.ts';
-
-const optional = <Schema extends v.GenericSchema>(schema: Schema) => v.nullish(schema, null);
-const whole = (least: number, most: number) => {
-  const allowed = `it must be a whole number from ${least} to ${most}`;
-  return v.pipe(v.number(allowed), v.integer(allowed), v.minValue(least, allowed), v.maxValue(most, allowed));
-};
-
-/** Text that a person typed. `what` comes with its article. */
-export const words = (what: string, mostBytes: number, most: string) =>
-  v.pipe(
-    v.string(),
-    v.maxBytes(mostBytes, `${what} can be ${most} at most; put more in a file and name it`),
-    v.check((text) => text.trim() !== '', `${what} cannot be empty`),
-    v.excludes('\0', `${what} cannot hold a NUL character`),
-  );
-
-/** The caller's environment. The dashboard has none. */
-export const callerEnv = optional(v.record(v.string(), v.string()));
-
-export const addSchema = v.object({
-  goal: words('a goal', LARGEST_TASK, '1 MB'),
-  /** Absolute, or starting with `~`. */
-  dir: v.string(),
-  /** Best first. Null stands for those of `auto.providers` that are installed. */
-  tools: optional(v.pipe(v.array(v.string()), v.minLength(1, 'name at least one tool'))),
-  priority: v.optional(whole(-1000, 1000), 0),
-  maxMilestones: optional(whole(1, 10_000)),
-  until: optional(words('a check', LARGEST_MESSAGE, `${LARGEST_MESSAGE} bytes`)),
-  tier: optional(v.picklist([0, 1, 2, 3])),
-  effort: optional(v.picklist([1, 2, 3, 4, 5])),
-  yolo: v.optional(v.boolean(), false),
-  env: callerEnv,
-});
-
-export type AddRequest = v.InferOutput<typeof addSchema>;
-
-/** The providers and the custom tools. */
-export const toolNames = ({ config }: Pool): string[] => [
-  ...new Set([...PROFILES.map(({ name }) => name), ...Object.keys(config.tools)]),
-];
+import { workspaceOf } from '@aiq/workspace/locate';
 
 function toolsOf(pool: Pool, named: string[] | null, workspace: string, env: Env): string[] {
   const usual = pool.config.auto.providers;
@@ -89,7 +49,7 @@ function workspaceAt(dir: string, env: Env): string {
   throw refusal('bad-flags', `There is no folder ${folder}.`);
 }
 
-export function draftTask(pool: Pool, request: AddRequest, env: Env): TaskRecord {
+export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): TaskRecord {
   const { goal, priority, until, tier, effort, yolo } = request;
   const { selection, queue } = pool.config;
   // Refuses now what no milestone could start with.

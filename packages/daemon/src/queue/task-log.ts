@@ -2,9 +2,9 @@ import { appendFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { makePrivateDir } from '@aiq/store/paths';
-import type { Services } from '../daemon.ts';
-import { redact } from '../redact.ts';
-import { logFile } from './files.ts';
+import { logFile } from '@aiq/store/task-files';
+import { redact } from '@aiq/workspace/redact';
+import type { Services } from '../runtime/services.ts';
 
 export interface TaskLog {
   write(text: string): void;

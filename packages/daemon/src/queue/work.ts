@@ -1,35 +1,28 @@
 /** What a task does while it holds its workspace, and when it ends. */
+
 import { messageOf } from '@aiq/core/errors';
-import type { Ending } from '@aiq/core/task/protocol';
+import type { MilestoneEnd } from '@aiq/core/task/protocol';
 import type { Milestone, Task } from '@aiq/core/task/state';
 import { SECOND } from '@aiq/core/time';
-import { deeper } from '@aiq/pool/launch';
-import type { Env } from '@aiq/providers/provider';
+import type { Env } from '@aiq/os/env';
+import { deeper } from '@aiq/runner/environment';
 import { restorePointsOf } from '@aiq/store/history';
-import type { TaskRecord } from '@aiq/store/tasks';
-import { runCheck } from '../check.ts';
-import type { Services } from '../daemon.ts';
-import { loadRedaction, redact } from '../redact.ts';
-import { takeRestorePoint } from '../restore-point.ts';
-import { checkpointWriter } from './checkpoint-file.ts';
+import { goalOf } from '@aiq/store/tasks';
+import { runCheck } from '@aiq/workspace/check';
+import { checkpointWriter } from '@aiq/workspace/checkpoint-file';
+import { loadRedaction, redact } from '@aiq/workspace/redact';
+import { createLanes } from '../runtime/lanes.ts';
+import { takeRestorePoint } from '../runtime/restore-point.ts';
+import type { Services } from '../runtime/services.ts';
 import { taskEnv } from './environment.ts';
-import { type Reins, runMilestone } from './milestone.ts';
+import type { RunControls } from './milestone.ts';
+import { runMilestone } from './milestone.ts';
 import { openTaskLog } from './task-log.ts';
 
 export function createWork(services: Services) {
   const { pool, log } = services;
   const writeCheckpoint = checkpointWriter();
-  const lanes = new Map<string, Promise<unknown>>();
-
-  /** Runs `job` after the earlier ones of its lane. */
-  function inTurn<T>(lane: string, job: () => Promise<T>): Promise<T> {
-    const done = (lanes.get(lane) ?? Promise.resolve()).then(job);
-    const settled: Promise<unknown> = done
-      .catch(() => {})
-      .then(() => lanes.get(lane) === settled && lanes.delete(lane));
-    lanes.set(lane, settled);
-    return done;
-  }
+  const { inTurn } = createLanes();
 
   const checkpoint = (task: Task, env: Env) => inTurn(task.workspace, () => writeCheckpoint(task, env));
 
@@ -51,7 +44,7 @@ export function createWork(services: Services) {
     lastRestorePoint: (task: Task, env: Env): Promise<void> =>
       inTurn(task.workspace, () => restorePoint(task, env, 'end')),
 
-    async milestone({ task, goal }: TaskRecord, run: Milestone, moved: boolean, reins: Reins): Promise<Ending> {
+    async milestone(task: Task, run: Milestone, moved: boolean, controls: RunControls): Promise<MilestoneEnd> {
       const env = taskEnv(services, task.id);
       const taskLog = openTaskLog(services, task.id);
       // The run keeps the config that it was admitted and approved under.
@@ -61,11 +54,19 @@ export function createWork(services: Services) {
       const [ending] = await Promise.all([checkpoint(task, env), run.n === 1 && restorePoint(task, env, 'start')]).then(
         ([path]) =>
           Promise.all([
-            runMilestone(admitted, { task, run, goal, env, checkpoint: path, log: taskLog, ...reins }),
+            runMilestone(admitted, {
+              task,
+              run,
+              goal: goalOf(pool.db, task.id),
+              env,
+              checkpoint: path,
+              log: taskLog,
+              ...controls,
+            }),
             // A successor does not wait for git.
             moved && restorePoint(task, env, `move to ${run.account}`),
           ]),
-        (error): [Ending] => [{ kind: 'failed', cause: 'other', detail: messageOf(error) }],
+        (error): [MilestoneEnd] => [{ kind: 'failed', cause: 'other', detail: messageOf(error) }],
       );
       if (ending.kind === 'result') taskLog.write(`── ${ending.result.status}: ${ending.result.summary}`);
       else taskLog.write(`── ${ending.kind === 'failed' ? `failed: ${ending.detail}` : ending.kind}`);

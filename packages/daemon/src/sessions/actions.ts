@@ -1,29 +1,30 @@
 /** Carries out what the session machine decided. Each outcome goes back to it as an event. */
+
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '@aiq/core/errors';
 import { wrapUpMessage } from '@aiq/core/messages';
 import { notePath } from '@aiq/core/note';
-import type { Action, SessionEvent } from '@aiq/core/session/protocol';
-import type { Launch } from '@aiq/core/session/state';
+import type { Launch } from '@aiq/core/session/launch';
+import type { Action, ActionOf, SessionEvent } from '@aiq/core/session/protocol';
 import { statusOf } from '@aiq/core/session/status';
+import { clip } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
+import { awaitCommands, endMembers } from '@aiq/os/end-processes';
 import { longSupportOf } from '@aiq/providers/registry';
-import { runCheck } from '../check.ts';
-import type { Services } from '../daemon.ts';
-import { fingerprint } from '../git/restore-points.ts';
-import { notify } from '../notifier.ts';
-import { loadRedaction } from '../redact.ts';
-import { takeRestorePoint } from '../restore-point.ts';
-import { endLaunch } from './end-launch.ts';
+import { runCheck } from '@aiq/workspace/check';
+import { fingerprint } from '@aiq/workspace/git/restore-points';
+import { archive, removeNotesBefore } from '@aiq/workspace/notes';
+import { loadRedaction, redact } from '@aiq/workspace/redact';
+import { notify } from '../runtime/notifier.ts';
+import { takeRestorePoint } from '../runtime/restore-point.ts';
+import type { Services } from '../runtime/services.ts';
 import type { Engine } from './engine.ts';
 import type { Inspector } from './inspector.ts';
 import { type Live, sessionEnvFile } from './live.ts';
-import { archive, removeNotesBefore } from './notes.ts';
 import type { Panes } from './panes.ts';
 import { promptFor } from './prompt.ts';
 import type { Scout } from './scout.ts';
-import { startLaunch } from './start-launch.ts';
+import { spawnLaunch } from './start-launch.ts';
 
 export interface Tools {
   services: Services;
@@ -37,13 +38,11 @@ export interface Tools {
 /** A successor is at work by then, and work that can wait does not compete with its start. */
 const OUT_OF_THE_WAY_MS = 2 * SECOND;
 
-type Of<Type> = Extract<Action, { type: Type }>;
-
 async function wake(
   { services, inspector }: Tools,
   live: Live,
   launch: Launch,
-  { token, brief }: Of<'wake'>,
+  { token, brief }: ActionOf<'wake'>,
   repeated: boolean,
 ) {
   // It may have been sent before the daemon died. If not, the machine's own deadline leads to a relaunch.
@@ -63,26 +62,34 @@ async function wake(
 
 async function end({ engine, inspector, drain }: Tools, live: Live, launch: Launch): Promise<SessionEvent> {
   const { token } = launch;
-  const outcome = await endLaunch(
-    () => inspector.factsOf(live, live.state.launch ?? launch),
-    () => live.state.launch?.ending?.graceUntil ?? 0,
-    (commands) => engine.dispatch(live, { type: 'awaiting-commands', token, commands }),
-  );
+  const redacted = (lines: string[]) => Promise.all(lines.map(async (line) => clip(await redact(line), 300)));
+  const members = await awaitCommands(() => inspector.familyOf(live, live.state.launch ?? launch), {
+    until: () => live.state.launch?.ending?.graceUntil ?? 0,
+    onWaiting: async (lines) =>
+      engine.dispatch(live, { type: 'awaiting-commands', token, commands: await redacted(lines) }),
+  });
+  const { ended, left } = await endMembers(members);
+  const leftovers = { ended: await redacted(ended), left: await redacted(left) };
   drain(live);
-  return { type: 'gone', token, ...outcome };
+  return { type: 'gone', token, ...leftovers };
 }
 
 async function check({ services: { pool, events } }: Tools, live: Live, id: number): Promise<SessionEvent | undefined> {
-  const { workspace, until } = live.state;
-  if (until === null || live.state.checking !== id) return undefined;
+  const { workspace } = live.state;
+  const { until } = live.state.settings;
+  if (until === null || live.state.verdict.checkId !== id) return undefined;
   const abort = new AbortController();
-  const abortIfVoid = () => live.state.checking !== id && abort.abort();
+  const abortIfVoid = () => live.state.verdict.checkId !== id && abort.abort();
   events.on('change', abortIfVoid);
   const tree = await fingerprint(workspace, live.env).catch(() => null);
   const timeoutMs = pool.config.long.check_timeout_seconds * SECOND;
-  const result = await runCheck({ command: until, cwd: workspace, env: live.env, timeoutMs, signal: abort.signal })
-    .catch((error) => ({ ok: false, exitCode: null, timedOut: false, output: messageOf(error) }))
-    .finally(() => events.off('change', abortIfVoid));
+  const result = await runCheck({
+    command: until,
+    cwd: workspace,
+    env: live.env,
+    timeoutMs,
+    signal: abort.signal,
+  }).finally(() => events.off('change', abortIfVoid));
   return { type: 'checked', id, result, tree };
 }
 
@@ -116,7 +123,7 @@ export async function act(
   if ('token' in action) {
     const { launch } = state;
     if (launch?.token !== action.token) return undefined;
-    if (action.type === 'start') return startLaunch(tools, live, launch, action);
+    if (action.type === 'start') return spawnLaunch(tools, live, launch, action);
     if (action.type === 'wake') return wake(tools, live, launch, action, repeated);
     if (action.type === 'end') return end(tools, live, launch);
     const sight = await inspector.look(live, launch);
@@ -132,15 +139,15 @@ export async function act(
       await takeRestorePoint(services, { owner: id, workspace, env, n: action.n, label: action.label });
       break;
     case 'scout':
-      if (state.due) await sleep(OUT_OF_THE_WAY_MS);
-      if (state.launch?.low) await loadRedaction();
+      if (state.prompts.pending) await sleep(OUT_OF_THE_WAY_MS);
+      if (state.launch?.meter.low) await loadRedaction();
       if (!live.state.outcome) await scout.survey(live);
       break;
     case 'show':
       await show(tools, live);
       return { type: 'tick' };
     case 'notify':
-      await notify(services, { event: action.event, workspace, account: action.account, message: action.message });
+      await notify(services, workspace, action);
       break;
     case 'close':
       sessionEnvFile(services.pool.paths, id).delete();

@@ -1,18 +1,22 @@
-/** Steps sessions. State, history and the actions that follow are saved in one transaction, and only then acted on. */
-import type { Action, SessionEvent, World } from '@aiq/core/session/protocol';
+/** Steps sessions against the world as the daemon knows it. */
+
+import type { Action, Entry, SessionEvent } from '@aiq/core/session/protocol';
+import type { Session } from '@aiq/core/session/state';
 import { step } from '@aiq/core/session/step';
 import type { Obstacle } from '@aiq/core/standing';
-import { admit } from '@aiq/pool/leases';
 import type { PoolAccount } from '@aiq/pool/pool';
 import { recordStop } from '@aiq/pool/readings';
 import { PROVIDERS } from '@aiq/providers/registry';
-import { addEntry, addUserMessage } from '@aiq/store/history';
-import { unlockWorkspace } from '@aiq/store/leases';
-import { addPending, type Pending } from '@aiq/store/outbox';
-import { type SessionRuntime, saveSession } from '@aiq/store/sessions';
-import type { Services } from '../daemon.ts';
-import { allowedFor, type Live } from './live.ts';
-import { noteFacts } from './notes.ts';
+import { addUserMessage } from '@aiq/store/history';
+import type { Pending } from '@aiq/store/outbox';
+import type { SessionRuntime } from '@aiq/store/sessions';
+import { saveSession } from '@aiq/store/sessions';
+import { noteFacts } from '@aiq/workspace/notes';
+import type { Decision } from '../runtime/commit.ts';
+import { commit } from '../runtime/commit.ts';
+import type { Services } from '../runtime/services.ts';
+import type { Live } from './live.ts';
+import { allowedFor } from './live.ts';
 
 export interface Engine {
   /**
@@ -24,7 +28,7 @@ export interface Engine {
 
 export interface EngineHooks {
   obstacles(live: Live): Record<string, Obstacle>;
-  /** Called after each commit. */
+  /** Called after each step. It must not throw. */
   saved(live: Live, accounts: PoolAccount[], actions: Pending<Action>[]): void;
 }
 
@@ -33,10 +37,9 @@ const TRAITS = Object.fromEntries(PROVIDERS.flatMap(({ name, long }) => (long ? 
 export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engine {
   const { db } = pool;
 
-  function advance(live: Live, event: SessionEvent, accounts: PoolAccount[]) {
+  function decide(live: Live, event: SessionEvent, accounts: PoolAccount[], now: number): Decision<Session, Action> {
     const { id, state } = live;
-    const now = Date.now();
-    const world: World = {
+    const { session, effects } = step(state, event, {
       now,
       policy: pool.policy,
       accounts,
@@ -44,23 +47,21 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
       obstacles: hooks.obstacles(live),
       traits: TRAITS,
       note: state.launch && noteFacts(state.workspace, state.launch.token),
-    };
-    const { session, effects } = step(state, event, world);
-    const actions: Pending<Action>[] = [];
+    });
+    const history: Entry[] = [];
+    const actions: Action[] = [];
     for (const effect of effects) {
-      if (effect.type === 'record') addEntry(db, id, now, effect.entry);
+      if (effect.type === 'record') history.push(effect.entry);
       else if (effect.type === 'remember') addUserMessage(db, id, effect.text);
       else if (effect.type === 'bench') recordStop(pool, effect.account, effect, now);
-      else actions.push(addPending(db, id, effect));
-      if (effect.type === 'record' && effect.entry.type === 'state') {
-        log.info(
-          { session: id, state: effect.entry.state, account: effect.entry.account, on: event.type },
-          effect.entry.reason ?? '',
-        );
-      }
+      else actions.push(effect);
     }
-    if (session.endedAt !== null) unlockWorkspace(db, id);
-    return { account: session.launch?.account ?? null, result: { state: session, accounts, actions } };
+    for (const entry of history) {
+      if (entry.type === 'state')
+        log.info({ session: id, state: entry.state, account: entry.account, on: event.type }, entry.reason ?? '');
+    }
+    const workspace = session.endedAt === null ? session.workspace : null;
+    return { state: session, account: session.launch?.account ?? null, workspace, history, actions };
   }
 
   return {
@@ -68,8 +69,8 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
       const runtime = structuredClone(live.runtime);
       const outcome = db.transaction(() => {
         prepare?.(runtime);
-        const stepped =
-          event && admit(pool, { owner: live.id, kind: 'session' }, (accounts) => advance(live, event, accounts));
+        const claim = { owner: live.id, kind: 'session' } as const;
+        const stepped = event && commit(pool, claim, (accounts, now) => decide(live, event, accounts, now));
         const state = stepped?.state ?? live.state;
         if (runtime.launch?.token !== state.launch?.token) runtime.launch = null;
         if (JSON.stringify([state, runtime]) !== JSON.stringify([live.state, live.runtime]))
@@ -79,7 +80,7 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
       live.runtime = runtime;
       if (!outcome) return;
       live.state = outcome.state;
-      hooks.saved(live, outcome.accounts, outcome.actions);
+      hooks.saved(live, outcome.accounts, outcome.pending);
     },
   };
 }

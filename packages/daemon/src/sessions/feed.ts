@@ -1,11 +1,9 @@
 import { join } from 'node:path';
-import type { Heard } from '@aiq/core/session/protocol';
-import type { Launch } from '@aiq/core/session/state';
-import type { Pool } from '@aiq/pool/pool';
-import { recordLimit, recordReading, recordSignOut } from '@aiq/pool/readings';
+import type { Launch } from '@aiq/core/session/launch';
+import { recordSignal } from '@aiq/pool/readings';
 import { longSupportOf } from '@aiq/providers/registry';
 import { watch } from 'chokidar';
-import type { Services } from '../daemon.ts';
+import type { Services } from '../runtime/services.ts';
 import type { Engine } from './engine.ts';
 import { openGate } from './gate.ts';
 import { type Live, launchDir } from './live.ts';
@@ -18,22 +16,9 @@ export interface Feed {
   close(): void;
 }
 
-/** Tells the pool what the signals say about the account, and returns whether they said anything. */
-function informPool(pool: Pool, account: string, heard: Heard[]): boolean {
-  let said = false;
-  for (const { at, signal } of heard) {
-    if (signal.type === 'reading') recordReading(pool, account, signal);
-    else if (signal.type === 'turn-failed' && signal.cause === 'limit') recordLimit(pool, account, signal, at);
-    else if (signal.type === 'turn-failed' && signal.cause === 'signed-out') recordSignOut(pool, account);
-    else continue;
-    said = true;
-  }
-  return said;
-}
-
 /** Follows one launch's spool and transcript, and turns them into the session's events. */
 export function openFeed(
-  { pool, log, events }: Services,
+  { pool, log, events, retries }: Services,
   engine: Engine,
   live: Live,
   { token, provider, account }: Launch,
@@ -57,6 +42,10 @@ export function openFeed(
 
   function drain(): void {
     scheduled = false;
+    retries.attempt(`take in the reports of launch ${token}`, takeIn);
+  }
+
+  function takeIn(): void {
     const runtime = live.runtime.launch;
     if (runtime?.token !== token || live.state.launch?.token !== token) return;
     const { heard, cursor, payloads, paneDied, skipped } = readBatch(
@@ -78,14 +67,13 @@ export function openFeed(
           heard.length > 0 ? { type: 'heard', token, signals: heard, stillGated: gate.requests() } : null,
           (next) => {
             next.launch = { ...runtime, ...cursor, taken: [...gate.held(), ...payloads] };
-            informed = informPool(pool, account, heard);
+            informed = heard.filter(({ signal, at }) => recordSignal(pool, account, signal, at)).length > 0;
           },
         );
       } catch (err) {
         // Nothing was saved, so the batch is read again, by a translator that has not seen it.
         translator = longSupportOf(provider).translator();
-        log.error({ err, launch: token }, 'could not save what the hooks reported');
-        return;
+        throw err;
       }
       gate.pass(payloads, live.state, heard);
       if (informed) events.emit('accounts', account);

@@ -1,6 +1,6 @@
 /** Lets a guarded launch's requests go, by removing their hooks' payloads. */
 import { rmSync } from 'node:fs';
-import { mostUnread } from '@aiq/core/session/meter';
+import { mostUnread } from '@aiq/core/session/projection';
 import type { Heard } from '@aiq/core/session/protocol';
 import type { Session } from '@aiq/core/session/state';
 
@@ -39,7 +39,7 @@ export function openGate(leftover: string[]) {
       }
       // A request that waited for this reading is not in it.
       if (read && timer) unseen = Math.max(unseen, requests);
-      const ahead = launch?.guarded && requests > 0 && unseen > mostUnread(session, launch);
+      const ahead = launch?.meter.guarded && requests > 0 && unseen > mostUnread(session, launch);
       if (!ahead || (read && timer)) release();
       else timer ??= setTimeout(release, READING_WAIT_MS);
     },

@@ -1,37 +1,32 @@
 /** What a conversation that starts fresh is told of the work so far. */
+
 import { type Continuation, isFromAiq } from '@aiq/core/messages';
 import { notePath, subagentNotePath } from '@aiq/core/note';
-import type { Conversation } from '@aiq/core/session/state';
+import type { Conversation } from '@aiq/core/session/launch';
 import { clip } from '@aiq/core/text';
+import { readEdge } from '@aiq/os/tail';
+import { parseJson } from '@aiq/providers/loose-json';
 import type { Utterance } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
 import type { Db } from '@aiq/store/database';
 import { latestNote, userMessages } from '@aiq/store/history';
-import { treeSummary } from '../git/changes.ts';
-import { readEdge } from '../os/tail.ts';
-import { redact } from '../redact.ts';
+import { treeSummary } from '@aiq/workspace/git/changes';
+import { readNote } from '@aiq/workspace/notes';
+import { redact } from '@aiq/workspace/redact';
 import type { Live } from './live.ts';
-import { readNote } from './notes.ts';
 
-/** Only the ends of a transcript are read, so that its length does not matter. */
-const EDGE_BYTES = 1024 * 1024;
 const LAST_TURNS = 30;
 const LONGEST_UTTERANCE = 1000;
 const LATER_MESSAGES = 20;
 const LONGEST_MESSAGE = 4000;
 
+/** Only the ends of a transcript are read, so that its length does not matter. */
 export function utterancesAt(
   { provider, transcript }: Pick<Conversation, 'provider' | 'transcript'>,
   edge: 'head' | 'tail',
 ): Utterance[] {
   const { utterances } = longSupportOf(provider);
-  const said = readEdge(transcript, edge, EDGE_BYTES).flatMap((line) => {
-    try {
-      return utterances(JSON.parse(line));
-    } catch {
-      return [];
-    }
-  });
+  const said = readEdge(transcript, edge).flatMap((line) => utterances(parseJson(line)));
   return said.filter(({ by, text }) => by !== 'user' || !isFromAiq(text));
 }
 
@@ -47,7 +42,8 @@ async function lastTurns(conversation: Conversation): Promise<string> {
 
 /** The agent's own note, supplemented or replaced from the transcript and git where it is stale or missing. */
 async function noteText(db: Db, { id, state, env }: Live): Promise<string> {
-  const { workspace, handoff, conversation } = state;
+  const { workspace } = state;
+  const { handoff, conversation } = state.continuity;
   const own = handoff && readNote(notePath(workspace, handoff.token))?.text;
   const subagents = handoff && readNote(subagentNotePath(workspace, handoff.token), 8192)?.text;
   const sections = [own, subagents && `## From subagents\n${subagents}`];

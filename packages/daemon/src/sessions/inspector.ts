@@ -1,20 +1,23 @@
 /** Looks at launches from outside: their panes, their processes and their CLIs' own state files. */
+
+import { tmuxSession } from '@aiq/api/tmux-names';
+import type { Launch } from '@aiq/core/session/launch';
+import { isBusy } from '@aiq/core/session/launch';
 import type { Sight } from '@aiq/core/session/protocol';
-import { isBusy, type Launch } from '@aiq/core/session/state';
 import { clip } from '@aiq/core/text';
+import type { Family } from '@aiq/os/process-family';
+import { CLOCK_SLACK_MS, membersOf } from '@aiq/os/process-family';
+import { identify, isAlive } from '@aiq/os/process-identity';
+import { listProcesses, type Process } from '@aiq/os/processes';
 import { cliFor } from '@aiq/pool/clis';
-import { identify, isAlive } from '@aiq/pool/process-identity';
 import type { LiveLaunch } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
 import { findAccount } from '@aiq/store/accounts';
-import type { Services } from '../daemon.ts';
-import { listProcesses, type Process } from '../os/processes.ts';
-import { redact } from '../redact.ts';
+import { redact } from '@aiq/workspace/redact';
+import type { Services } from '../runtime/services.ts';
 import type { Engine } from './engine.ts';
-import { classify, type LaunchFacts } from './launch-processes.ts';
 import { type Live, launchDir } from './live.ts';
 import type { Pane, Panes } from './panes.ts';
-import { tmuxSession } from './tmux-names.ts';
 
 export type Inspector = ReturnType<typeof createInspector>;
 
@@ -33,25 +36,30 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
   /** Agents that have long been silent at their work share a listing, which is most of what a look costs. */
   function processesFor(launch: Launch): Promise<Process[]> {
     const now = Date.now();
-    const serves = (at: number) => at - launch.heardAt > SHARED_LISTING_MS && Math.abs(now - at) < SHARED_LISTING_MS;
+    const serves = (at: number) =>
+      at - launch.cli.heardAt > SHARED_LISTING_MS && Math.abs(now - at) < SHARED_LISTING_MS;
     if (!listing || !isBusy(launch) || !serves(listing.at)) listing = { at: now, all: listProcesses() };
     return listing.all;
   }
 
-  function factsOf({ runtime }: Live, { token, startedAt, editedAt }: Launch): LaunchFacts {
-    const { process = null, commands = { at: 0, groups: [] } } = runtime.launch ?? {};
-    return { token, process, commands, startedAt, editedAt, hooksDir: pool.paths.hooks };
+  function familyOf({ runtime }: Live, { token, startedAt, work: { editedAt } }: Launch): Family {
+    const { at, groups } = runtime.launch?.commands ?? { at: 0 };
+    // When an agent dies its commands become orphans too. They are known from the last count, or too young for it.
+    const wasCommand = ({ group, startedAt }: Process) =>
+      groups?.includes(group) || (at < editedAt && startedAt > editedAt - CLOCK_SLACK_MS);
+    return { root: runtime.launch?.process ?? null, token, startedAt, hooksDir: pool.paths.hooks, wasCommand };
   }
 
   function liveLaunch(live: Live, launch: Launch): LiveLaunch {
     const account = findAccount(pool.db, launch.account);
-    if (!account || launch.pid === null) throw new Error(`${launch.account} has no running launch`);
-    const conversation = launch.conversation?.id ?? (launch.resumed ? (live.state.conversation?.id ?? null) : null);
+    if (!account || launch.cli.pid === null) throw new Error(`${launch.account} has no running launch`);
+    const conversation =
+      launch.cli.conversation?.id ?? (launch.resumed ? (live.state.continuity.conversation?.id ?? null) : null);
     return {
       cli: cliFor(pool, account, live.env),
       cwd: live.spec.cwd,
       dir: launchDir(pool.paths, launch.token),
-      pid: launch.pid,
+      pid: launch.cli.pid,
       conversation,
     };
   }
@@ -73,7 +81,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     const at = Date.now();
     const all = await listProcesses();
     for (const live of sessions) {
-      const found = live.state.launch && classify(all, factsOf(live, live.state.launch));
+      const found = live.state.launch && membersOf(all, familyOf(live, live.state.launch));
       if (!found?.agent) continue;
       engine.dispatch(live, null, ({ launch }) => {
         if (launch) launch.commands = { at, groups: [...new Set(found.commands.map(({ group }) => group))] };
@@ -105,7 +113,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
   /** Reports the agent's death if its process or its pane is gone. */
   function checkAlive(live: Live, paneGone = false): void {
     const { launch } = live.state;
-    if (!launch || launch.pid === null || launch.ending || dying.has(live)) return;
+    if (!launch || launch.cli.pid === null || launch.ending || dying.has(live)) return;
     const process = live.runtime.launch?.process;
     if (!paneGone && process && isAlive(process)) return;
     dying.add(live);
@@ -115,7 +123,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
   }
 
   return {
-    factsOf,
+    familyOf,
     liveLaunch,
     checkAlive,
     isDying: (live: Live): boolean => dying.has(live),
@@ -129,7 +137,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     async look(live: Live, launch: Launch): Promise<Sight> {
       const [pane, all] = await Promise.all([panes.find(live), processesFor(launch)]);
       // What runs before the agent's first call is the CLI's own start-up.
-      const commands = launch.editedAt === 0 ? [] : classify(all, factsOf(live, launch)).commands;
+      const commands = launch.work.editedAt === 0 ? [] : membersOf(all, familyOf(live, launch)).commands;
       return sightOf(
         live,
         launch,
@@ -142,13 +150,13 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     /** The backstop for deaths that no hook told of: one question to tmux covers every session. */
     async checkPanes(sessions: Live[]): Promise<void> {
       const running = sessions.flatMap((live) =>
-        live.state.launch?.pid ? [{ live, pid: live.state.launch.pid }] : [],
+        live.state.launch?.cli.pid ? [{ live, pid: live.state.launch.cli.pid }] : [],
       );
       if (running.length === 0) return;
       const all = await panes.list();
       for (const { live, pid } of running) {
         const pane = all.get(tmuxSession(live.id));
-        if (live.state.launch?.pid !== pid || (pane?.pid === pid && !pane.dead)) continue;
+        if (live.state.launch?.cli.pid !== pid || (pane?.pid === pid && !pane.dead)) continue;
         checkAlive(live, pane?.pid !== pid || !identify(pid));
       }
     },

@@ -1,10 +1,13 @@
 /** The folder through which the daemon and a launch's hooks talk. hooks/event.sh is the other side. */
+
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mailOf } from '@aiq/core/session/mail';
-import { isBusy, isHeldBack, type Launch, type Session } from '@aiq/core/session/state';
+import type { Launch } from '@aiq/core/session/launch';
+import { isHeldBack, isIdle, turnIs } from '@aiq/core/session/launch';
+import { mailOf } from '@aiq/core/session/mailbox';
+import type { Session } from '@aiq/core/session/state';
+import type { Env } from '@aiq/os/env';
 import { ring } from '@aiq/providers/bell';
-import type { Env } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
 import { quote } from 'shlex';
 
@@ -40,12 +43,9 @@ function postMail(dir: string, session: Session, launch: Launch): void {
 export function syncLaunchDir(dir: string, session: Session, launch: Launch): void {
   const held = isHeldBack(launch);
   if (held) setFlag(dir, 'hold', true);
-  setFlag(dir, 'guard', launch.guarded);
-  setFlag(
-    dir,
-    'quiet',
-    launch.held || (!isBusy(launch) && !launch.sending && launch.lookedAt - launch.heardAt > LAST_READING_MS),
-  );
+  setFlag(dir, 'guard', launch.meter.guarded);
+  const longIdle = isIdle(launch) && launch.pane.lookedAt - launch.cli.heardAt > LAST_READING_MS;
+  setFlag(dir, 'quiet', turnIs(launch, 'held') || longIdle);
   postMail(dir, session, launch);
   if (held || !setFlag(dir, 'hold', false)) return;
   for (const name of readdirSync(dir)) if (name.startsWith('held.')) ring(join(dir, name));

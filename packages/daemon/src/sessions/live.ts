@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { allowedAcross } from '@aiq/pool/workspace';
-import type { Env } from '@aiq/providers/provider';
+import type { Env } from '@aiq/os/env';
+import { allowedAcross } from '@aiq/pool/workspace-rules';
 import type { Config } from '@aiq/store/config';
+import { envFile } from '@aiq/store/env-file';
 import type { Paths } from '@aiq/store/paths';
 import type { SessionRecord, SessionSpec } from '@aiq/store/sessions';
-import { envFile } from '../env-file.ts';
 
 /** A session that the daemon is looking after. `state` and `runtime` are what was last saved. */
 export interface Live extends SessionRecord {

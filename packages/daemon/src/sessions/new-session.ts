@@ -1,44 +1,23 @@
 /** Turns what the user typed into a session, or says why it cannot be one. */
+
 import { randomBytes } from 'node:crypto';
+import type { Checked } from '@aiq/api/operations';
 import { refusal, UserError } from '@aiq/core/errors';
 import { changeIntent, type Intent, NO_INTENT } from '@aiq/core/intent';
-import { type Conversation, newSession } from '@aiq/core/session/state';
+import type { Conversation } from '@aiq/core/session/launch';
+import { newSession } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
+import type { Env } from '@aiq/os/env';
 import { findBinary, ordinaryHome, requireBinary } from '@aiq/pool/clis';
-import { deeper } from '@aiq/pool/launch';
 import { adoptIfNone } from '@aiq/pool/membership';
 import { type Pool, requireAccount } from '@aiq/pool/pool';
 import { profileOf } from '@aiq/providers/profiles';
-import type { Env, NativeArgs } from '@aiq/providers/provider';
+import type { NativeArgs } from '@aiq/providers/provider';
 import { longSupportOf, PROVIDERS } from '@aiq/providers/registry';
-import * as v from 'valibot';
-import { portableEnv } from '../environment.ts';
-import { LARGEST_TASK } from './limits.ts';
+import { deeper, portableEnv } from '@aiq/runner/environment';
 import type { Live } from './live.ts';
 
-const optional = <Schema extends v.GenericSchema>(schema: Schema) => v.nullish(schema, null);
-const side = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(10_000));
-
-export const startSchema = v.object({
-  /** A provider or `auto`. With `resume`, null stands for whichever has the conversation. */
-  provider: optional(v.string()),
-  /** A conversation's id or the start of one. The empty string stands for the folder's latest. */
-  resume: optional(v.string()),
-  task: optional(v.pipe(v.string(), v.maxBytes(LARGEST_TASK, 'a task can be 1 MB at most'))),
-  account: optional(v.string()),
-  providers: optional(v.array(v.string())),
-  tier: optional(v.picklist([0, 1, 2, 3])),
-  effort: optional(v.picklist([1, 2, 3, 4, 5])),
-  yolo: v.optional(v.boolean(), false),
-  until: optional(v.string()),
-  stopAt: optional(v.number()),
-  args: v.optional(v.array(v.string()), []),
-  cwd: v.string(),
-  env: v.record(v.string(), v.string()),
-  size: v.object({ columns: side, rows: side }),
-});
-
-export type StartRequest = v.InferOutput<typeof startSchema>;
+type StartRequest = Checked<'long.start'>;
 
 const CAPABLE = PROVIDERS.filter(({ long }) => long).map(({ name }) => name);
 

@@ -1,37 +1,37 @@
 /** Starts a session while the user is still there to hear what could end its night early. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Checked, OpenedSession } from '@aiq/api/operations';
 import { refusal, UserError } from '@aiq/core/errors';
 import { rank, whyNot } from '@aiq/core/planner';
-import { plainNeed, type Standing, type Verdict } from '@aiq/core/standing';
+import { plainNeed, type Standing } from '@aiq/core/standing';
+import { isCheckout } from '@aiq/os/checkout';
+import { machineHazards } from '@aiq/os/night-hazards';
+import { channels } from '@aiq/os/notify/send';
+import type { Pool } from '@aiq/pool/pool';
 import { poolAccounts } from '@aiq/pool/pool';
-import { workspaceOf } from '@aiq/pool/workspace';
-import { isCheckout } from '@aiq/providers/checkout';
 import { addUserMessage } from '@aiq/store/history';
-import { lockWorkspace, workspaceOwner } from '@aiq/store/leases';
+import { workspaceOwner } from '@aiq/store/leases';
+import { serviceSetting } from '@aiq/store/service-setting';
 import { insertSession } from '@aiq/store/sessions';
-import type { Daemon } from '../daemon.ts';
-import { channels } from '../notify/send.ts';
-import { machineHazards } from '../os/night-hazards.ts';
-import { serviceSetting } from '../service-setting.ts';
+import { workspaceOf } from '@aiq/workspace/locate';
+import { makeNotesDir } from '@aiq/workspace/notes';
 import { utterancesAt } from './handoff.ts';
 import { allowedFor, type Live, sessionEnvFile } from './live.ts';
-import { draftSession, type StartRequest } from './new-session.ts';
-import { makeNotesDir } from './notes.ts';
+import { draftSession } from './new-session.ts';
+import type { Supervisor } from './supervisor.ts';
 
-export interface Opened {
-  id: string;
-  /** The workspace had this session already. */
-  existing: boolean;
-  /** The other accounts of the session's providers, best first. */
-  successors: { account: string; verdict: Verdict; reason: string | null; until: number | null }[];
-  hazards: { problem: string; fix: string }[];
+interface Parts {
+  pool: Pool;
+  sessions: Supervisor;
 }
 
 /** Accounts that take longer than this to answer are checked while the agent works. */
 const SURVEY_MS = 8000;
 
-function standingsOf({ pool, sessions }: Daemon, live: Live): Standing[] {
-  const { providers, ordered, intent, obstacles, account } = live.state;
+function standingsOf({ pool, sessions }: Parts, live: Live): Standing[] {
+  const { providers, ordered, intent } = live.state.settings;
+  const { obstacles, account } = live.state.route;
   const need = plainNeed(providers, {
     ordered,
     tier: intent.tier,
@@ -43,15 +43,17 @@ function standingsOf({ pool, sessions }: Daemon, live: Live): Standing[] {
 }
 
 /** Refuses a start that only the user can make possible: on the account or the provider that they named, or at all. */
-function refuseIfBarred(standings: Standing[], { state: { prefer, ordered, providers } }: Live): void {
+function refuseIfBarred(standings: Standing[], { state }: Live): void {
+  const { ordered, providers } = state.settings;
+  const { preferred } = state.route;
   const asked = standings.filter(({ account }) =>
-    prefer ? account.id === prefer : !ordered || account.provider === providers[0],
+    preferred ? account.id === preferred : !ordered || account.provider === providers[0],
   );
   if (asked.some(({ verdict }) => verdict !== 'barred')) return;
   throw refusal('no-accounts', `No account can take this session: ${whyNot(asked) || '`aiq account add` adds one'}.`);
 }
 
-function sessionHazards({ sessions }: Daemon, live: Live): Opened['hazards'] {
+function sessionHazards({ sessions }: Parts, live: Live): OpenedSession['hazards'] {
   const asks = [...sessions.scout.findings(live).values()].some(({ asksPermission }) => asksPermission);
   return [
     asks && {
@@ -66,14 +68,15 @@ function sessionHazards({ sessions }: Daemon, live: Live): Opened['hazards'] {
 }
 
 /** A resumed conversation's own prompts are its task, should a successor have to start fresh. */
-function rememberEarlierPrompts({ pool }: Daemon, { id, state: { conversation } }: Live): void {
+function rememberEarlierPrompts({ pool }: Parts, { id, state }: Live): void {
+  const { conversation } = state.continuity;
   if (!conversation) return;
   const prompts = (edge: 'head' | 'tail') =>
     utterancesAt(conversation, edge).flatMap(({ by, text }) => (by === 'user' ? [text] : []));
   for (const text of new Set([...prompts('head').slice(0, 1), ...prompts('tail')])) addUserMessage(pool.db, id, text);
 }
 
-function existingIn({ pool, sessions }: Daemon, workspace: string): Opened | undefined {
+function existingIn({ pool, sessions }: Parts, workspace: string): OpenedSession | undefined {
   const owner = workspaceOwner(pool.db, workspace);
   if (owner === undefined) return undefined;
   if (sessions.get(owner)) return { id: owner, existing: true, successors: [], hazards: [] };
@@ -82,10 +85,10 @@ function existingIn({ pool, sessions }: Daemon, workspace: string): Opened | und
   );
 }
 
-export async function openSession(daemon: Daemon, request: StartRequest): Promise<Opened> {
-  const { pool, sessions } = daemon;
+export async function openSession(parts: Parts, request: Checked<'long.start'>): Promise<OpenedSession> {
+  const { pool, sessions } = parts;
   const workspace = workspaceOf(request.cwd);
-  const before = existingIn(daemon, workspace);
+  const before = existingIn(parts, workspace);
   if (before) return before;
 
   sessions.panes.binary(request.env);
@@ -95,8 +98,8 @@ export async function openSession(daemon: Daemon, request: StartRequest): Promis
     Promise.race([sessions.scout.survey(live), sleep(SURVEY_MS, undefined, { ref: false })]),
     sessions.panes.connect(),
   ]);
-  refuseIfBarred(standingsOf(daemon, live), live);
-  const meanwhile = existingIn(daemon, workspace);
+  refuseIfBarred(standingsOf(parts, live), live);
+  const meanwhile = existingIn(parts, workspace);
   if (meanwhile) return meanwhile;
 
   try {
@@ -107,9 +110,8 @@ export async function openSession(daemon: Daemon, request: StartRequest): Promis
   sessionEnvFile(pool.paths, live.id).write(live.env);
   try {
     sessions.engine.dispatch(live, { type: 'created' }, () => {
-      lockWorkspace(pool.db, workspace, live.id);
       insertSession(pool.db, live, live.spec);
-      rememberEarlierPrompts(daemon, live);
+      rememberEarlierPrompts(parts, live);
     });
   } catch (error) {
     sessionEnvFile(pool.paths, live.id).delete();
@@ -118,12 +120,12 @@ export async function openSession(daemon: Daemon, request: StartRequest): Promis
   sessions.adopt(live);
   await sessions.paneSettled(live);
 
-  const others = standingsOf(daemon, live).filter(({ account }) => account.id !== live.state.account);
+  const others = standingsOf(parts, live).filter(({ account }) => account.id !== live.state.route.account);
   const successors = others.map(({ account, verdict, reason, until }) => ({
     account: account.id,
     verdict,
     reason,
     until,
   }));
-  return { id: live.id, existing: false, successors, hazards: [...sessionHazards(daemon, live), ...machine] };
+  return { id: live.id, existing: false, successors, hazards: [...sessionHazards(parts, live), ...machine] };
 }

@@ -1,20 +1,22 @@
 /** aiq's own tmux server, with one tmux session and one pane for each aiq session. */
+
 import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { NO_TMUX, paneTarget, tmuxSession } from '@aiq/api/tmux-names';
 import { refusal } from '@aiq/core/errors';
-import { findExecutable } from '@aiq/pool/clis';
-import type { Env } from '@aiq/providers/provider';
-import { readMeta, writeMeta } from '@aiq/store/meta';
-import { socketPath } from '@aiq/store/paths';
+import type { Env } from '@aiq/os/env';
+import { findExecutable } from '@aiq/os/files';
+import { sendSignal } from '@aiq/os/process-identity';
+import { outsideService } from '@aiq/os/service/service';
+import { rememberProgram } from '@aiq/pool/clis';
+import { makePrivateDir, socketPath } from '@aiq/store/paths';
 import { type Client, connect } from '@aiq/tmux/client';
 import { literal } from '@aiq/tmux/quote';
 import pRetry from 'p-retry';
-import type { Services } from '../daemon.ts';
-import { outsideService } from '../os/service.ts';
+import type { Services } from '../runtime/services.ts';
 import type { Live } from './live.ts';
 import { TMUX_CONFIG } from './tmux-config.ts';
-import { NO_TMUX, paneTarget, tmuxSession } from './tmux-names.ts';
 
 export interface Pane {
   id: string;
@@ -33,15 +35,14 @@ const FORMAT =
 /** Panes inherit the server's environment, so it gets no more than it needs. */
 const SERVER_VARIABLES = ['PATH', 'HOME', 'USER', 'LOGNAME', 'LANG', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
 
-export function createPanes({ pool, userEnv }: Services, onLost: () => void) {
+export function createPanes({ pool, events, userEnv }: Services, onLost: () => void) {
   let connection: Promise<Client> | undefined;
   let closing = false;
+  const socket = socketPath(pool.paths, 'tmux');
 
   function binary(env: Env = userEnv): string {
-    const last = readMeta<string>(pool.db, 'binary:tmux');
-    const found = findExecutable('tmux', env) ?? (last && findExecutable(last, env));
+    const found = rememberProgram(pool, 'tmux', findExecutable('tmux', env), env);
     if (!found) throw refusal('no-binary', NO_TMUX);
-    if (found !== last) writeMeta(pool.db, 'binary:tmux', found);
     return found;
   }
 
@@ -51,7 +52,7 @@ export function createPanes({ pool, userEnv }: Services, onLost: () => void) {
     const inherited = Object.entries(userEnv).filter(([name]) => SERVER_VARIABLES.includes(name));
     const options = {
       binary: binary(),
-      socket: socketPath(pool.paths, 'tmux'),
+      socket,
       config,
       env: { ...Object.fromEntries(inherited), AIQ_HOOKS: pool.paths.hooks },
       session: 'daemon',
@@ -85,6 +86,14 @@ export function createPanes({ pool, userEnv }: Services, onLost: () => void) {
     }
     return panes;
   }
+
+  // On SIGUSR1 a tmux server makes its socket again. Without one nobody could attach, and aiq would start a second server.
+  events.on('pulse', async () => {
+    if (!connection || existsSync(socket)) return;
+    makePrivateDir(dirname(socket));
+    const [pid] = await run('display-message', '-p', '#{pid}').catch(() => []);
+    if (Number(pid) > 0) sendSignal(Number(pid), 'SIGUSR1');
+  });
 
   const find = async ({ id }: Live): Promise<Pane | undefined> => (await list()).get(tmuxSession(id));
 
@@ -135,7 +144,7 @@ export function createPanes({ pool, userEnv }: Services, onLost: () => void) {
 
     /** Leaves the server to its sessions, or ends it if it has none. */
     async close(unused: boolean): Promise<void> {
-      if (unused && existsSync(socketPath(pool.paths, 'tmux')) && connection) await run('kill-server').catch(() => {});
+      if (unused && existsSync(socket) && connection) await run('kill-server').catch(() => {});
       closing = true;
       await (await connection?.catch(() => undefined))?.close();
     },

@@ -4,24 +4,24 @@ import { continueMessage, isFromAiq, pointerMessage } from '@aiq/core/messages';
 import { notePath } from '@aiq/core/note';
 import type { Brief } from '@aiq/core/session/protocol';
 import type { Db } from '@aiq/store/database';
-import { redact } from '../redact.ts';
+import { makeNotesDir } from '@aiq/workspace/notes';
+import { redact } from '@aiq/workspace/redact';
 import { handoffOf } from './handoff.ts';
 import type { Live } from './live.ts';
-import { makeNotesDir } from './notes.ts';
 
 /** Linux allows 128 KiB in one argument. */
 const LONGEST_PROMPT_BYTES = 120 * 1024;
 
-async function compose(db: Db, live: Live, token: string, { due, inbox, leftovers, fresh }: Brief): Promise<string> {
-  const first = due.kind === 'prompt' ? (due.text ?? live.spec.task ?? '') : null;
-  const takesOver = fresh && (live.state.conversation !== null || live.state.handoff !== null);
+async function compose(db: Db, live: Live, token: string, { prompt, inbox, leftovers, fresh }: Brief): Promise<string> {
+  const first = prompt.kind === 'prompt' ? (prompt.text ?? live.spec.task ?? '') : null;
+  const takesOver = fresh && (live.state.continuity.conversation ?? live.state.continuity.handoff) !== null;
   if (first !== null && !takesOver) return first;
-  const refused = due.kind === 'continue' ? due.refused : first;
-  const unanswered = [...(refused === null ? [] : [refused]), ...(due.kind === 'continue' ? inbox : [])];
+  const refused = prompt.kind === 'continue' ? prompt.refused : first;
+  const unanswered = [...(refused === null ? [] : [refused]), ...(prompt.kind === 'continue' ? inbox : [])];
   if (fresh && !takesOver && live.spec.task === null && unanswered.length === 1) return unanswered.join('');
-  const check = due.kind === 'continue' ? due.check : null;
+  const check = prompt.kind === 'continue' ? prompt.check : null;
   return continueMessage({
-    cause: due.kind === 'continue' ? due.cause : 'message',
+    cause: prompt.kind === 'continue' ? prompt.cause : 'message',
     unanswered,
     check: check && { ...check, output: await redact(check.output) },
     ownNote: notePath(live.state.workspace, token),

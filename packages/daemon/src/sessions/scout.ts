@@ -1,15 +1,15 @@
 /** Checks accounts ahead of need, so that a move finds its successor ready and asks no CLI anything. */
+
 import { isUserError } from '@aiq/core/errors';
 import { failuresOn } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
 import { MINUTE } from '@aiq/core/time';
-import { cliFor, ordinaryHome } from '@aiq/pool/clis';
+import { cliFor, siblingHomes } from '@aiq/pool/clis';
 import { pollAccount, withAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts } from '@aiq/pool/pool';
 import type { Readiness, SessionSetting } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
-import { listAccounts } from '@aiq/store/accounts';
-import type { Services } from '../daemon.ts';
+import type { Services } from '../runtime/services.ts';
 import { allowedFor, type Live } from './live.ts';
 
 export type Finding = Omit<Readiness, 'obstacle'> & { obstacle: Obstacle | null; at: number };
@@ -18,13 +18,14 @@ export type Scout = ReturnType<typeof createScout>;
 /** A poll or a finding this young is not worth another process. */
 const RECENT_MS = MINUTE;
 
-export function settingOf(pool: Pool, { spec, state, env }: Live, { id, provider, home }: PoolAccount): SessionSetting {
-  const others = listAccounts(pool.db).filter((account) => account.provider === provider && account.id !== id);
-  const homes = [ordinaryHome(pool, provider, env), ...others.map((account) => account.home)];
-  const siblings = [
-    ...new Map(homes.filter(({ dir }) => dir !== home.dir).map((sibling) => [sibling.dir, sibling])).values(),
-  ];
-  return { cwd: spec.cwd, hooksDir: pool.paths.hooks, intent: state.intent, args: spec.args[provider] ?? [], siblings };
+export function settingOf(pool: Pool, { spec, state, env }: Live, account: PoolAccount): SessionSetting {
+  return {
+    cwd: spec.cwd,
+    hooksDir: pool.paths.hooks,
+    intent: state.settings.intent,
+    args: spec.args[account.provider] ?? [],
+    siblings: siblingHomes(pool, account, env),
+  };
 }
 
 export function createScout({ pool, log, events }: Services) {
@@ -52,7 +53,10 @@ export function createScout({ pool, log, events }: Services) {
     const { state } = live;
     const allowed = allowedFor(pool.config, live);
     const usable = ({ id, provider, enabled }: PoolAccount) =>
-      enabled && state.providers.includes(provider) && !state.obstacles[provider] && (allowed?.includes(id) ?? true);
+      enabled &&
+      state.settings.providers.includes(provider) &&
+      !state.route.obstacles[provider] &&
+      (allowed?.includes(id) ?? true);
     return poolAccounts(pool).filter(usable);
   }
 
@@ -65,7 +69,7 @@ export function createScout({ pool, log, events }: Services) {
     /** What a launch needs. An obstacle is looked at again, since the user may have cleared it. */
     async ready(live: Live, account: PoolAccount): Promise<Finding> {
       const known = findingsOf(live).get(account.id);
-      return known && !known.obstacle && live.state.failedLaunches === 0 ? known : examine(live, account);
+      return known && !known.obstacle && live.state.failures.launches.length === 0 ? known : examine(live, account);
     },
 
     /** Brings the readings and findings of the session's candidates up to date. It never rejects. */
@@ -74,7 +78,7 @@ export function createScout({ pool, log, events }: Services) {
         const known = findingsOf(live).get(account.id);
         // A launch that failed may have met a revoked login, which only a new poll shows.
         const doubtful =
-          failuresOn(live.state, account.id) > 0 || (account.login !== 'ok' && live.state.launches === 0);
+          failuresOn(live.state, account.id) > 0 || (account.login !== 'ok' && live.state.counters.launches === 0);
         await pollAccount(pool, account.id, live.env, Date.now() - (doubtful ? 0 : RECENT_MS));
         if (!known || known.obstacle || Date.now() - known.at > RECENT_MS) await examine(live, account);
         events.emit('accounts', account.id);

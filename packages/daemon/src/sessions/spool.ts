@@ -1,11 +1,13 @@
 /** Reads what a launch's hooks have spooled and its transcript has gained, as signals in the order they happened. */
-import { readFileSync, statSync } from 'node:fs';
+
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Heard } from '@aiq/core/session/protocol';
 import type { Signal } from '@aiq/core/signal';
+import { sizeOf, statOf } from '@aiq/os/files';
+import { readLines } from '@aiq/os/tail';
 import type { Translator } from '@aiq/providers/provider';
 import type { LaunchRuntime } from '@aiq/store/sessions';
-import { readLines } from '../os/tail.ts';
 
 export type Cursor = Pick<LaunchRuntime, 'eventsOffset' | 'transcript'>;
 
@@ -34,13 +36,11 @@ interface Spooled {
   size: number;
 }
 
-const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-
 function parseIndexLine(dir: string, line: string, now: number): Spooled | null {
   const [, event, payload, mail] = /^([\w-]+) (p\.[\d.]+|-) (\S+)$/.exec(line) ?? [];
   if (!event || !payload) return null;
   const path = payload === '-' ? null : join(dir, payload);
-  const stats = path === null ? undefined : statSync(path, { throwIfNoEntry: false });
+  const stats = path === null ? undefined : statOf(path);
   return {
     event,
     path,
@@ -63,8 +63,8 @@ export function readBatch(dir: string, from: Cursor, translator: Translator, sin
         batch.heard.push({ at, signal });
         if (signal.type !== 'conversation' || signal.transcript === cursor.transcript?.path) continue;
         // The same file can be named through another account's home.
-        const stats = statSync(signal.transcript, { throwIfNoEntry: false });
-        const old = cursor.transcript && statSync(cursor.transcript.path, { throwIfNoEntry: false });
+        const stats = statOf(signal.transcript);
+        const old = cursor.transcript && statOf(cursor.transcript.path);
         if (stats && old && stats.ino === old.ino) continue;
         cursor.transcript = { path: signal.transcript, offset: 0 };
       }

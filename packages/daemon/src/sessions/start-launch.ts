@@ -1,28 +1,27 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { messageOf } from '@aiq/core/errors';
-import type { Action, SessionEvent } from '@aiq/core/session/protocol';
-import type { Launch } from '@aiq/core/session/state';
+import type { Launch } from '@aiq/core/session/launch';
+import type { ActionOf, SessionEvent } from '@aiq/core/session/protocol';
+import { sizeOf } from '@aiq/os/files';
+import { identify, LAUNCH_VARIABLE } from '@aiq/os/process-identity';
 import { cliFor, modelsFor } from '@aiq/pool/clis';
 import { requireAccount } from '@aiq/pool/pool';
-import { identify } from '@aiq/pool/process-identity';
 import { longSupportOf } from '@aiq/providers/registry';
-import type { Services } from '../daemon.ts';
-import { LAUNCH_VARIABLE } from '../environment.ts';
+import { makeNotesDir } from '@aiq/workspace/notes';
+import type { Services } from '../runtime/services.ts';
 import type { Engine } from './engine.ts';
 import { pidFile, writeLaunchScript } from './launch-files.ts';
 import { type Live, launchDir } from './live.ts';
-import { makeNotesDir } from './notes.ts';
 import type { Panes } from './panes.ts';
 import { promptFor } from './prompt.ts';
 import { type Scout, settingOf } from './scout.ts';
 
-type Start = Extract<Action, { type: 'start' }>;
 type Tools = { services: Services; engine: Engine; panes: Panes; scout: Scout };
 
 /** Notes where the transcript of a resumed conversation ends: what is in it so far is other launches'. */
-function beginRuntime({ engine }: Tools, live: Live, { token, conversation }: Start): void {
-  const path = conversation === null ? undefined : live.state.conversation?.transcript;
-  const transcript = path ? { path, offset: statSync(path, { throwIfNoEntry: false })?.size ?? 0 } : null;
+function beginRuntime({ engine }: Tools, live: Live, { token, conversation }: ActionOf<'start'>): void {
+  const path = conversation === null ? undefined : live.state.continuity.conversation?.transcript;
+  const transcript = path ? { path, offset: sizeOf(path) } : null;
   engine.dispatch(live, null, (runtime) => {
     runtime.launch ??= {
       token,
@@ -44,7 +43,12 @@ function started({ engine }: Tools, live: Live, token: string, pid: number, pane
 }
 
 /** Starts a launch's agent in the session's pane. Repeated after a crash, it finds the agent that it started before. */
-export async function startLaunch(tools: Tools, live: Live, launch: Launch, action: Start): Promise<SessionEvent> {
+export async function spawnLaunch(
+  tools: Tools,
+  live: Live,
+  launch: Launch,
+  action: ActionOf<'start'>,
+): Promise<SessionEvent> {
   const { services, panes, scout } = tools;
   const { pool } = services;
   const { token, conversation, brief } = action;
@@ -73,7 +77,7 @@ export async function startLaunch(tools: Tools, live: Live, launch: Launch, acti
       models: modelsFor(pool, account),
       conversation,
       prompt,
-      continuing: brief?.due.kind === 'continue',
+      continuing: brief?.prompt.kind === 'continue',
       prepared,
     });
     command = writeLaunchScript(dir, live.spec.cwd, argv, { ...env, [LAUNCH_VARIABLE]: token });

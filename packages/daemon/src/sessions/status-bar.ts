@@ -17,10 +17,10 @@ const COLOURS: Partial<Record<State, number>> = {
 /** The pane's status line, in tmux's markup: account, quota left and state. */
 export function statusBar(session: Session, account: Account | undefined, now: number): string {
   const { state, reason } = statusOf(session, now);
-  const windows = account ? bindingWindows(account, session.intent.tier) : [];
+  const windows = account ? bindingWindows(account, session.settings.intent.tier) : [];
   const quota = windows.map((window) => `${windowName(window)} ${Math.floor(leftPct(window, now))}%`).join(', ');
   const parts = [
-    `#[bold]aiq#[nobold] ${literal(session.account ?? '')}`,
+    `#[bold]aiq#[nobold] ${literal(session.route.account ?? '')}`,
     literal(quota ? `${quota} left` : 'quota unknown'),
     `#[fg=colour${COLOURS[state] ?? 250},bold]${state}#[default] ${literal(reason ?? '')}`,
   ];

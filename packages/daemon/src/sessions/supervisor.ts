@@ -1,16 +1,18 @@
 /** Looks after every session: follows its launch, keeps its deadlines, and runs its actions. */
+
 import { readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Action } from '@aiq/core/session/protocol';
-import { isAtWork, isBusy } from '@aiq/core/session/state';
+import { isAtWork, isBusy } from '@aiq/core/session/launch';
+import type { Action, SessionEvent } from '@aiq/core/session/protocol';
+import type { Session } from '@aiq/core/session/state';
 import type { PoolAccount } from '@aiq/pool/pool';
-import { addPending, listPending, type Pending } from '@aiq/store/outbox';
+import { addPending, type Pending } from '@aiq/store/outbox';
 import { listedSessions, type SessionRecord, sessionById, sessionSpec } from '@aiq/store/sessions';
-import type { Services } from '../daemon.ts';
-import { machineEnv } from '../environment.ts';
-import { createActionRunner } from './action-runner.ts';
-import { createAlarms } from './alarms.ts';
+import { createAlarms } from '../runtime/alarms.ts';
+import { createOutbox } from '../runtime/outbox.ts';
+import type { Services } from '../runtime/services.ts';
+import { act } from './actions.ts';
 import { createEngine } from './engine.ts';
 import { type Feed, openFeed } from './feed.ts';
 import { createInspector } from './inspector.ts';
@@ -27,39 +29,42 @@ const BLIND_REQUESTS = 3;
 /** An idle launch's files are read at every this many pulses, should a watcher have missed something. */
 const IDLE_RESCAN_PULSES = 10;
 
+/** A wait counts too: a machine that sleeps through the reset has lost the night. */
+const hasWorkAhead = ({ verdict, prompts, launch }: Session): boolean =>
+  !verdict.halt && (prompts.pending !== null || verdict.checkId !== null || (launch !== null && isBusy(launch)));
+
 export function createSupervisor(services: Services) {
-  const { pool, log, events, userEnv } = services;
+  const { pool, log, events, retries, userEnv } = services;
   const sessions = new Map<string, Live>();
   const feeds = new Map<string, Feed>();
   const bars = new Map<string, string>();
   const blind = new Map<string, string>();
   const drain = (live: Live) => feeds.get(live.id)?.drain();
-  /** Sessions whose last step could not be saved or passed on, as on a full disk. Each pulse tries them again. */
-  const failed = new Set<Live>();
-
   const scout = createScout(services);
   const engine = createEngine(services, { obstacles: scout.obstacles, saved });
   const panes = createPanes(services, checkPanes);
   const inspector = createInspector(services, engine, panes, drain);
-  const runner = createActionRunner({ services, engine, panes, scout, inspector, drain });
-  const alarms = createAlarms(tick);
-
-  function fail(live: Live, err: unknown): void {
-    if (!failed.has(live)) log.error({ err, session: live.id }, 'could not step a session');
-    failed.add(live);
-  }
+  const alarms = createAlarms(events, tick);
+  const tools = { services, engine, panes, scout, inspector, drain };
+  const outbox = createOutbox<Live, Action, SessionEvent>(services, {
+    lanes: { start: 'pane', end: 'pane', show: 'pane', close: 'pane', 'restore-point': 'git' },
+    essential: ['start', 'end', 'check', 'fingerprint'],
+    perform: (live, action, repeated) => act(tools, live, action, repeated),
+    conclude(live, action, outcome, remove) {
+      engine.dispatch(live, outcome ?? null, remove);
+      if (action.type !== 'start') return;
+      drain(live);
+      inspector.checkAlive(live);
+    },
+  });
 
   function tick(live: Live): void {
-    try {
-      drain(live);
-      engine.dispatch(live, { type: 'tick' });
-    } catch (err) {
-      fail(live, err);
-    }
+    drain(live);
+    retries.attempt(`step session ${live.id}`, () => engine.dispatch(live, { type: 'tick' }));
   }
 
   function show(live: Live): void {
-    runner.run(live, addPending(pool.db, live.id, { type: 'show' }));
+    outbox.run(live, addPending(pool.db, live.id, { type: 'show' }));
   }
 
   function checkPanes(): void {
@@ -88,7 +93,7 @@ export function createSupervisor(services: Services) {
 
   function showStatus(live: Live, account: PoolAccount | undefined): void {
     const text = statusBar(live.state, account, Date.now());
-    const key = `${live.runtime.pane} ${live.state.launch?.pid} ${text}`;
+    const key = `${live.runtime.pane} ${live.state.launch?.cli.pid} ${text}`;
     if (live.runtime.pane === null || bars.get(live.id) === key) return;
     bars.set(live.id, key);
     panes.setStatus(live.id, text).catch(() => {});
@@ -97,27 +102,22 @@ export function createSupervisor(services: Services) {
   function saved(live: Live, accounts: PoolAccount[], actions: Pending<Action>[]): void {
     const { id, state } = live;
     const { launch } = state;
-    for (const pending of actions) runner.run(live, pending);
-    alarms.set(live);
-    try {
-      follow(live);
-      failed.delete(live);
-    } catch (err) {
-      fail(live, err);
-    }
-    const account = accounts.find((candidate) => candidate.id === state.account);
+    for (const pending of actions) outbox.run(live, pending);
+    alarms.set(live, state.outlook.wakeAt, state.outlook.wait?.kind === 'quota');
+    retries.attempt(`follow the launch of session ${id}`, () => follow(live));
+    const account = accounts.find((candidate) => candidate.id === state.route.account);
     const readAt = Math.max(0, ...(account?.windows ?? []).map(({ observedAt }) => observedAt));
-    if (launch && isAtWork(launch) && launch.requests.filter((at) => at > readAt).length >= BLIND_REQUESTS)
+    if (launch && isAtWork(launch) && launch.meter.requests.filter((at) => at > readAt).length >= BLIND_REQUESTS)
       blind.set(id, launch.account);
     else blind.delete(id);
     if (state.endedAt === null) showStatus(live, account);
-    else for (const map of [sessions, bars]) map.delete(id);
-    // A wait counts too: a machine that sleeps through the reset has lost the night.
+    else {
+      for (const map of [sessions, bars]) map.delete(id);
+      services.followUser([...sessions.values()].at(-1)?.env);
+    }
     services.wantAwake(
       'sessions',
-      [...sessions.values()].some(
-        ({ state: s }) => !s.halt && (s.due || s.checking !== null || (s.launch && isBusy(s.launch))),
-      ),
+      [...sessions.values()].some((other) => hasWorkAhead(other.state)),
     );
     events.emit('change');
   }
@@ -129,8 +129,7 @@ export function createSupervisor(services: Services) {
 
   function adopt(live: Live): void {
     sessions.set(live.id, live);
-    // The user's latest command knows their PATH, proxy and desktop better than a service does.
-    Object.assign(userEnv, machineEnv(live.env));
+    services.followUser(live.env);
   }
 
   /** Removes the files of launches and sessions that ended while no daemon was there to do it. */
@@ -147,21 +146,19 @@ export function createSupervisor(services: Services) {
     if (concerned.size === 0)
       setImmediate(() => [...concerned].forEach((live) => void (concerned.delete(live) && tick(live))));
     for (const live of sessions.values()) {
-      const { launch, due } = live.state;
-      if (account === undefined || launch?.account === account || launch?.low || due || !launch) concerned.add(live);
+      const { launch, prompts } = live.state;
+      if (account === undefined || launch?.account === account || launch?.meter.low || prompts.pending || !launch)
+        concerned.add(live);
     }
   });
 
   let pulses = 0;
   events.on('pulse', () => {
-    runner.retry();
     pulses++;
     for (const live of sessions.values()) {
-      const { launch, wakeAt, wait } = live.state;
-      // A timer does not run while the machine sleeps, and the wall clock does.
-      if (failed.has(live) || (wakeAt !== null && wakeAt < Date.now() - 1000 && !alarms.isQueued(live))) tick(live);
-      else if (launch && (isAtWork(launch) || pulses % IDLE_RESCAN_PULSES === 0)) drain(live);
-      if (wait?.kind === 'no-account' && pulses % 30 === 0) void scout.survey(live);
+      const { launch, outlook } = live.state;
+      if (launch && (isAtWork(launch) || pulses % IDLE_RESCAN_PULSES === 0)) drain(live);
+      if (outlook.wait?.kind === 'no-account' && pulses % 30 === 0) void scout.survey(live);
     }
     checkPanes();
   });
@@ -173,27 +170,28 @@ export function createSupervisor(services: Services) {
     adopt,
     drain,
     show,
-    paneSettled: runner.paneSettled,
+    /** Resolves once what the session has asked of its pane so far is done. */
+    paneSettled: (live: Live): Promise<void> => outbox.settled(live.id, 'pane'),
     get: (id: string): Live | undefined => sessions.get(id),
     blindAccounts: (): string[] => [...blind.values()],
-    isHealthy: (): boolean => failed.size === 0 && runner.isHealthy(),
+    tmuxOf: (id: string): string | undefined => (sessions.get(id)?.runtime.pane ? panes.binary() : undefined),
 
     /** Picks up where the last daemon left off, and reconciles that with tmux and the process table. */
     recover(): void {
       for (const record of listedSessions(pool.db)) if (record.state.endedAt === null) adopt(toLive(record));
-      sweep();
-      for (const live of sessions.values()) follow(live);
-      for (const pending of listPending<Action>(pool.db)) {
-        const record = sessions.has(pending.owner) ? undefined : sessionById(pool.db, pending.owner);
-        const live = sessions.get(pending.owner) ?? (record && toLive(record));
-        if (live) runner.run(live, pending, true);
-      }
+      retries.attempt('remove the files of ended launches', sweep);
+      for (const live of sessions.values())
+        retries.attempt(`follow the launch of session ${live.id}`, () => follow(live));
+      outbox.recover((id) => {
+        const ended = sessions.has(id) ? undefined : sessionById(pool.db, id);
+        return ended ? toLive(ended) : sessions.get(id);
+      });
       for (const live of [...sessions.values()]) {
         drain(live);
         inspector.checkAlive(live);
         // A dead agent is reported first, so that no deadline that passed meanwhile is held against it.
         if (!inspector.isDying(live)) tick(live);
-        if (!live.state.launch && live.state.wait) show(live);
+        if (!live.state.launch && live.state.outlook.wait) retries.attempt(`show session ${live.id}`, () => show(live));
         setTimeout(() => void scout.survey(live), 2000).unref();
       }
       checkPanes();

@@ -3,18 +3,13 @@
  * signature of the origin and of this daemon's challenge. So whoever holds the port while the daemon is down, and gets
  * an open page's requests, learns nothing that the next daemon accepts.
  */
+
 import { createHmac, randomUUID, timingSafeEqual } from 'node:crypto';
+import type { BrowserKey } from '@aiq/api/page';
 import { DAY } from '@aiq/core/time';
 import type { Db } from '@aiq/store/database';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import { randomSecret } from './links.ts';
-
-export interface BrowserKey {
-  id: string;
-  key: string;
-}
-
-type Browser = BrowserKey & { expiresAt: number };
 
 const KEY = 'dashboard:browsers';
 /** A key that was left on some machine does not work for ever. */
@@ -26,7 +21,7 @@ export type Browsers = ReturnType<typeof createBrowsers>;
 
 export function createBrowsers(db: Db) {
   const challenge = randomSecret();
-  const known = () => (readMeta<Browser[]>(db, KEY) ?? []).filter(({ expiresAt }) => expiresAt > Date.now());
+  const known = () => (readMeta(db, KEY) ?? []).filter(({ expiresAt }) => expiresAt > Date.now());
   const tokenOf = ({ id, key }: BrowserKey, origin: string) =>
     `${id}.${createHmac('sha256', key).update(`${origin} ${challenge}`).digest('hex')}`;
 

@@ -1,17 +1,16 @@
 /** The dashboard's port. All that answers on it is a bundle of its own, which loads with the first request. */
+
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { listenAddress } from '@aiq/api/dashboard-address';
 import { readMeta, writeMeta } from '@aiq/store/meta';
-import type { Daemon } from '../daemon.ts';
-import { listenAddress } from './address.ts';
 import { expireLinks } from './links.ts';
-import { siteParts } from './parts.ts';
+import type { SiteParts } from './parts.ts';
 import type { createSite, Site } from './site.ts';
 
-/** A browser stays signed in only at the same port, so a port that was once picked as free is tried again. */
 const SPARE_PORT = 'dashboard:spare-port';
 /** Far more than a few tabs need, and too few to use up the daemon's file descriptors. */
 const MOST_CONNECTIONS = 128;
@@ -25,19 +24,22 @@ async function listenOnFirst(server: Server, host: string, [port, ...others]: nu
   }
 }
 
-async function listen(daemon: Daemon): Promise<string> {
-  const { db, config } = daemon.pool;
+async function listen(parts: SiteParts): Promise<string> {
+  const {
+    pool: { db, config },
+    log,
+  } = parts.services;
   const dist = __dirname;
   let site: Site | undefined;
   async function withSite(connection: { destroy(): void }, use: (site: Site) => Promise<void>): Promise<void> {
     try {
       site ??= (createRequire(`${dist}/`)('./site.cjs').createSite as typeof createSite)(
-        siteParts(daemon),
+        parts,
         join(dist, 'dashboard'),
       );
       await use(site);
     } catch (err) {
-      daemon.log.error({ err }, 'could not serve the dashboard');
+      log.error({ err }, 'could not serve the dashboard');
       connection.destroy();
     }
   }
@@ -46,19 +48,21 @@ async function listen(daemon: Daemon): Promise<string> {
   server.maxConnections = MOST_CONNECTIONS;
 
   const wanted = listenAddress(config);
-  const spare = readMeta<number>(db, SPARE_PORT);
+  const spare = readMeta(db, SPARE_PORT);
   await listenOnFirst(server, wanted.ip, [wanted.port, spare].flatMap((port) => port || []).concat(0));
   const { port } = server.unref().address() as AddressInfo;
   if (port !== wanted.port && port !== spare) writeMeta(db, SPARE_PORT, port);
   return `http://${wanted.host}:${port}/`;
 }
 
-/** Sets `daemon.url`. The daemon goes on without a dashboard if it cannot listen. */
-export async function serveDashboard(daemon: Daemon): Promise<void> {
+/** Gives the dashboard's address. The daemon goes on without one if it cannot listen. */
+export async function serveDashboard(parts: SiteParts): Promise<string | null> {
   try {
-    daemon.url = await listen(daemon);
-    expireLinks(daemon.pool.db);
+    const url = await listen(parts);
+    expireLinks(parts.services.pool.db);
+    return url;
   } catch (err) {
-    daemon.log.error({ err }, 'could not open the dashboard');
+    parts.services.log.error({ err }, 'could not open the dashboard');
+    return null;
   }
 }

@@ -1,7 +1,7 @@
+import { overview } from '@aiq/api/documents/overview';
 import { SECOND } from '@aiq/core/time';
 import type { WebSocket } from 'ws';
-import { overview } from './overview.ts';
-import type { SiteParts } from './parts.ts';
+import type { Services } from '../runtime/services.ts';
 
 /** Reads as instant, and makes one update of the burst of changes that a move is. */
 const THROTTLE_MS = 250;
@@ -9,8 +9,7 @@ const THROTTLE_MS = 250;
 const REFRESH_MS = 20 * SECOND;
 
 /** Returns a function that keeps a page up to date until it closes. While there is no page, nothing runs. */
-export function createFeed(parts: SiteParts): (page: WebSocket) => void {
-  const { daemon } = parts;
+export function createFeed({ pool, events }: Services): (page: WebSocket) => void {
   const pages = new Set<WebSocket>();
   let timer: NodeJS.Timeout | undefined;
   let sentAt = 0;
@@ -18,7 +17,7 @@ export function createFeed(parts: SiteParts): (page: WebSocket) => void {
   function send(): void {
     timer = undefined;
     sentAt = Date.now();
-    const text = JSON.stringify(overview(parts, sentAt));
+    const text = JSON.stringify(overview(pool, sentAt));
     // A page that has not taken the last one yet gets a later one.
     for (const page of pages) if (page.bufferedAmount === 0) page.send(text);
   }
@@ -27,17 +26,19 @@ export function createFeed(parts: SiteParts): (page: WebSocket) => void {
   }
   function pulse(): void {
     if (Math.abs(Date.now() - sentAt) > REFRESH_MS) changed();
+    // An empty message, by which the page knows that the daemon is not frozen.
+    for (const page of pages) if (page.bufferedAmount === 0) page.send('');
   }
 
   return (page) => {
-    if (pages.size === 0) daemon.events.on('change', changed).on('pulse', pulse);
+    if (pages.size === 0) events.on('change', changed).on('pulse', pulse);
     pages.add(page);
     // Something may have changed since the page fetched its first overview.
     changed();
     page.on('close', () => {
       pages.delete(page);
       if (pages.size > 0) return;
-      daemon.events.off('change', changed).off('pulse', pulse);
+      events.off('change', changed).off('pulse', pulse);
       clearTimeout(timer);
       timer = undefined;
     });

@@ -1,36 +1,22 @@
 /** The HTTP side. It is plain node:http: a framework built on `fetch` would keep 6 MB more in the daemon for good. */
+
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
+import { accountReadings, sessionHistory } from '@aiq/api/documents/details';
+import { overview } from '@aiq/api/documents/overview';
+import { statusDocument } from '@aiq/api/documents/status';
+import { taskDetail } from '@aiq/api/documents/tasks';
+import { PAGE_OPERATIONS } from '@aiq/api/page';
 import { isUserError, UserError } from '@aiq/core/errors';
 import { HOUR } from '@aiq/core/time';
-import { statusDocument } from '@aiq/pool/status-document';
-import type { OperationName } from '../api/operations.ts';
-import { readTaskLog, taskDetail } from '../queue/view.ts';
+import { readTaskLog } from '@aiq/store/task-files';
 import type { Browsers } from './browsers.ts';
-import { accountReadings, sessionHistory } from './details.ts';
 import { originOf } from './guard.ts';
 import { randomSecret, redeemLink } from './links.ts';
-import { overview } from './overview.ts';
 import { contentPolicy, pageHtml } from './page.ts';
 import type { SiteParts } from './parts.ts';
 import { json, type Reply, withJsonBody } from './reply.ts';
-
-/** The operations that the page may ask for. */
-const PAGE_OPERATIONS = [
-  'long.drain',
-  'long.stop',
-  'long.say',
-  'queue.add',
-  'queue.approve',
-  'queue.decline',
-  'queue.answer',
-  'queue.pause',
-  'queue.resume',
-  'queue.retry',
-  'queue.cancel',
-] as const satisfies OperationName[];
-export type PageOperation = (typeof PAGE_OPERATIONS)[number];
 
 const ASSETS = {
   'app.js': 'text/javascript',
@@ -48,7 +34,7 @@ const NOT_FOUND = json({ error: 'There is nothing at this address.' }, 404);
 /** By method and path. */
 type Routes = Map<string, (request: IncomingMessage, query: (name: string) => string) => Reply | Promise<Reply>>;
 
-function openRoutes({ daemon: { pool } }: SiteParts, assets: string, browsers: Browsers): Routes {
+function openRoutes({ services: { pool } }: SiteParts, assets: string, browsers: Browsers): Routes {
   const routes: Routes = new Map();
   routes.set('GET /', () => {
     const nonce = randomSecret();
@@ -69,16 +55,16 @@ function openRoutes({ daemon: { pool } }: SiteParts, assets: string, browsers: B
 }
 
 function secretRoutes(parts: SiteParts, signOut: () => void): Routes {
-  const { pool } = parts.daemon;
+  const { pool, userEnv } = parts.services;
   const routes: Routes = new Map();
   routes.set('GET /api/state', () => json(statusDocument(pool, Date.now())));
-  routes.set('GET /api/overview', () => json(overview(parts, Date.now())));
+  routes.set('GET /api/overview', () => json(overview(pool, Date.now())));
   routes.set('GET /api/readings', (_, query) => {
     if (!/^\d{1,4}$/.test(query('hours'))) throw new UserError('hours must be a whole number below 10000.');
     return json(accountReadings(pool.db, query('id'), Date.now() - Number(query('hours')) * HOUR));
   });
   routes.set('GET /api/session', (_, query) => json(sessionHistory(pool.db, query('id'))));
-  routes.set('GET /api/report', async (_, query) => json(await parts.report(query('id'))));
+  routes.set('GET /api/report', async (_, query) => json(await parts.report(pool, query('id'), userEnv)));
   routes.set('GET /api/task', (_, query) => {
     const task = taskDetail(pool.db, query('id'), Date.now());
     return task ? json(task) : NOT_FOUND;
@@ -87,7 +73,7 @@ function secretRoutes(parts: SiteParts, signOut: () => void): Routes {
   for (const name of PAGE_OPERATIONS) {
     routes.set(`POST /api/do/${name}`, (request) =>
       withJsonBody(request, LARGEST_BODY.operation, async (input) =>
-        json({ result: await parts.perform(name, input) }),
+        json({ result: await parts.operations.perform(name, input) }),
       ),
     );
   }
@@ -109,12 +95,12 @@ export function createRouter(parts: SiteParts, assets: string, browsers: Browser
         const token = /^Bearer (.+)$/.exec(request.headers.authorization ?? '')?.[1] ?? '';
         if (!browsers.accepts(token, originOf(request)))
           return json({ error: 'Run `aiq ui` to sign in.', challenge: browsers.challenge }, 401);
-        parts.daemon.refresh();
+        parts.operations.refresh();
       }
       const route = open.get(key) ?? secret.get(key);
       return route ? await route(request, (name) => new URLSearchParams(search).get(name) ?? '') : NOT_FOUND;
     } catch (error) {
-      return json(parts.failureOf(error), isUserError(error) ? 400 : 500);
+      return json(parts.operations.failureOf(error), isUserError(error) ? 400 : 500);
     }
   };
 }

@@ -21,8 +21,8 @@ const LARGEST_MESSAGE = 64 * 1024;
 
 /** `assets` is the folder of the built app. */
 export function createSite(parts: SiteParts, assets: string): Site {
-  const browsers = createBrowsers(parts.daemon.pool.db);
-  const feed = createFeed(parts);
+  const browsers = createBrowsers(parts.services.pool.db);
+  const feed = createFeed(parts.services);
   let sockets: WebSocketServer | undefined;
   const route = createRouter(parts, assets, browsers, () => {
     browsers.signOutAll();
@@ -35,7 +35,7 @@ export function createSite(parts: SiteParts, assets: string): Site {
     if (!id) return undefined;
     return (socket) =>
       serveTerminal(parts, socket, id, Boolean(control)).catch((error) => {
-        socket.send(JSON.stringify(parts.failureOf(error)));
+        socket.send(JSON.stringify(parts.operations.failureOf(error)));
         socket.close();
       });
   }

@@ -1,13 +1,10 @@
 /** A session's pane over a WebSocket: an ordinary tmux client on a pty that is always as large as the pane. */
 import { randomUUID } from 'node:crypto';
+import { paneTarget } from '@aiq/api/tmux-names';
 import { UserError } from '@aiq/core/errors';
 import { socketPath } from '@aiq/store/paths';
 import type { WebSocket } from 'ws';
-import { paneTarget } from '../sessions/tmux-names.ts';
 import type { SiteParts } from './parts.ts';
-
-/** The server's text messages. Its binary ones are the terminal's output, and the page's are keys. */
-export type TerminalMessage = { columns: number; rows: number } | { error: string };
 
 /** A page that is this far behind has stopped reading. It gets the whole screen again when it reconnects. */
 const LARGEST_BACKLOG = 4 * 1024 * 1024;
@@ -28,11 +25,10 @@ function watchCommands(id: string, name: string): string[] {
 }
 
 export async function serveTerminal(parts: SiteParts, socket: WebSocket, id: string, control: boolean): Promise<void> {
-  const { pool, sessions, events, userEnv } = parts.daemon;
+  const { pool, events, userEnv } = parts.services;
   const noPane = new UserError('The session has no pane at the moment.');
-  const live = sessions.get(id);
-  if (!live?.runtime.pane) throw noPane;
-  const binary = sessions.panes.binary();
+  const binary = parts.tmuxOf(id);
+  if (!binary) throw noPane;
   const server = ['-u', '-N', '-S', socketPath(pool.paths, 'tmux')];
   const env = { PATH: userEnv.PATH ?? '', TERM: 'xterm-256color' };
   const tmux = (...args: string[]) => parts.runTool([binary, ...server, ...args], env);
@@ -68,7 +64,7 @@ export async function serveTerminal(parts: SiteParts, socket: WebSocket, id: str
 
   /** Someone's own terminal may resize the pane, which redraws it. */
   async function follow(): Promise<void> {
-    if (live?.state.endedAt !== null) return socket.close();
+    if (!parts.tmuxOf(id)) return socket.close();
     if (!redrawn) return;
     redrawn = false;
     const next = await measure();

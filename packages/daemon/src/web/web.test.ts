@@ -2,20 +2,21 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { sessionTrack } from '@aiq/api/documents/night';
 import { DAY, MINUTE } from '@aiq/core/time';
 import { entriesSince } from '@aiq/store/charts';
 import { openDatabase } from '@aiq/store/database';
 import { addEntry } from '@aiq/store/history';
+import { pathsFor } from '@aiq/store/paths';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createBrowsers } from './browsers.ts';
 import { createLink, redeemLink } from './links.ts';
-import { sessionTrack } from './night.ts';
 
 const ORIGIN = 'http://127.0.0.1:7379';
 
 function open() {
   const folder = mkdtempSync(join(tmpdir(), 'aiq-web-'));
-  const db = openDatabase(join(folder, 'aiq.db'));
+  const db = openDatabase(pathsFor({ AIQ_DATA_DIR: folder }));
   vi.useFakeTimers();
   onTestFinished(() => {
     vi.useRealTimers();

@@ -1,4 +1,4 @@
-import type { AccountReadings } from '@aiq/daemon/web/details';
+import type { AccountReadings } from '@aiq/api/documents/details';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Plot } from '../plot.ts';
 

@@ -1,4 +1,4 @@
-import type { AccountStatus, WindowStatus } from '@aiq/pool/status-document';
+import type { AccountStatus, WindowStatus } from '@aiq/api/documents/status';
 import { clock, duration } from '../format.ts';
 
 /** Where a meter turns amber and red. */

@@ -1,4 +1,4 @@
-import type { Mark, Stretch, Track } from '@aiq/daemon/web/night';
+import type { Mark, Stretch, Track } from '@aiq/api/documents/night';
 import { clock, duration, folderName } from '../format.ts';
 import { href } from '../route.ts';
 import { ticksBetween, tickWords } from '../ticks.ts';

@@ -1,9 +1,9 @@
+import type { AccountReadings } from '@aiq/api/documents/details';
+import type { Overview } from '@aiq/api/documents/overview';
+import type { AccountStatus } from '@aiq/api/documents/status';
 import { windowName } from '@aiq/core/quota';
 import { count } from '@aiq/core/text';
 import { HOUR } from '@aiq/core/time';
-import type { AccountReadings } from '@aiq/daemon/web/details';
-import type { Overview } from '@aiq/daemon/web/overview';
-import type { AccountStatus } from '@aiq/pool/status-document';
 import { useState } from 'preact/hooks';
 import { useResource } from '../connection.ts';
 import { forecast, PACE_MS } from '../forecast.ts';

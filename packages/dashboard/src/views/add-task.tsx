@@ -1,4 +1,4 @@
-import type { Overview } from '@aiq/daemon/web/overview';
+import type { Overview } from '@aiq/api/documents/overview';
 import { perform } from '../api.ts';
 import { shortPath } from '../format.ts';
 import { Form } from '../parts/actions.tsx';

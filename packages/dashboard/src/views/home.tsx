@@ -1,6 +1,6 @@
+import type { Overview } from '@aiq/api/documents/overview';
 import { count } from '@aiq/core/text';
 import { HOUR, MINUTE } from '@aiq/core/time';
-import type { Overview } from '@aiq/daemon/web/overview';
 import { useState } from 'preact/hooks';
 import { Card, Choice, Empty } from '../parts/basics.tsx';
 import { Timeline, tracksSince } from '../parts/timeline.tsx';

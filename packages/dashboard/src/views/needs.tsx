@@ -1,4 +1,4 @@
-import type { Overview, SessionSummary } from '@aiq/daemon/web/overview';
+import type { Overview, SessionSummary } from '@aiq/api/documents/overview';
 import type { ComponentChildren } from 'preact';
 import { folderName } from '../format.ts';
 import { Pill, Words } from '../parts/basics.tsx';

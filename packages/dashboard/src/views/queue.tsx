@@ -1,7 +1,8 @@
+import type { Overview, TaskSummary } from '@aiq/api/documents/overview';
+import type { MilestoneView, TaskDetail } from '@aiq/api/documents/tasks';
 import { count } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
-import type { LogChunk, MilestoneView, TaskDetail } from '@aiq/daemon/queue/view';
-import type { Overview, TaskSummary } from '@aiq/daemon/web/overview';
+import type { LogChunk } from '@aiq/store/task-files';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { perform } from '../api.ts';
 import { useResource } from '../connection.ts';

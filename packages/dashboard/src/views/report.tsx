@@ -1,9 +1,9 @@
+import type { SessionHistory } from '@aiq/api/documents/details';
+import type { Moment, Report } from '@aiq/api/report/report';
 import { noteStatus } from '@aiq/core/note';
 import { windowName } from '@aiq/core/quota';
 import { count } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
-import type { Moment, Report } from '@aiq/daemon/report/report';
-import type { SessionHistory } from '@aiq/daemon/web/details';
 import type { ComponentChildren } from 'preact';
 import { clock, duration } from '../format.ts';
 import { CopyCommand } from '../parts/actions.tsx';

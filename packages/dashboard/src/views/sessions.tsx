@@ -1,7 +1,7 @@
+import type { SessionHistory } from '@aiq/api/documents/details';
+import type { Overview, SessionSummary } from '@aiq/api/documents/overview';
+import type { Report } from '@aiq/api/report/report';
 import { MINUTE } from '@aiq/core/time';
-import type { Report } from '@aiq/daemon/report/report';
-import type { SessionHistory } from '@aiq/daemon/web/details';
-import type { Overview, SessionSummary } from '@aiq/daemon/web/overview';
 import { perform } from '../api.ts';
 import { useResource } from '../connection.ts';
 import { clock, folderName, shortPath } from '../format.ts';

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import type { Cli } from '../provider.ts';
+import type { Cli } from '../cli.ts';
 import { SIGNED_OUT } from './failure.ts';
 
 /** Far more than a command without a model request takes. */

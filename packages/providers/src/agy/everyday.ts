@@ -1,8 +1,8 @@
 import type { Permission } from '@aiq/core/intent';
 import type { Everyday, EverydayRequest } from '../everyday.ts';
-import { refusalOf } from '../gemini/everyday.ts';
-import { flagValue, flagValues, hasFlag } from '../gemini/flags.ts';
-import { parseObject, textAt } from '../gemini/settings.ts';
+import { refusalOf } from '../failures.ts';
+import { flagValue, flagValues, hasFlag } from '../flag-values.ts';
+import { parseObject, textAt } from '../loose-json.ts';
 import { failureOf } from './failure.ts';
 import { BYPASS, modelArgs } from './flags.ts';
 

@@ -1,5 +1,6 @@
-import { failed, resetIn, type TurnFailed } from '../gemini/failure.ts';
-import { parseObject } from '../gemini/settings.ts';
+import type { TurnFailed } from '../failures.ts';
+import { failed, resetIn } from '../failures.ts';
+import { parseObject } from '../loose-json.ts';
 
 export const SIGNED_OUT = /Authentication (required|expired)/;
 

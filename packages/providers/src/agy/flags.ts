@@ -1,6 +1,6 @@
 import type { Effort, Intent } from '@aiq/core/intent';
-import { hasFlag } from '../gemini/flags.ts';
-import type { Models } from '../provider.ts';
+import type { Models } from '../cli.ts';
+import { hasFlag } from '../flag-values.ts';
 
 export const BYPASS = '--dangerously-skip-permissions';
 

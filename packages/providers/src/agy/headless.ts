@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, UserError } from '@aiq/core/errors';
+import type { Cli } from '../cli.ts';
 import type { Headless } from '../headless.ts';
-import type { Cli } from '../provider.ts';
 import { runAgy } from './command.ts';
 import { BYPASS, modelArgs } from './flags.ts';
 import { versionProblem } from './probe.ts';

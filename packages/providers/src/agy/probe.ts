@@ -1,8 +1,9 @@
 import type { QuotaWindow } from '@aiq/core/account';
 import { messageOf } from '@aiq/core/errors';
 import * as v from 'valibot';
-import { parseObject } from '../gemini/settings.ts';
-import type { Cli, Probe } from '../provider.ts';
+import type { Cli } from '../cli.ts';
+import { parseObject } from '../loose-json.ts';
+import type { Probe } from '../provider.ts';
 import { runAgy } from './command.ts';
 import { SIGNED_OUT } from './failure.ts';
 import { paymentOf } from './settings.ts';

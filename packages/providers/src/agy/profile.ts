@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { refusal } from '@aiq/core/errors';
-import { peekSettings } from '../gemini/settings.ts';
+import { userHome } from '@aiq/os/env';
+import { peekSettings } from '../loose-json.ts';
 import type { Profile } from '../provider.ts';
-import { userHome } from '../user-home.ts';
 import { everyday } from './everyday.ts';
 import { settingsPath } from './settings.ts';
 

@@ -1,10 +1,11 @@
 /** Follows `--output-format stream-json` through one turn. */
-import { dig, parseObject, textAt } from '../gemini/settings.ts';
-import type { HeadlessReader, Heard } from '../headless.ts';
+
+import type { HeadlessReader, RunOutput } from '../headless.ts';
+import { dig, parseObject, textAt } from '../loose-json.ts';
 import { failureOf } from './failure.ts';
 
 /** An unknown `--conversation` only draws a warning, so the id that the CLI reports is the one that counts. */
-function conversationIn(event: unknown): Heard {
+function conversationIn(event: unknown): RunOutput {
   const id = textAt(event, 'conversation_id');
   return id ? { signals: [{ type: 'conversation', id, transcript: '' }] } : {};
 }

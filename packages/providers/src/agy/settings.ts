@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { readSettings } from '../gemini/settings.ts';
-import type { Home } from '../provider.ts';
+import type { Home } from '../cli.ts';
+import { readSettings } from '../loose-json.ts';
 
 export const settingsPath = (home: Home): string => join(home.dir, 'settings.json');
 

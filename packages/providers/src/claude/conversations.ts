@@ -1,6 +1,8 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Home, PastConversation } from '../provider.ts';
+import { readRange } from '@aiq/os/tail';
+import type { Home } from '../cli.ts';
+import type { PastConversation } from '../provider.ts';
 import { projectFolder } from './project.ts';
 
 /** The first prompt follows a few short records. A transcript can be tens of megabytes. */
@@ -13,18 +15,12 @@ export const transcriptsDir = (home: Home, cwd: string): string =>
 
 /** Leaves out headless runs, sessions that never got a prompt, and other folders whose names are spelled alike. */
 function isUsersOwn(transcript: string, cwd: string): boolean {
-  const buffer = Buffer.allocUnsafe(HEAD_BYTES);
-  const file = openSync(transcript, 'r');
-  try {
-    const size = readSync(file, buffer);
-    const head = buffer.toString('utf8', 0, size);
-    const folder = /"cwd":("(?:[^"\\]|\\.)*")/.exec(head)?.[1];
-    const headless = /"entrypoint":"([^"]*)"/.exec(head)?.[1]?.startsWith('sdk');
-    const prompted = size === HEAD_BYTES || head.includes('"type":"user"');
-    return prompted && !headless && (folder === undefined || folder === JSON.stringify(cwd));
-  } finally {
-    closeSync(file);
-  }
+  const bytes = readRange(transcript, 0, HEAD_BYTES);
+  const head = String(bytes);
+  const folder = /"cwd":("(?:[^"\\]|\\.)*")/.exec(head)?.[1];
+  const headless = /"entrypoint":"([^"]*)"/.exec(head)?.[1]?.startsWith('sdk');
+  const prompted = bytes.length === HEAD_BYTES || head.includes('"type":"user"');
+  return prompted && !headless && (folder === undefined || folder === JSON.stringify(cwd));
 }
 
 /** The user's own conversations in `cwd`, newest first. */

@@ -7,7 +7,7 @@ import {
   spellingFor,
   type Tier,
 } from '@aiq/core/intent';
-import type { Models } from '../provider.ts';
+import type { Models } from '../cli.ts';
 
 const TIERS: readonly Tier[] = [0, 1, 2, 3];
 const FAMILIES = ['fable', 'opus', 'sonnet', 'haiku'] as const;

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { UserError } from '@aiq/core/errors';
 import * as v from 'valibot';
+import { parseJson } from '../loose-json.ts';
 
 /** A field that the vendor may drop or reshape without making the rest unreadable. */
 export const maybe = <S extends v.GenericSchema>(schema: S) => v.fallback(v.optional(schema), undefined);
@@ -8,14 +9,6 @@ export const maybe = <S extends v.GenericSchema>(schema: S) => v.fallback(v.opti
 export function parseAs<S extends v.GenericSchema>(schema: S, value: unknown): v.InferOutput<S> | undefined {
   const result = v.safeParse(schema, value);
   return result.success ? result.output : undefined;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The error names `source` and the key, and never a value, which may be a secret. */

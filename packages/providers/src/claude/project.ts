@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { linkedGitDir } from '@aiq/os/checkout';
 
 /** How the CLI sees a working directory. */
 export interface Project {
@@ -12,8 +13,8 @@ export interface Project {
 
 function mainCheckout(checkout: string): string {
   const git = join(checkout, '.git');
-  if (!statSync(git).isFile()) return checkout;
-  const gitDir = resolve(checkout, readFileSync(git, 'utf8').replace('gitdir:', '').trim());
+  const gitDir = linkedGitDir(checkout);
+  if (!gitDir) return checkout;
   const common = dirname(dirname(gitDir));
   const isWorktree = basename(dirname(gitDir)) === 'worktrees' && basename(common) === '.git';
   // A folder can claim any repository, so the repository has to name it too.

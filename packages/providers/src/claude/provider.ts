@@ -1,17 +1,18 @@
-import type { Env, Provider } from '../provider.ts';
-import { probe, removeHome } from './account.ts';
-import { parseArgs } from './args.ts';
+import type { Env } from '@aiq/os/env';
+import type { Provider } from '../provider.ts';
+import { probe, removeHome } from './account/probe.ts';
+import { claudeProfile } from './account/profile.ts';
 import { conversations } from './conversations.ts';
-import { headless } from './headless.ts';
-import { reply } from './hooks.ts';
-import { launch } from './launch.ts';
-import { peek } from './peek.ts';
-import { prepare } from './prepare.ts';
-import { claudeProfile } from './profile.ts';
-import { explain } from './screen.ts';
+import { parseArgs } from './long/args.ts';
+import { reply } from './long/hooks.ts';
+import { launch } from './long/launch.ts';
+import { peek } from './long/peek.ts';
+import { prepare } from './long/prepare.ts';
+import { explain } from './long/screen.ts';
+import { translator } from './long/translator.ts';
+import { wake } from './long/wake.ts';
+import { headless } from './run/headless.ts';
 import { utterances } from './transcript.ts';
-import { translator } from './translator.ts';
-import { wake } from './wake.ts';
 
 export const claude: Provider = {
   ...claudeProfile,

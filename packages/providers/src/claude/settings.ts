@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, refusal, UserError } from '@aiq/core/errors';
 import * as v from 'valibot';
-import type { Home } from '../provider.ts';
+import type { Home } from '../cli.ts';
 import { type Flag, lastValue } from './flags.ts';
 import { checkJson, readJson } from './json.ts';
 import type { Project } from './project.ts';

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import * as v from 'valibot';
-import type { Cli } from '../provider.ts';
+import type { Cli } from '../cli.ts';
 import { codexExecutable } from './executable.ts';
 
 /** Longer than Codex's own network timeouts, since a kill during a token refresh would sign the account out. */

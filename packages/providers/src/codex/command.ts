@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import type { Cli } from '../provider.ts';
+import type { Cli } from '../cli.ts';
 import { codexExecutable } from './executable.ts';
 
 /** Far more than the tenth of a second that these commands take. */

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Cli, Env } from '../provider.ts';
+import type { Env } from '@aiq/os/env';
+import type { Cli } from '../cli.ts';
 
 const WRAPPER = '/@openai/codex/bin/codex.js';
 

@@ -19,3 +19,11 @@ export function failureOf(message: string, info: unknown): { cause: Failure; det
   const detail = kind !== 'other' && /^[a-z_]{1,60}$/.test(kind) ? kind.replaceAll('_', ' ') : 'the request failed';
   return { cause: SERVER_KINDS.test(kind) || message.startsWith('stream disconnected') ? 'server' : 'other', detail };
 }
+
+/** A limit or a sign-out, for where Codex gives only the message. */
+export function refusalIn(message: string): { cause: 'limit' | 'signed-out'; detail: string } | null {
+  if (message.includes('hit your usage limit')) return { cause: 'limit', detail: 'the usage limit was reached' };
+  return message.includes('token could not be refreshed')
+    ? { cause: 'signed-out', detail: 'the login was refused' }
+    : null;
+}

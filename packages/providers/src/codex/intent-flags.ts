@@ -1,5 +1,5 @@
 import { type Intent, spellingFor } from '@aiq/core/intent';
-import type { Models } from '../provider.ts';
+import type { Models } from '../cli.ts';
 import { configFlag } from './inline-toml.ts';
 import { type Mode, modeFlags, modeFor } from './mode.ts';
 import { DEFAULT_EFFORT, effortFor, modelFor } from './models.ts';

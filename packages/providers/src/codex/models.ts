@@ -1,5 +1,5 @@
 import type { Effort, IntentChange, Tier } from '@aiq/core/intent';
-import type { Models } from '../provider.ts';
+import type { Models } from '../cli.ts';
 
 export const TIERS = [0, 1, 2, 3] as const;
 const FAMILIES = ['astra', 'sol', 'terra', 'luna'] as const;

@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { codexExecutable } from './executable.ts';
 import { put, scratch, scriptedCli } from './fixtures/support.ts';
-import { ownHooks } from './hooks.ts';
+import { ownHooks } from './long/hooks.ts';
 import { overridesIn } from './overrides.ts';
 import { codex } from './provider.ts';
 

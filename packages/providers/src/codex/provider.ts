@@ -1,17 +1,18 @@
 import { existsSync, realpathSync } from 'node:fs';
+import type { Cli } from '../cli.ts';
 import { removeOverlay, requireOnlyLinks } from '../overlay.ts';
-import type { Cli, LiveLaunch, Provider } from '../provider.ts';
+import type { LiveLaunch, Provider } from '../provider.ts';
+import { probe } from './account/probe.ts';
+import { CONVERSATION_DIRS, codexProfile, sharedEntries } from './account/profile.ts';
 import { runCodex } from './command.ts';
-import { explain } from './dialogs.ts';
-import { headless } from './headless.ts';
-import { conversations, utterances } from './history.ts';
-import { reply } from './hooks.ts';
-import { launch } from './launch.ts';
-import { parseArgs } from './parse-args.ts';
-import { prepare } from './prepare.ts';
-import { probe } from './probe.ts';
-import { CONVERSATION_DIRS, codexProfile, sharedEntries } from './profile.ts';
-import { createTranslator } from './translator.ts';
+import { explain } from './long/dialogs.ts';
+import { conversations, utterances } from './long/history.ts';
+import { reply } from './long/hooks.ts';
+import { launch } from './long/launch.ts';
+import { parseArgs } from './long/parse-args.ts';
+import { prepare } from './long/prepare.ts';
+import { createTranslator } from './long/translator.ts';
+import { headless } from './run/headless.ts';
 
 /** A running Codex looks at its queue every ten seconds. */
 const WAKE_MS = 15_000;

@@ -1,5 +1,7 @@
 import type { Signal } from '@aiq/core/signal';
+import { readLines } from '@aiq/os/tail';
 import * as v from 'valibot';
+import { parseJson } from '../loose-json.ts';
 import { billingOf, type Limit, windowsOf } from './quota.ts';
 
 const text = v.nullish(v.string());
@@ -97,3 +99,10 @@ export function quotaReader(): (entry: Entry) => Signal[] {
     return windows.length > 0 ? [{ type: 'reading', windows, ...billingOf(entry.rate_limits) }] : [];
   };
 }
+
+/** Adds to `entries` those of a rollout from `offset` on, and returns the offset for next time. */
+export const readEntries = (path: string, offset: number, at: number, entries: Entry[]): number =>
+  readLines(path, offset, (line) => {
+    const entry = readEntry(parseJson(line), at);
+    if (entry) entries.push(entry);
+  });

@@ -1,16 +1,18 @@
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Permission } from '@aiq/core/intent';
-import type { Everyday, EverydayRequest, WorkerOutcome } from '../everyday.ts';
-import type { Home } from '../provider.ts';
-import { failureOf, type TurnFailed } from './failure.ts';
-import { flagValue, flagValues, hasFlag } from './flags.ts';
-import { replaceFile } from './home.ts';
+import { replaceFile } from '@aiq/os/files';
+import type { Home } from '../cli.ts';
+import type { Everyday, EverydayRequest } from '../everyday.ts';
+import { refusalOf } from '../failures.ts';
+import { flagValue, flagValues, hasFlag } from '../flag-values.ts';
+import { parseObject } from '../loose-json.ts';
+import { failureOf } from './failure.ts';
 import { billingFault, environmentIn } from './login.ts';
 import { modelArgs, tierOf } from './models.ts';
 import { NO_PLAN_MODE, policyArgs } from './policy.ts';
 import { literal } from './prompt.ts';
-import { parseObject, statePath } from './settings.ts';
+import { statePath } from './settings.ts';
 
 const PLAIN_COMMANDS = ['mcp', 'extensions', 'extension', 'skills', 'skill', 'hooks', 'hook', 'gemma'];
 const PLAIN_FLAGS = ['-h', '--help', '-v', '--version', '-l', '--list-extensions'];
@@ -55,10 +57,6 @@ function calledNoTool(tmp: string): boolean {
   } catch {
     return false;
   }
-}
-
-export function refusalOf({ cause, resetsAt, scope }: TurnFailed): Pick<WorkerOutcome, 'refusal'> {
-  return cause === 'limit' || cause === 'signed-out' ? { refusal: { cause, resetsAt, scope } } : {};
 }
 
 export const everyday: Everyday = {

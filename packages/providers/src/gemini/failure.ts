@@ -1,9 +1,6 @@
 import type { Tier } from '@aiq/core/intent';
-import type { Failure, Signal } from '@aiq/core/signal';
-
-export type TurnFailed = Extract<Signal, { type: 'turn-failed' }>;
-
-export const failed = (cause: Failure, detail: string): TurnFailed => ({ type: 'turn-failed', cause, detail });
+import type { TurnFailed } from '../failures.ts';
+import { failed, resetIn } from '../failures.ts';
 
 export const UNTRUSTED =
   'Gemini CLI does not trust this folder. Run `aiq run gemini` in it once and answer its question';
@@ -23,14 +20,6 @@ const OWN_EXITS: Record<number, string> = {
 };
 
 const DAY_SECONDS = 86_400;
-
-/** When a wait such as `3h2m1s`, as Google's services print it after `lead`, is over. */
-export function resetIn(text: string, lead: string, at: number): { resetsAt?: number } {
-  const [, hours = 0, minutes = 0, seconds = 0] =
-    new RegExp(`${lead}\\s+(?:(\\d+)h)?(?:(\\d+)m(?!s))?(?:([\\d.]+)s)?`).exec(text) ?? [];
-  const wait = (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * 1000;
-  return wait > 0 ? { resetsAt: at + Math.ceil(wait) } : {};
-}
 
 /** The Gemini API's daily quotas reset at midnight Pacific time, and its refusal does not say so. */
 export function nextPacificMidnight(at: number): number {

@@ -1,22 +1,18 @@
 /** An account's home stands in for HOME, so the CLI keeps its state in `.gemini` below it. */
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { replaceFile } from '@aiq/os/files';
+import type { Home } from '../cli.ts';
+import { peekSettings } from '../loose-json.ts';
 import { linkEntries, removeOverlay, requireOnlyLinks } from '../overlay.ts';
-import type { Home } from '../provider.ts';
 import { isOrdinary } from './login.ts';
-import { peekSettings, statePath } from './settings.ts';
+import { statePath } from './settings.ts';
 
 /** Nothing that a run must write is linked, since the CLI's sandbox reaches no further than the home. */
 const SHARED = { dirs: ['agents', 'commands', 'extensions', 'policies', 'skills'], files: ['GEMINI.md'] };
 
 const stateOf = (home: Home): Home => ({ ...home, dir: statePath(home.dir), shared: statePath(home.shared) });
-
-/** Several launches may write the same file at once. */
-export function replaceFile(path: string, text: string): void {
-  const draft = `${path}.aiq-${process.pid}`;
-  writeFileSync(draft, text, { mode: 0o600 });
-  renameSync(draft, path);
-}
 
 /** The sign-in method is a setting, so the file cannot be shared. MCP servers are left out: they can hold secrets. */
 function seedSettings(home: Home): void {

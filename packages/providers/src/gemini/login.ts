@@ -1,7 +1,10 @@
 /** Who pays for a run. aiq looks at which files and variables exist, and never into a key or a token. */
+
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Cli, Env, Home } from '../provider.ts';
+import type { Env } from '@aiq/os/env';
+import { envWhere } from '@aiq/os/env';
+import type { Cli, Home } from '../cli.ts';
 import { settingOf, statePath } from './settings.ts';
 
 export const GOOGLE = 'oauth-personal';
@@ -66,8 +69,7 @@ export function seal(home: Home, env: Env): Env {
   return sealed;
 }
 
-export const unseal = (env: Env): Env =>
-  Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== '' || !SEALED.includes(name)));
+export const unseal = (env: Env): Env => envWhere(env, (name, value) => value !== '' || !SEALED.includes(name));
 
 /** A `.env` file at or above `cwd` that the CLI could load in place of the home's own. */
 export function foreignEnvFile(home: Home, cwd: string): string | undefined {

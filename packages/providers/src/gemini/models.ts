@@ -1,5 +1,5 @@
 import type { Intent, Tier } from '@aiq/core/intent';
-import type { Models } from '../provider.ts';
+import type { Models } from '../cli.ts';
 
 /** The CLI's aliases for its newest model of each family. */
 const ALIASES: Record<Tier, string> = { 0: 'pro', 1: 'pro', 2: 'flash', 3: 'flash-lite' };

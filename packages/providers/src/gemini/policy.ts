@@ -1,6 +1,6 @@
 /** The rules that make Gemini's headless approval modes real limits. */
 import { UserError } from '@aiq/core/errors';
-import type { Home } from '../provider.ts';
+import type { Home } from '../cli.ts';
 import { settingOf, statePath } from './settings.ts';
 
 /** The top of the CLI's range, so that no rule of the user's lets these tools back in. */

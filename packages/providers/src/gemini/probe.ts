@@ -1,9 +1,11 @@
 /** The CLI reports neither login nor quota without a model request, so this goes by the home's files. */
 import { existsSync } from 'node:fs';
 import { messageOf } from '@aiq/core/errors';
-import type { Cli, Probe } from '../provider.ts';
+import type { Cli } from '../cli.ts';
+import { readSettings, textAt } from '../loose-json.ts';
+import type { Probe } from '../provider.ts';
 import { API_KEY, GOOGLE, hasEnvFile, hasSecretStore, isOrdinary, methodOf } from './login.ts';
-import { readSettings, statePath, textAt } from './settings.ts';
+import { statePath } from './settings.ts';
 
 const SIGNED_OUT: Probe = { login: 'signed-out', problem: 'not signed in' };
 

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import type { Env, Profile } from '../provider.ts';
-import { userHome } from '../user-home.ts';
+import type { Env } from '@aiq/os/env';
+import { userHome } from '@aiq/os/env';
+import type { Profile } from '../provider.ts';
 import { everyday } from './everyday.ts';
 import { linkHome } from './home.ts';
 import { isOrdinary, seal, unseal } from './login.ts';

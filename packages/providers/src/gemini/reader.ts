@@ -1,10 +1,10 @@
 /** Follows `--output-format stream-json`. */
 import type { Tier } from '@aiq/core/intent';
-import type { HeadlessReader, Heard } from '../headless.ts';
+import type { HeadlessReader, RunOutput } from '../headless.ts';
+import { parseObject, textAt } from '../loose-json.ts';
 import { failureOf } from './failure.ts';
-import { parseObject, textAt } from './settings.ts';
 
-const logOf = (...lines: string[]): Heard => {
+const logOf = (...lines: string[]): RunOutput => {
   const log = lines.filter(Boolean).join('\n');
   return log ? { log } : {};
 };
@@ -18,7 +18,7 @@ export function createReader(tier: Tier | null, resumed: string | null): Headles
   let unreported = '';
 
   /** Only once the model has answered: the CLI cannot resume a conversation whose only turn failed. */
-  function conversation(): Heard {
+  function conversation(): RunOutput {
     const id = unreported;
     unreported = '';
     return id ? { signals: [{ type: 'conversation', id, transcript: '' }] } : {};

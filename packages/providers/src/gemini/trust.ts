@@ -1,8 +1,10 @@
 /** Folder trust, which also switches on a repository's hooks and MCP servers. aiq reads it and never grants it. */
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Cli, Env, Home } from '../provider.ts';
-import { dig, peekSettings, readSettings, settingOf, statePath } from './settings.ts';
+import type { Env } from '@aiq/os/env';
+import type { Cli, Home } from '../cli.ts';
+import { dig, peekSettings, readSettings } from '../loose-json.ts';
+import { settingOf, statePath } from './settings.ts';
 
 const SYSTEM_DIR = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 const ENABLED = 'security.folderTrust.enabled';

@@ -1,7 +1,8 @@
 /** What the user has installed, by their own PATH. */
+
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import which from 'which';
+import { findExecutable } from '@aiq/os/files';
 import { PROVIDERS, type Provider } from '../vendors.ts';
 
 /** A shim is a few lines of sh. The CLIs themselves are far larger and need not be read. */
@@ -17,8 +18,7 @@ export interface Installed {
 }
 
 export function findInstalled(env: NodeJS.ProcessEnv): Installed {
-  const find = (command: string, dirs: string[]) =>
-    (dirs.length > 0 && which.sync(command, { path: dirs.join(':'), all: true, nothrow: true })) || [];
+  const find = (command: string, dirs: string[]) => dirs.flatMap((PATH) => findExecutable(command, { PATH }) ?? []);
   const all = (env.PATH ?? '').split(':').filter(isAbsolute);
   const shims = PROVIDERS.flatMap((provider) => find(provider, all)).filter(isShim);
   const dirs = all.filter((dir) => !shims.some((shim) => dirname(shim) === dir.replace(/\/+$/, '')));

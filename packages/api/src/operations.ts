@@ -1,0 +1,125 @@
+/** All that the command line and the dashboard can ask of the daemon: each operation's input, and its result. */
+
+import type { Standing } from '@aiq/core/standing';
+import type { Hazard } from '@aiq/os/night-hazards';
+import * as v from 'valibot';
+import type { TaskView } from './documents/tasks.ts';
+import type { DaemonStatus } from './protocol.ts';
+import { LARGEST_MESSAGE, LARGEST_TASK } from './protocol.ts';
+
+const optional = <Schema extends v.GenericSchema>(schema: Schema) => v.nullish(schema, null);
+const flag = v.optional(v.boolean(), false);
+
+const whole = (least: number, most: number) => {
+  const allowed = `it must be a whole number from ${least} to ${most}`;
+  return v.pipe(v.number(allowed), v.integer(allowed), v.minValue(least, allowed), v.maxValue(most, allowed));
+};
+
+/** Text that a person typed. `what` comes with its article. */
+const words = (what: string, mostBytes: number, most = `${mostBytes} bytes`) =>
+  v.pipe(
+    v.string(),
+    v.maxBytes(mostBytes, `${what} can be ${most} at most; put more in a file and name it`),
+    v.check((text) => text.trim() !== '', `${what} cannot be empty`),
+    v.excludes('\0', `${what} cannot hold a NUL character`),
+  );
+
+const message = v.pipe(
+  v.string(),
+  v.check((text) => text.trim() !== '', 'the message is empty'),
+  v.maxLength(
+    LARGEST_MESSAGE,
+    `a message can be ${LARGEST_MESSAGE} characters at most; put more in a file and name it`,
+  ),
+);
+
+const id = v.string();
+const byId = v.object({ id });
+const variables = v.record(v.string(), v.string());
+/** The caller's environment. The dashboard has none. */
+const env = optional(variables);
+const intent = { tier: optional(v.picklist([0, 1, 2, 3])), effort: optional(v.picklist([1, 2, 3, 4, 5])), yolo: flag };
+
+export const INPUTS = {
+  'daemon.status': v.object({}),
+  'daemon.stop': v.object({}),
+
+  'long.start': v.object({
+    /** A provider or `auto`. With `resume`, null stands for whichever has the conversation. */
+    provider: optional(v.string()),
+    /** A conversation's id or the start of one. The empty string stands for the folder's latest. */
+    resume: optional(v.string()),
+    task: optional(v.pipe(v.string(), v.maxBytes(LARGEST_TASK, 'a task can be 1 MB at most'))),
+    account: optional(v.string()),
+    providers: optional(v.array(v.string())),
+    ...intent,
+    until: optional(v.string()),
+    stopAt: optional(v.number()),
+    args: v.optional(v.array(v.string()), []),
+    cwd: v.string(),
+    env: variables,
+    size: v.object({ columns: whole(1, 10_000), rows: whole(1, 10_000) }),
+  }),
+  /** Makes sure that the session has a pane to attach to, with an agent in it where that is possible. */
+  'long.attach': byId,
+  'long.drain': byId,
+  'long.say': v.object({ id, text: message }),
+  /** Returns once the agent is gone and the workspace is free. */
+  'long.stop': byId,
+
+  'queue.add': v.object({
+    goal: words('a goal', LARGEST_TASK, '1 MB'),
+    /** Absolute, or starting with `~`. */
+    dir: v.string(),
+    /** Best first. Null stands for those of `auto.providers` that are installed. */
+    tools: optional(v.pipe(v.array(v.string()), v.minLength(1, 'name at least one tool'))),
+    priority: v.optional(whole(-1000, 1000), 0),
+    maxMilestones: optional(whole(1, 10_000)),
+    until: optional(words('a check', LARGEST_MESSAGE)),
+    ...intent,
+    env,
+  }),
+  /** `run` is `approval.run` of the task as the user saw it. Any other run is refused. */
+  'queue.approve': v.object({ id, run: v.number(), env }),
+  'queue.decline': byId,
+  'queue.answer': v.object({ id, text: words('an answer', LARGEST_MESSAGE) }),
+  /** With no id these two act on the whole queue. `finish` lets running milestones end by themselves. */
+  'queue.pause': v.object({ id: optional(id), finish: flag }),
+  'queue.resume': v.object({ id: optional(id) }),
+  /** `env` replaces the task's environment, which is how a tool that was not on its PATH is found. */
+  'queue.retry': v.object({ id, env }),
+  /** Returns once the agent is gone. */
+  'queue.cancel': byId,
+
+  'ui.link': v.object({ folder: v.optional(v.string()) }),
+};
+
+export interface OpenedSession {
+  id: string;
+  /** The workspace had this session already. */
+  existing: boolean;
+  /** The other accounts of the session's providers, best first. */
+  successors: ({ account: string } & Pick<Standing, 'verdict' | 'reason' | 'until'>)[];
+  hazards: Hazard[];
+}
+
+interface Results extends Record<`queue.${'add' | 'approve' | 'decline' | 'answer' | 'retry' | 'cancel'}`, TaskView> {
+  'daemon.status': DaemonStatus;
+  'long.start': OpenedSession;
+  'long.attach': { tmux: string };
+  'queue.pause': TaskView | null;
+  'queue.resume': TaskView | null;
+  'ui.link': { url: string; link: string; page: string | null };
+}
+
+export type OperationName = keyof typeof INPUTS;
+export type Input<Name extends OperationName> = v.InferInput<(typeof INPUTS)[Name]>;
+export type Checked<Name extends OperationName> = v.InferOutput<(typeof INPUTS)[Name]>;
+export type Result<Name extends OperationName> = Name extends keyof Results ? Results[Name] : unknown;
+
+/** The daemon's side of the operations whose names start with `Group`. */
+export type Handlers<Group extends string = string> = {
+  [Name in Extract<OperationName, `${Group}.${string}`>]: (
+    input: Checked<Name>,
+  ) => Result<Name> | Promise<Result<Name>>;
+};

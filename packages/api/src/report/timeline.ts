@@ -1,0 +1,138 @@
+/** Reads a session's history as a story, and adds up its time and quota. */
+import type { Launch } from '@aiq/core/session/launch';
+import type { CheckResult, Entry, State } from '@aiq/core/session/protocol';
+import { SECOND } from '@aiq/core/time';
+import type { Dated } from '@aiq/store/history';
+import type { Gap } from './downtime.ts';
+import type { AccountUse, Moment, TimeSpent } from './report.ts';
+
+type History = Dated<Entry>[];
+type Told = Pick<Moment, 'kind' | 'summary'> & { details?: string[] };
+
+export const iso = (at: number): string => new Date(at).toISOString();
+
+const WORKING: State[] = ['working', 'draining'];
+const MOVING: State[] = ['starting', 'moving'];
+
+/**
+ * Each state entry with how long that state lasted. The last one lasts until `now`. A wait goes on while nothing
+ * watches, but work is not known to, so its share of `gaps` is `downMs` instead.
+ */
+function stretches(history: History, now: number, gaps: Gap[] = []) {
+  const states = history.flatMap(({ at, entry }) => (entry.type === 'state' ? [{ at, entry }] : []));
+  return states.map(({ at, entry }, index) => {
+    const end = states[index + 1]?.at ?? now;
+    const overlap = ([from, to]: Gap) => Math.max(0, Math.min(to, end) - Math.max(from, at));
+    const downMs = [...WORKING, ...MOVING].includes(entry.state) ? gaps.reduce((sum, gap) => sum + overlap(gap), 0) : 0;
+    return { entry, downMs, ms: Math.max(0, end - at - downMs) };
+  });
+}
+
+const secondsIn = (spent: ReturnType<typeof stretches>, states: State[]): number =>
+  Math.round(spent.reduce((sum, { entry, ms }) => sum + (states.includes(entry.state) ? ms : 0), 0) / SECOND);
+
+export function timeSpent(history: History, now: number, gaps: Gap[]): TimeSpent {
+  const spent = stretches(history, now, gaps);
+  return {
+    worked_seconds: secondsIn(spent, WORKING),
+    waited_seconds: secondsIn(spent, ['waiting']),
+    moving_seconds: secondsIn(spent, MOVING),
+    idle_seconds: secondsIn(spent, ['idle']),
+    needs_you_seconds: secondsIn(spent, ['needs-you']),
+    down_seconds: Math.round(spent.reduce((sum, { downMs }) => sum + downMs, 0) / SECOND),
+  };
+}
+
+/** In the order of first use. `running` is the launch that has no end in the history yet. */
+export function accountUse(history: History, running: Launch | null, now: number, gaps: Gap[]): AccountUse[] {
+  const launched = history.flatMap(({ entry }) => (entry.type === 'launch' ? [entry.account] : []));
+  const spending = history.flatMap(({ entry }) =>
+    entry.type === 'launch-ended'
+      ? Object.entries(entry.spentPct).map(([key, pct]) => ({ on: entry.account, key, pct }))
+      : [],
+  );
+  if (running)
+    for (const [key, { spentPct }] of Object.entries(running.meter.windows))
+      spending.push({ on: running.account, key, pct: spentPct });
+  const spent = stretches(history, now, gaps);
+  return [...new Set(launched)].map((account) => {
+    const used: Record<string, number> = {};
+    for (const { on, key, pct } of spending)
+      if (on === account) used[key] = Number(((used[key] ?? 0) + pct).toFixed(2));
+    const here = spent.filter(({ entry }) => entry.account === account);
+    return {
+      account,
+      launches: launched.filter((id) => id === account).length,
+      worked_seconds: secondsIn(here, WORKING),
+      used_pct: used,
+    };
+  });
+}
+
+export function checkWords({ ok, timedOut, exitCode }: Omit<CheckResult, 'output'>): string {
+  if (ok) return 'passed';
+  if (timedOut) return 'ran out of time';
+  return exitCode === null ? 'failed' : `failed with exit status ${exitCode}`;
+}
+
+function launchTold({ account, from, how, choice, passedOver }: Extract<Entry, { type: 'launch' }>): Told {
+  const details = [
+    ...(choice ? [`${how === 'resume' ? 'Resumed the conversation' : 'Started fresh'}: ${choice}.`] : []),
+    ...passedOver.map((other) => `Passed over ${other.account}: ${other.reason}.`),
+  ];
+  if (from === null) return { kind: 'start', summary: `Started on ${account}.`, details };
+  if (from === account) return { kind: 'restart', summary: `Started again on ${account}.`, details };
+  return { kind: 'move', summary: `Moved from ${from} to ${account}.`, details };
+}
+
+const WAKE_CAUSES: Record<string, string> = {
+  quota: 'there is quota again',
+  check: 'the check failed',
+  message: 'you sent a message',
+  error: 'its turn ended in an error',
+};
+const ENDINGS = {
+  stopped: 'You stopped the session.',
+  quit: 'You quit the agent.',
+  'stop-time': 'The stop time came.',
+};
+
+function told(entry: Entry): Told | null {
+  const kind = entry.type;
+  switch (kind) {
+    case 'state':
+      if (entry.state === 'waiting') return { kind: 'wait', summary: entry.reason ?? 'Waiting.' };
+      if (entry.state === 'done') return { kind: 'done', summary: 'Done.' };
+      return entry.state === 'needs-you' ? { kind: 'needs-you', summary: entry.reason ?? 'It needs you.' } : null;
+    case 'launch':
+      return launchTold(entry);
+    case 'woken':
+      return { kind, summary: `Sent the agent on: ${WAKE_CAUSES[entry.cause] ?? 'it had been paused'}.` };
+    case 'asked':
+      return { kind, summary: `Asked the agent to ${entry.kind === 'wrap-up' ? 'wrap up' : 'keep a note'}.` };
+    case 'launch-ended':
+      return { kind, summary: `Left ${entry.account}: ${entry.why}.` };
+    case 'check':
+      return { kind, summary: `The check ${checkWords(entry)}.` };
+    case 'message':
+      return { kind, summary: `You said: ${entry.text}` };
+    case 'ended':
+      return { kind, summary: ENDINGS[entry.outcome] };
+  }
+}
+
+/** One entry of a history in words, or null for one that is only bookkeeping. */
+export function momentOf({ at, entry }: Dated<Entry>): Moment | null {
+  const words = told(entry);
+  const account = 'account' in entry ? entry.account : null;
+  return words && { at: iso(at), account, details: [], seconds: null, ...words };
+}
+
+export function timeline(history: History, now: number): Moment[] {
+  const lengths = new Map<Entry, number>(stretches(history, now).map(({ entry, ms }) => [entry, ms]));
+  return history.flatMap((dated) => {
+    const moment = momentOf(dated);
+    if (moment?.kind !== 'wait' && moment?.kind !== 'needs-you') return moment ?? [];
+    return { ...moment, seconds: Math.round((lengths.get(dated.entry) ?? 0) / SECOND) };
+  });
+}

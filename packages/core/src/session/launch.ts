@@ -1,0 +1,163 @@
+/** One run of a vendor's CLI in a session. As in state.ts, each record has its one writer in records/. */
+
+import type { WrapUpCause } from '../messages.ts';
+import type { AgentId, Dialog, Failure } from '../signal.ts';
+
+export interface Launch {
+  token: string;
+  account: string;
+  provider: string;
+  /** No launch came before it, so the user is probably watching. */
+  first: boolean;
+  resumed: boolean;
+  startedAt: number;
+  cli: Readonly<CliFacts>;
+  work: Readonly<Work>;
+  words: Readonly<Words>;
+  mail: Readonly<Mail>;
+  meter: Readonly<Meter>;
+  pane: Readonly<PaneFacts>;
+  ending: Readonly<LaunchEnding> | null;
+}
+
+export type Conversation = Readonly<{ provider: string; id: string; transcript: string; tokens: number | null }>;
+
+export interface CliFacts {
+  pid: number | null;
+  conversation: Conversation | null;
+  /** The model has answered at least once, which is when a launch counts. */
+  answered: boolean;
+  heardAt: number;
+  /** When the CLI last said that the user was quitting, which it also says of a conversation that was only left. */
+  quitAt: number;
+}
+
+/** Where the main agent stands. `failure` says how its last turn died. */
+export type Turn =
+  | { kind: 'idle'; failure: Failure | null }
+  /** aiq's prompt is on its way, as an argument of the launch or as a wake. */
+  | { kind: 'prompting'; via: 'launch' | 'wake'; since: number; failure: Failure | null }
+  /** The CLI has taken that prompt, and the model has yet to answer it. */
+  | { kind: 'submitted' }
+  | { kind: 'working' }
+  /** Its next request waits until its account has quota again. */
+  | { kind: 'held' }
+  /** The turn is over, and is judged at `at` or once the subagents are through. */
+  | { kind: 'ended'; at: number };
+
+export interface Work {
+  turn: Readonly<Turn>;
+  /** Open tool calls by id. */
+  tools: Readonly<Record<string, { agent: AgentId; since: number }>>;
+  subagents: readonly string[];
+  /** A wrap-up or a refusal has stopped a subagent since the main agent's last request. */
+  subagentsCut: boolean;
+  /** When the latest call that could change a file began. */
+  editedAt: number;
+}
+
+/** The user's words on their way to the model. */
+export interface Words {
+  /** When the agent was last given new instructions, which void the status of an earlier note. */
+  promptedAt: number;
+  /** What the user typed, until the model answers it. */
+  unanswered: string | null;
+  /** Messages from the inbox that reached the CLI and are not answered yet. */
+  carrying: readonly number[];
+  /** Messages in a wake that another prompt got ahead of. They count as carried if the wake still arrives. */
+  overtaken: readonly number[];
+}
+
+/** What aiq has left for the launch's hooks to give the agent, besides the inbox. */
+export interface Mail {
+  noteRequest: Readonly<NoteRequest> | null;
+  /** The id of the mail that tells an agent which was held to go on, until a hook claims it. */
+  goOnId: number | null;
+}
+
+export type NoteRequest = { id: number; postedAt: number; deliveredAt: number | null } & (
+  | { kind: 'wrap-up'; cause: WrapUpCause }
+  | { kind: 'checkpoint' }
+);
+
+/** What the launch uses of its account. */
+export interface Meter {
+  low: boolean;
+  /** Each model request waits for the daemon. */
+  guarded: boolean;
+  /** When each request that no reading covers yet was sent. */
+  requests: readonly number[];
+  /** The last reading of each window, and how much of it has gone since the launch began. */
+  windows: Readonly<Record<string, { observedAt: number; usedPct: number; spentPct: number }>>;
+  workedMs: number;
+  /** Since when working time has not been added to `workedMs`. */
+  workingSince: number | null;
+}
+
+/** What is known of the pane, from hooks and from looks at it. */
+export interface PaneFacts {
+  dialog: Dialog | null;
+  lookedAt: number;
+  /** What the latest look found. */
+  seen: { at: number; commands: number; attached: boolean } | null;
+  /** When a look last found a command running. */
+  commandSeenAt: number;
+}
+
+/** The end of a launch is under way: its commands have until `graceUntil`, then all of it is ended. */
+export interface LaunchEnding {
+  why: string;
+  graceUntil: number;
+  /** The commands that it waits for. */
+  commands: string[];
+}
+
+type LaunchStart = Pick<Launch, 'token' | 'account' | 'provider' | 'first' | 'resumed'> &
+  Pick<Words, 'carrying'> &
+  Pick<Meter, 'requests'> & { hasPrompt: boolean };
+
+export const newLaunch = ({ hasPrompt, carrying, requests, ...start }: LaunchStart, now: number): Launch => ({
+  ...start,
+  startedAt: now,
+  cli: { pid: null, conversation: null, answered: false, heardAt: now, quitAt: 0 },
+  work: {
+    turn: hasPrompt ? { kind: 'prompting', via: 'launch', since: now, failure: null } : { kind: 'idle', failure: null },
+    tools: {},
+    subagents: [],
+    subagentsCut: false,
+    editedAt: 0,
+  },
+  words: { promptedAt: 0, unanswered: null, carrying, overtaken: [] },
+  mail: { noteRequest: null, goOnId: null },
+  meter: { low: false, guarded: false, requests, windows: {}, workedMs: 0, workingSince: null },
+  pane: { dialog: null, lookedAt: now, seen: null, commandSeenAt: 0 },
+  ending: null,
+});
+
+export const turnIs = ({ work }: Launch, ...kinds: Turn['kind'][]): boolean => kinds.includes(work.turn.kind);
+
+export const isInTurn = (launch: Launch): boolean => turnIs(launch, 'submitted', 'working', 'held');
+
+/** A prompt of aiq's has been sent, and not answered. */
+export const awaitsAnswer = (launch: Launch): boolean => turnIs(launch, 'prompting', 'submitted');
+
+/** The CLI has yet to submit the prompt that it was started with. */
+export const awaitsLaunchPrompt = ({ work: { turn } }: Launch): boolean =>
+  turn.kind === 'prompting' && turn.via === 'launch';
+
+/** The main agent is in a turn, or a subagent is running. */
+export const isBusy = (launch: Launch): boolean => isInTurn(launch) || launch.work.subagents.length > 0;
+
+/** Nothing runs, no prompt is on its way, and no turn waits to be judged. */
+export const isIdle = (launch: Launch): boolean => turnIs(launch, 'idle') && !isBusy(launch);
+
+/** No request of the launch may go out. */
+export const isHeldBack = (launch: Launch): boolean => turnIs(launch, 'held') || launch.ending !== null;
+
+/** Time passes as work. */
+export const isAtWork = (launch: Launch): boolean => isBusy(launch) && !turnIs(launch, 'held');
+
+export const lastFailure = ({ work: { turn } }: Launch): Failure | null => ('failure' in turn ? turn.failure : null);
+
+/** The wrap-up that the agent has been sent, whether or not it has read it. */
+export const wrapUpOf = ({ mail: { noteRequest } }: Launch) => (noteRequest?.kind === 'wrap-up' ? noteRequest : null);

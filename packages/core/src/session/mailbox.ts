@@ -1,0 +1,44 @@
+/** The messages that a launch's hooks find, and their names. */
+
+import type { WrapUpCause } from '../messages.ts';
+import { checkpointMessage, goOnMessage, subagentWrapUpMessage, userMessage, wrapUpMessage } from '../messages.ts';
+import { notePath, subagentNotePath } from '../note.ts';
+import type { Launch, NoteRequest } from './launch.ts';
+import { isHeldBack, isInTurn } from './launch.ts';
+import type { Session } from './state.ts';
+
+/** Hooks claim mail in the order of its names, and the suffix says who may. */
+const mailName = (id: number, subject: string, audience: 'main' | 'sub'): string =>
+  `${String(id).padStart(8, '0')}-${subject}.${audience}`;
+
+export const noteRequestMail = (request: NoteRequest, audience: 'main' | 'sub'): string =>
+  mailName(request.id, request.kind === 'wrap-up' ? request.cause : request.kind, audience);
+export const goOnMail = (id: number): string => mailName(id, 'continue', 'main');
+export const inboxMail = (id: number): string => mailName(id, 'message', 'main');
+
+/** The main agent's wrap-up that was posted under this name, if that is what the mail was. */
+export function wrapUpIn(name: string, at: number): NoteRequest | null {
+  const [, id, cause] = /^(\d+)-(quota|drain|stop-time)\.main$/.exec(name) ?? [];
+  return cause ? { kind: 'wrap-up', cause: cause as WrapUpCause, id: Number(id), postedAt: at, deliveredAt: at } : null;
+}
+
+/** The messages that the launch's hooks should find now, by name. */
+export function mailOf({ workspace, prompts }: Session, launch: Launch): Record<string, string> {
+  const mail: Record<string, string> = {};
+  const { token, words } = launch;
+  const { noteRequest: request, goOnId } = launch.mail;
+  if (isHeldBack(launch)) return mail;
+  if (goOnId !== null) mail[goOnMail(goOnId)] = goOnMessage();
+  for (const { id, text } of prompts.inbox) {
+    if (isInTurn(launch) && ![...words.carrying, ...words.overtaken].includes(id))
+      mail[inboxMail(id)] = userMessage(text);
+  }
+  if (request && request.deliveredAt === null) {
+    const note = notePath(workspace, token);
+    const text = request.kind === 'wrap-up' ? wrapUpMessage(note, request.cause) : checkpointMessage(note);
+    mail[noteRequestMail(request, 'main')] = text;
+  }
+  if (request?.kind === 'wrap-up')
+    mail[noteRequestMail(request, 'sub')] = subagentWrapUpMessage(subagentNotePath(workspace, token));
+  return mail;
+}

@@ -1,0 +1,19 @@
+import type { Dialog } from '../../signal.ts';
+import type { PaneFacts } from '../launch.ts';
+import type { Sight } from '../protocol.ts';
+
+export function setDialog(pane: PaneFacts, dialog: Dialog | null): void {
+  pane.dialog = dialog;
+}
+
+export function markLookAsked(pane: PaneFacts, now: number): void {
+  pane.lookedAt = now;
+}
+
+export function takeSight(pane: PaneFacts, { dialog, peek, commands, attached }: Sight, now: number): void {
+  pane.seen = { at: now, commands, attached };
+  if (commands > 0) pane.commandSeenAt = now;
+  const waits = peek === 'waiting' || (dialog !== null && peek !== 'busy');
+  const fromHook = pane.dialog?.kind === 'permission' || pane.dialog?.kind === 'question' ? pane.dialog : null;
+  pane.dialog = waits ? (fromHook ?? dialog ?? { kind: 'other', about: 'an answer to a dialog' }) : null;
+}

@@ -1,0 +1,11 @@
+import type { IntentChange } from '../../intent.ts';
+import { changeIntent } from '../../intent.ts';
+import type { Settings } from '../state.ts';
+
+export function followIntent(settings: Settings, provider: string, change: IntentChange): void {
+  settings.intent = changeIntent(settings.intent, provider, change);
+}
+
+export function liftPastStopTime(settings: Settings, now: number): void {
+  if (settings.stopAt !== null && settings.stopAt <= now) settings.stopAt = null;
+}

@@ -1,3 +1,0 @@
-declare module 'pino-roll' {
-  export default function roll(options: Record<string, unknown>): Promise<NodeJS.WritableStream>;
-}

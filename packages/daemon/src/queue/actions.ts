@@ -1,0 +1,89 @@
+/** Carries out what the task machine decided. Each outcome goes back to it as an event. */
+
+import type { MilestoneEnd, TaskEvent } from '@aiq/core/task/protocol';
+import type { Milestone } from '@aiq/core/task/state';
+import type { Grace } from '@aiq/os/end-processes';
+import { taskById } from '@aiq/store/tasks';
+import { notify } from '../runtime/notifier.ts';
+import type { Services } from '../runtime/services.ts';
+import type { OpenTask, TaskAction } from './engine.ts';
+import { taskEnv, taskEnvFile } from './environment.ts';
+import { clearUpAfter } from './milestone.ts';
+import { createWork } from './work.ts';
+
+export function createTaskActions(services: Services, tell: (open: OpenTask, event: TaskEvent) => void) {
+  const { pool, log } = services;
+  const work = createWork(services);
+  /** The milestones and checks under way, by task. */
+  const runs = new Map<string, { abort: AbortController; graceUntil: number }>();
+  let closing = false;
+
+  function stop(id: string, withGrace: boolean): void {
+    const run = runs.get(id);
+    if (!run) return;
+    run.graceUntil = withGrace ? Date.now() + pool.policy.commandGraceMs : 0;
+    run.abort.abort();
+  }
+
+  async function stoppable<T>({ task }: OpenTask, job: (signal: AbortSignal, grace: Grace) => Promise<T>): Promise<T> {
+    const run = { abort: new AbortController(), graceUntil: 0 };
+    runs.set(task.id, run);
+    if (closing || task.run?.stop) run.abort.abort();
+    return job(run.abort.signal, { until: () => run.graceUntil }).finally(() => runs.delete(task.id));
+  }
+
+  async function milestone(open: OpenTask, run: Milestone, moved: boolean): Promise<MilestoneEnd> {
+    const { task } = open;
+    open.vetted = {};
+    log.info({ task: task.id, milestone: run.n, account: run.account }, 'a milestone starts');
+    const ending = await stoppable(open, (signal, grace) =>
+      work.milestone(task, run, moved, { signal, grace, tell: (event) => tell(open, event) }),
+    );
+    log.info({ task: task.id, milestone: run.n, ending: ending.kind }, 'a milestone ended');
+    const byShutdown = ending.kind === 'stopped' && !open.task.run?.stop;
+    return byShutdown ? { kind: 'interrupted' } : ending;
+  }
+
+  function ownFailure(err: unknown): string {
+    log.error({ err }, 'could not run a task');
+    return `aiq failed; its log is in ${pool.paths.logs}`;
+  }
+
+  async function finish(id: string): Promise<void> {
+    const task = taskById(pool.db, id)?.task;
+    if (!task?.end) return;
+    const env = taskEnv(services, id);
+    taskEnvFile(pool.paths, id).delete();
+    if (task.milestones > 0) await work.lastRestorePoint(task, env);
+  }
+
+  async function perform(open: OpenTask, action: TaskAction, repeated: boolean): Promise<TaskEvent | undefined> {
+    const { task } = open;
+    const { run } = task;
+    if (action.type === 'notify') await notify(services, task.workspace, action);
+    else if (action.type === 'finish') await finish(task.id);
+    else if (action.type === 'check') {
+      if (repeated) return { type: 'checked', verdict: null };
+      const check = stoppable(open, (signal) => work.check(task, signal));
+      return { type: 'checked', verdict: await check.catch((err) => ({ ok: false, output: ownFailure(err) })) };
+    } else if (run?.kind === 'milestone') {
+      // What an earlier daemon started keeps the workspace until nothing of it is left.
+      const ending = repeated ? clearUpAfter(pool, task, run) : milestone(open, run, action.moved);
+      const failure = (err: unknown) => ({ kind: 'failed', cause: 'other', detail: ownFailure(err) }) as const;
+      return { type: 'ended', ending: await ending.catch(failure) };
+    }
+    return undefined;
+  }
+
+  return {
+    perform,
+    stop,
+    refreshCheckpoint: work.refreshCheckpoint,
+    /** Stops every run, and gives their tasks' ids. No milestone outlives the daemon, since nobody would watch its quota. */
+    close(): string[] {
+      closing = true;
+      for (const id of runs.keys()) stop(id, false);
+      return [...runs.keys()];
+    },
+  };
+}

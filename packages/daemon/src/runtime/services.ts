@@ -1,0 +1,37 @@
+import { keepAwake } from '@aiq/os/awake';
+import type { Env } from '@aiq/os/env';
+import type { Pool } from '@aiq/pool/pool';
+import { DaemonEvents } from './events.ts';
+import type { Log } from './log.ts';
+import type { Retries } from './retries.ts';
+import { createRetries } from './retries.ts';
+import { createUserEnv } from './user-env.ts';
+
+/** What every part of the daemon works with. */
+export interface Services {
+  /** Its settings are replaced when the config file changes. */
+  pool: Pool;
+  /** Takes no prompts, code, command lines or environment. */
+  log: Log;
+  events: DaemonEvents;
+  retries: Retries;
+  /** The environment for calls that belong to no session. It changes in place. */
+  userEnv: Env;
+  /** Tells `userEnv` of the newest open session's environment, or that there is no session. */
+  followUser(env: Env | undefined): void;
+  /** The machine is kept awake while any part wants it so. */
+  wantAwake(part: string, wanted: boolean): void;
+}
+
+export function createServices(pool: Pool, log: Log): Services {
+  const events = new DaemonEvents(log);
+  events.on('accounts', () => events.emit('change'));
+  const { userEnv, followUser } = createUserEnv(pool);
+  const awake = keepAwake(userEnv);
+  const wakeful = new Set<string>();
+  const wantAwake = (part: string, wanted: boolean) => {
+    wakeful[wanted ? 'add' : 'delete'](part);
+    awake.set(wakeful.size > 0);
+  };
+  return { pool, log, events, retries: createRetries(events, log), userEnv, followUser, wantAwake };
+}

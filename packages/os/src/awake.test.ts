@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { keepAwake } from './awake.ts';
+import { PATIENT, sandbox } from './fixtures/sandbox.ts';
+import { identify } from './process-identity.ts';
+
+const HOLD = 'echo $$ >"$HOME/pid"; for last; do :; done; exec "$last"';
+const holding = (box) => expect.poll(() => identify(Number(box.read('pid'))) !== null, PATIENT);
+
+test.each([
+  ['linux', 'systemd-inhibit'],
+  ['darwin', 'caffeinate'],
+])('holds one inhibitor while it is wanted (%s)', async (platform, tool) => {
+  const box = sandbox();
+  box.standIn(tool, HOLD);
+  const awake = keepAwake(box.env, platform);
+  for (const wanted of [true, false, true, false]) {
+    awake.set(wanted);
+    awake.set(wanted);
+    await holding(box).toBe(wanted);
+  }
+  expect(box.calls()).toHaveLength(2);
+});
+
+test('a refused inhibitor gives way to a weaker one and is not tried again', async () => {
+  const box = sandbox();
+  box.standIn('systemd-inhibit', `[ "$1" = --what=idle ] || exit 1; ${HOLD}`);
+  const awake = keepAwake(box.env, 'linux');
+  for (const wanted of [true, false, true, false]) {
+    awake.set(wanted);
+    await holding(box).toBe(wanted);
+  }
+  expect(box.calls().map((call) => call.split('|')[1])).toEqual(['--what=sleep:idle', '--what=idle', '--what=idle']);
+});
+
+test('the inhibitor dies with a daemon that is killed', async () => {
+  const box = sandbox();
+  box.standIn('caffeinate', HOLD);
+  const source = `import { keepAwake } from './awake.ts'; keepAwake(${JSON.stringify(box.env)}, 'darwin').set(true);`;
+  const daemon = box.runScript(import.meta.dirname, source);
+  await holding(box).toBe(true);
+  daemon.kill();
+  await holding(box).toBe(false);
+});

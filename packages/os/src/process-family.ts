@@ -1,0 +1,92 @@
+/** Tells apart what runs under an agent. Both vendors run each command off the terminal, in a Unix session of its own. */
+
+import { clip } from '@aiq/core/text';
+import type { ProcessId } from './process-identity.ts';
+import { commandOf, LAUNCH_VARIABLE } from './process-identity.ts';
+import type { Process } from './processes.ts';
+import { hasVariable } from './processes.ts';
+
+export interface FamilyMembers {
+  /** The family's root, while it lives. */
+  agent: Process | undefined;
+  /** The root, and what it runs if it has no terminal or is only a package manager's wrapper, which may pass no signal on. */
+  cli: Process[];
+  /** The CLI's servers, and aiq's hooks. */
+  helpers: Process[];
+  /** What the agent is running. */
+  commands: Process[];
+  /** What it let go of on purpose, under nohup or as a daemon. */
+  detached: Process[];
+}
+
+/** The processes of one launch, milestone, worker or check: its root's descendants, and those that carry its token. */
+export interface Family {
+  root: ProcessId | null;
+  token: string | null;
+  startedAt: number;
+  /** The folder of aiq's hook scripts, where the family runs them. */
+  hooksDir?: string;
+  /** Which orphans of a dead root were its commands, and not let go of on purpose. All, if this is left out. */
+  wasCommand?(orphan: Process): boolean;
+}
+
+/** Start times come from another clock than aiq's, in whole seconds on macOS. */
+export const CLOCK_SLACK_MS = 2000;
+
+const WRAPPER = /^(\S*\/)?((ba|z|da)?sh|node) /;
+
+function withDescendants(roots: Process[], all: Process[]): Set<Process> {
+  const children = new Map<number, Process[]>();
+  for (const p of all) children.set(p.parent, children.get(p.parent)?.concat(p) ?? [p]);
+  const found = new Set(roots);
+  for (const p of found) for (const child of children.get(p.pid) ?? []) found.add(child);
+  return found;
+}
+
+export function membersOf(all: Process[], { root, token, startedAt, hooksDir, wasCommand }: Family): FamilyMembers {
+  const agent = all.find(({ pid, start }) => pid === root?.pid && start === root.start);
+  const tree = withDescendants(agent ? [agent] : [], all);
+  const mayBeOurs = (p: Process) =>
+    !tree.has(p) && p.pid !== process.pid && p.startedAt > startedAt - 30 * CLOCK_SLACK_MS;
+  const orphans = all.filter((p) => token !== null && mayBeOurs(p) && hasVariable(p, LAUNCH_VARIABLE, token));
+  const family = [...new Set([...tree, ...withDescendants(orphans, all)])];
+  const under = (test: (p: Process) => boolean) =>
+    withDescendants(
+      family.filter((p) => p !== agent && test(p)),
+      all,
+    );
+  const isDaemon = (command: string) => /aiq(\.cjs)? daemon (start|run)/.test(command) && !/^\S*sh -l?c /.test(command);
+  const daemons = under(({ pid }) => isDaemon(commandOf(pid)));
+  const hooks = under(({ pid }) => hooksDir !== undefined && commandOf(pid).includes(`${hooksDir}/`));
+  // Without a terminal, only its Unix session tells a command from one of the CLI's servers.
+  const ownSessions = under(({ leadsSession }) => leadsSession);
+  const sharesTerminal = (p: Process) => (agent?.tty ? p.tty === agent.tty : tree.has(p) && !ownSessions.has(p));
+
+  const members: FamilyMembers = { agent, cli: [], helpers: [], commands: [], detached: [] };
+  for (const p of family) {
+    if (daemons.has(p)) continue;
+    const ofTheCli = p.group === root?.pid || sharesTerminal(p);
+    const wrapped = members.cli.some(({ pid }) => pid === p.parent && WRAPPER.test(commandOf(pid)));
+    if (p === agent || (ofTheCli && !hooks.has(p) && (wrapped || !agent?.tty))) members.cli.push(p);
+    else if (ofTheCli || hooks.has(p)) members.helpers.push(p);
+    else if (p.ignoresHangup) members.detached.push(p);
+    else (tree.has(p) || (!agent && (wasCommand?.(p) ?? true)) ? members.commands : members.detached).push(p);
+  }
+  return members;
+}
+
+const MOST_DESCRIBED = 10;
+/** Cut well past what is shown, so that redaction still sees a secret whole. */
+const LONGEST_COMMAND = 2000;
+const SHELL = /^\S*\b(ba|z|da|fi)?sh +-\w*[cl] /;
+
+/** One line for each job: its first program that is no shell, or else the shell, whose children may come and go. */
+export function describeJobs(processes: Process[]): string[] {
+  const groups = [...new Set(processes.map(({ group }) => group))].slice(0, MOST_DESCRIBED);
+  return groups.flatMap((group) => {
+    const members = processes.filter((p) => p.group === group).map(({ pid }) => ({ pid, command: commandOf(pid) }));
+    const named = members.filter(({ command }) => command !== '');
+    const best = named.find(({ command }) => !SHELL.test(command)) ?? named[0];
+    return best ? [`${clip(best.command.replace(/\s+/g, ' '), LONGEST_COMMAND)} (pid ${best.pid})`] : [];
+  });
+}

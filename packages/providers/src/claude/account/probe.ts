@@ -1,0 +1,144 @@
+import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '@aiq/core/errors';
+import type { Env } from '@aiq/os/env';
+import { execa } from 'execa';
+import * as v from 'valibot';
+import type { Cli } from '../../cli.ts';
+import { parseJson } from '../../loose-json.ts';
+import { removeOverlay, requireOnlyLinks } from '../../overlay.ts';
+import type { LoginReport, Probe } from '../../provider.ts';
+import { maybe, parseAs } from '../json.ts';
+import { SHARED } from './profile.ts';
+import { readState } from './state.ts';
+import { readUsage } from './usage.ts';
+
+/** Stopping the CLI while it refreshes a token signs the account out, so this is far beyond its own timeouts. */
+const HUNG_MS = 120_000;
+
+/** How long the CLI reuses a usage response. */
+const CACHE_MS = 60_000;
+
+/** The exit status of `security` for a keychain that it may not ask to unlock. */
+const KEYCHAIN_LOCKED = 36;
+
+const USAGE_ARGS = [
+  '--print',
+  '--input-format=stream-json',
+  '--output-format=stream-json',
+  '--verbose',
+  '--safe-mode',
+  '--no-session-persistence',
+];
+const USAGE_REQUEST = {
+  type: 'control_request',
+  request_id: '1',
+  request: { subtype: 'get_usage', skip_behaviors: true },
+};
+
+const text = maybe(v.string());
+const AuthStatus = v.object({
+  loggedIn: v.boolean(),
+  authMethod: text,
+  apiProvider: text,
+  apiKeySource: text,
+  email: text,
+  orgId: text,
+  subscriptionType: text,
+  planTier: text,
+});
+
+/** The root folder has no project settings. A process group of its own keeps a Ctrl-C from a token refresh. */
+const run = (cli: Cli, args: string[], input = '') =>
+  execa(cli.binary, args, {
+    cwd: '/',
+    env: cli.env,
+    extendEnv: false,
+    input,
+    reject: false,
+    detached: true,
+    timeout: HUNG_MS,
+  });
+
+async function keychainIsLocked(): Promise<boolean> {
+  if (process.platform !== 'darwin') return false;
+  const { exitCode } = await execa('/usr/bin/security', ['show-keychain-info'], { reject: false, timeout: HUNG_MS });
+  return exitCode === KEYCHAIN_LOCKED;
+}
+
+async function readLogin(cli: Cli): Promise<LoginReport> {
+  const { stdout, code, exitCode, signal } = await run(cli, ['auth', 'status', '--json']);
+  const status = parseAs(AuthStatus, parseJson(stdout));
+  if (!status) {
+    return {
+      login: 'unknown',
+      problem: `\`claude auth status\` gave no answer (${code ?? signal ?? `exit ${exitCode}`})`,
+    };
+  }
+  if (!status.loggedIn) {
+    return (await keychainIsLocked())
+      ? { login: 'unknown', problem: 'the keychain is locked' }
+      : { login: 'signed-out', problem: 'not signed in' };
+  }
+  const { authMethod, apiProvider = 'firstParty', apiKeySource, email, orgId } = status;
+  if (authMethod !== 'claude.ai' || apiProvider !== 'firstParty' || apiKeySource) {
+    return { login: 'metered', problem: `it bills ${apiKeySource ?? authMethod ?? apiProvider}, not a subscription` };
+  }
+  return {
+    login: 'ok',
+    email,
+    identity: email && `${email} ${orgId}`,
+    plan: status.planTier ?? status.subscriptionType,
+  };
+}
+
+/** That one switch also blocks the usage request, so it gives way to the switches for its other parts. */
+function allowingUsage({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: quiet, ...env }: Env): Env {
+  return { ...env, DISABLE_AUTOUPDATER: '1', ...(quiet && { DISABLE_TELEMETRY: '1', DISABLE_ERROR_REPORTING: '1' }) };
+}
+
+/** When the vendor sent the figures that the CLI has just given. Without a record, the earliest that it can have been. */
+function fetchedAt(cli: Cli, askedAt: number): number {
+  const earliest = askedAt - CACHE_MS;
+  try {
+    const cache = parseAs(v.object({ fetchedAtMs: v.number() }), readState(cli.home).cachedUsageUtilization);
+    return Math.min(cache?.fetchedAtMs ?? earliest, Date.now());
+  } catch {
+    return earliest;
+  }
+}
+
+export async function probe(cli: Cli): Promise<Probe> {
+  const askedAt = Date.now();
+  // Both commands refresh an expired token, so they take turns. The second sees whether a refusal signed the home out.
+  const { stdout } = await run(
+    { ...cli, env: allowingUsage(cli.env) },
+    USAGE_ARGS,
+    `${JSON.stringify(USAGE_REQUEST)}\n`,
+  );
+  const usage = readUsage(stdout, fetchedAt(cli, askedAt)) ?? { problem: 'Claude Code could not fetch the usage' };
+  const login = await readLogin(cli);
+  return login.login === 'ok' ? { ...login, ...usage } : login;
+}
+
+export async function removeHome(cli: Cli): Promise<void> {
+  const { home } = cli;
+  if (home.dir === home.shared || !existsSync(home.dir)) return;
+  const linked = [...SHARED.dirs, ...SHARED.files];
+  requireOnlyLinks(home, linked);
+  const { failed } = await run(cli, ['auth', 'logout']);
+  // Only macOS keeps the login outside the home.
+  if (failed && process.platform === 'darwin') {
+    throw new UserError(
+      `Cannot sign ${home.dir} out: \`claude auth logout\` failed. Unlock the keychain and try again.`,
+    );
+  }
+  const plans = join(home.dir, 'plans');
+  if (lstatSync(plans, { throwIfNoEntry: false })?.isDirectory()) {
+    for (const name of readdirSync(plans)) {
+      cpSync(join(plans, name), join(home.shared, 'plans', name), { recursive: true, force: false });
+    }
+  }
+  // Transcripts and the list of plugins hold paths that go through the home that wrote them.
+  removeOverlay(home, ['projects', 'plugins'], linked);
+}

@@ -1,0 +1,92 @@
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '@aiq/core/errors';
+import type { Env } from '@aiq/os/env';
+import { join as shellLine } from 'shlex';
+import type { LaunchRequest } from '../../provider.ts';
+import { billingFault } from '../account/billing.ts';
+import { transcriptsDir } from '../conversations.ts';
+import { type Flag, lastValue, readFlags } from '../flags.ts';
+import { intentFlags, modeFor, modelFor } from '../intent.ts';
+import { type Project, projectAt, projectFolder } from '../project.ts';
+import { type Layer, readLayers, rulePath, type Settings, winner } from '../settings.ts';
+import { hookSettings } from './hooks.ts';
+import { hooksFault } from './prepare.ts';
+
+/** Flags in the user's arguments that a launch spells afresh. */
+const REWRITTEN = ['--settings', '--session-id', '--fork-session'];
+
+/** The CLI's cap on a Stop hook's blocks in a row, 8 by default, also counts wakes. A night needs more of those. */
+const WAKES_IN_A_ROW = 100;
+
+/** The CLI heeds only its last --settings, so this holds the user's as well. */
+function launchSettings(request: LaunchRequest, project: Project, layers: Layer[], flags: Flag[]): Settings {
+  const { cli, hooksDir, intent } = request;
+  const own = layers.find(({ scope }) => scope === 'flag')?.settings ?? {};
+  const hooks = { ...own.hooks };
+  for (const [event, groups] of Object.entries(
+    hookSettings(hooksDir, Boolean(modelFor(intent, request.models)), request.prompt !== null),
+  )) {
+    hooks[event] = [...(hooks[event] ?? []), ...groups];
+  }
+  const hooksOff = winner(layers, 'disableAllHooks')?.settings.disableAllHooks;
+  const statusLine = hooksOff ? undefined : winner(layers, 'statusLine')?.settings.statusLine;
+  const settings: Settings = {
+    ...own,
+    hooks,
+    permissions: {
+      ...own.permissions,
+      allow: [...(own.permissions?.allow ?? []), `Edit(${rulePath(request.notesDir)}/**)`],
+    },
+    statusLine: {
+      ...statusLine,
+      type: 'command',
+      command: shellLine([join(hooksDir, 'status-line.sh'), ...(statusLine?.command ? [statusLine.command] : [])]),
+      // Nothing but this timer reports the quota that subagents use.
+      refreshInterval: 1,
+    },
+  };
+  if (hooksOff && !hooksFault(layers, flags)) settings.disableAllHooks = false;
+  if (modeFor(intent) === 'bypassPermissions') settings.skipDangerousModePermissionPrompt = true;
+  // The CLI asks before each write to its memory when the path goes through a link.
+  const projects = join(cli.home.dir, 'projects');
+  if (cli.home.dir !== cli.home.shared && !winner(layers, 'autoMemoryDirectory') && existsSync(projects)) {
+    settings.autoMemoryDirectory = join(realpathSync.native(projects), projectFolder(project.root), 'memory');
+  }
+  return settings;
+}
+
+/** --session-id and --fork-session each make a conversation, which only one launch may do. */
+function conversationFlags({ cli, cwd, conversation }: LaunchRequest, flags: Flag[]): string[] {
+  const id = lastValue(flags, '--session-id');
+  const naming = id && !existsSync(join(transcriptsDir(cli.home, cwd), `${id}.jsonl`)) ? ['--session-id', id] : [];
+  if (conversation === null) return naming;
+  const forking = lastValue(flags, '--fork-session') === conversation ? ['--fork-session', ...naming] : [];
+  return ['--resume', conversation, ...forking];
+}
+
+export async function launch(request: LaunchRequest): Promise<{ argv: string[]; env: Env }> {
+  const project = projectAt(request.cwd);
+  const { flags } = readFlags(request.args);
+  const { layers, faults } = readLayers(request.cli.home, project, flags);
+  // Settings can change after `prepare`. The CLI reports its own malformed files, but it never sees the user's flag.
+  const fault = billingFault(layers) ?? (layers.some(({ scope }) => scope === 'flag') ? undefined : faults.join(' '));
+  if (fault) throw new UserError(`Cannot start Claude Code: ${fault}`);
+
+  const file = join(request.dir, 'settings.json');
+  writeFileSync(file, JSON.stringify(launchSettings(request, project, layers, flags)), { mode: 0o600 });
+  // For a user with Stop hooks the cap is a guard against their loops, and stays.
+  const guarded = layers.some(({ settings }) => settings.hooks?.Stop?.length);
+  return {
+    argv: [
+      request.cli.binary,
+      ...flags.filter(({ name }) => !REWRITTEN.includes(name)).flatMap(({ words }) => words),
+      '--settings',
+      file,
+      ...intentFlags(request.intent, request.models),
+      ...conversationFlags(request, flags),
+      ...(request.prompt === null ? [] : ['--', request.prompt]),
+    ],
+    env: { ...(guarded ? {} : { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: `${WAKES_IN_A_ROW}` }), ...request.cli.env },
+  };
+}

@@ -1,0 +1,194 @@
+import type { IntentChange } from '@aiq/core/intent';
+import { mergeChanges } from '@aiq/core/intent';
+import type { Dialog, Signal } from '@aiq/core/signal';
+import * as v from 'valibot';
+import type { TurnFailed } from '../../failures.ts';
+import { failed } from '../../failures.ts';
+import type { Translator } from '../../provider.ts';
+import { effortChange, isNarrower, modeChange, modelChange } from '../intent.ts';
+import { maybe, parseAs } from '../json.ts';
+import { readingTracker } from '../readings.ts';
+import { isAdjustment, isAnswer, isInterruption, isVendorPrompt, limitOf, readEntry } from '../transcript.ts';
+import { START_ON_DEFAULT_MODEL } from './hooks.ts';
+
+const text = maybe(v.string());
+const Payload = v.object({
+  session_id: v.string(),
+  transcript_path: text,
+  agent_id: text,
+  permission_mode: text,
+  model: maybe(v.union([v.string(), v.object({ id: v.string() })])),
+  effort: maybe(v.object({ level: v.string() })),
+  source: text,
+  context_tokens: maybe(v.number()),
+  prompt: text,
+  tool_name: text,
+  tool_use_id: text,
+  background_tasks: maybe(v.array(v.object({ id: v.string(), type: text, status: text }))),
+  error: text,
+  error_details: text,
+  last_assistant_message: text,
+  reason: text,
+});
+type Payload = v.InferOutput<typeof Payload>;
+const ModeRecord = v.object({ type: v.literal('permission-mode'), permissionMode: v.string() });
+
+const READ_ONLY_TOOLS = new Set([
+  'AskUserQuestion',
+  'Glob',
+  'Grep',
+  'Read',
+  'TaskCreate',
+  'TaskGet',
+  'TaskList',
+  'TaskOutput',
+  'TaskStop',
+  'TaskUpdate',
+  'TodoWrite',
+  'ToolSearch',
+  'WebFetch',
+  'WebSearch',
+]);
+
+const UNREADABLE_HISTORY =
+  /\b400\b.*(signature|thinking.{0,20}block|redacted_thinking|tool_use.{0,40}tool_result|tool_use_id|tool use concurrency|encrypted_content)/is;
+
+function failureOf({ error = 'unknown', error_details = '', last_assistant_message = '' }: Payload): TurnFailed {
+  if (error === 'rate_limit') {
+    // Any other wording waits for the transcript, which is structured and names a model's own cap.
+    return /^You've hit your (5-hour|session|weekly) limit/.test(last_assistant_message)
+      ? { ...failed('limit', 'usage limit reached'), scope: 'all' }
+      : failed('throttle', 'rate limited');
+  }
+  if (error === 'authentication_failed' || error === 'oauth_org_not_allowed')
+    return failed('signed-out', 'login refused');
+  if (error === 'server_error' || error === 'overloaded') return failed('server', 'server or network error');
+  if (UNREADABLE_HISTORY.test(`${last_assistant_message} ${error_details}`))
+    return failed('history', 'history refused');
+  return failed('other', /^\w{1,40}$/.test(error) ? `${error.replaceAll('_', ' ')} error` : 'unknown error');
+}
+
+function dialogFor(tool = 'a tool'): Dialog {
+  if (tool === 'AskUserQuestion') return { kind: 'question', about: 'an answer to its question' };
+  if (tool === 'ExitPlanMode') return { kind: 'question', about: 'approval of its plan' };
+  return { kind: 'permission', about: `permission to use ${tool}` };
+}
+
+export function translator(): Translator {
+  const readings = readingTracker();
+  const seen: { mode?: string; model?: string; effort?: string } = {};
+  let startedAt = Number.NEGATIVE_INFINITY;
+  /** The transcript's last refusal. `told` holds until the daemon hears of another request. */
+  let limit: { signal: TurnFailed; at: number; told: boolean } | undefined;
+
+  /** The first model and effort are those of the launch's flags, whose spelling says more than a hook's. */
+  function intentSignals(payload: Partial<Payload>): Signal[] {
+    const mode = payload.permission_mode;
+    const model = typeof payload.model === 'object' ? payload.model.id : payload.model;
+    const effort = payload.effort?.level;
+    const changes: IntentChange[] = [];
+    if (mode && mode !== seen.mode) changes.push(modeChange(mode));
+    if (model && seen.model !== undefined && model !== seen.model) changes.push(modelChange(model));
+    if (effort && seen.effort !== undefined && effort !== seen.effort) changes.push(effortChange(effort));
+    Object.assign(seen, { mode: mode ?? seen.mode, model: model ?? seen.model, effort: effort ?? seen.effort });
+    return changes.length > 0 ? [{ type: 'intent', change: mergeChanges(changes) }] : [];
+  }
+
+  function request(agent: string | null, at: number): Signal {
+    // A daemon that lags reads a refusal in the transcript before the hook of the request that was refused.
+    if (agent === null && limit) limit = limit.at > at ? { ...limit, told: false } : undefined;
+    return { type: 'request', agent };
+  }
+
+  function answered(at: number): Signal {
+    readings.answered(at);
+    return { type: 'answered' };
+  }
+
+  function start(payload: Payload, at: number): Signal[] {
+    const { session_id: id, transcript_path: transcript, source, context_tokens: tokens } = payload;
+    if (source !== 'clear' && source !== 'compact') {
+      startedAt = at;
+      readings.started(at);
+    }
+    const signals: Signal[] = transcript ? [{ type: 'conversation', id, transcript }] : [];
+    if (tokens !== undefined || source === 'clear') signals.push({ type: 'context', tokens: tokens ?? 0 });
+    return signals;
+  }
+
+  function eventSignals(event: string, payload: Payload, at: number): Signal[] {
+    const agent = payload.agent_id ?? null;
+    switch (event) {
+      case START_ON_DEFAULT_MODEL:
+        // A status line can come first, and has then set the baseline.
+        seen.model = '';
+        return start(payload, at);
+      case 'SessionStart':
+        return start(payload, at);
+      case 'UserPromptSubmit': {
+        const { prompt = '' } = payload;
+        if (agent) return [request(agent, at)];
+        return [{ type: 'prompt', text: prompt, by: isVendorPrompt(prompt) ? 'vendor' : 'user' }, request(null, at)];
+      }
+      case 'PreToolUse': {
+        const { tool_use_id: id = '', tool_name = '' } = payload;
+        return [answered(at), { type: 'tool-start', id, agent, edits: !READ_ONLY_TOOLS.has(tool_name) }];
+      }
+      case 'PermissionRequest':
+        return [{ type: 'dialog', dialog: dialogFor(payload.tool_name) }];
+      case 'PostToolBatch':
+        return [{ type: 'tool-end', id: null, agent }, request(agent, at)];
+      case 'SubagentStart':
+        return agent ? [{ type: 'subagent-start', agent }, request(agent, at)] : [];
+      case 'SubagentStop':
+        return agent ? [{ type: 'subagent-end', agent }] : [];
+      case 'Stop': {
+        const subagents = payload.background_tasks
+          ?.filter(({ type, status }) => type === 'subagent' && status === 'running')
+          .map(({ id }) => id);
+        return agent ? [] : [answered(at), { type: 'turn-end', ...(subagents && { subagents }) }];
+      }
+      case 'StopFailure':
+        if (agent) return [{ type: 'subagent-end', agent }];
+        if (payload.error === 'rate_limit' && limit) return limit.told ? [] : [limit.signal];
+        return [failureOf(payload)];
+      case 'SessionEnd':
+        return payload.reason === 'prompt_input_exit' ? [{ type: 'quit' }] : [];
+      default:
+        return [];
+    }
+  }
+
+  return {
+    hook(event, raw, at) {
+      const payload = parseAs(Payload, raw);
+      if (!payload) return [];
+      if (event === 'status') {
+        const windows = readings.read(raw, at);
+        return [...intentSignals(payload), ...(windows.length > 0 ? [{ type: 'reading', windows } as const] : [])];
+      }
+      const signals = eventSignals(event, payload, at);
+      return payload.agent_id || signals.length === 0 ? signals : [...intentSignals(payload), ...signals];
+    },
+
+    transcript(record, now) {
+      const mode = parseAs(ModeRecord, record)?.permissionMode;
+      // No hook reports Shift+Tab at an idle prompt. This record does, on exit, but it has no date, so it only narrows.
+      if (mode) return seen.mode && isNarrower(mode, seen.mode) ? intentSignals({ permission_mode: mode }) : [];
+      const entry = readEntry(record);
+      const at = Date.parse(entry?.timestamp ?? '') || now;
+      // A fork copies old records, and /resume opens a transcript that is full of them.
+      if (!entry || at < startedAt) return [];
+      if (isInterruption(entry)) return [{ type: 'interrupted' }];
+      if (isAdjustment(entry)) return [{ type: 'adjusted' }];
+      const spent = limitOf(entry);
+      if (spent) {
+        limit = { signal: { ...failed('limit', 'usage limit reached'), ...spent }, at, told: true };
+        return [limit.signal];
+      }
+      if (!isAnswer(entry)) return [];
+      const tokens = Object.values(entry.message?.usage ?? {}).reduce((sum, count) => sum + count, 0);
+      return tokens > 0 ? [answered(at), { type: 'context', tokens }] : [answered(at)];
+    },
+  };
+}

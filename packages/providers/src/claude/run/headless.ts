@@ -1,0 +1,54 @@
+/** A milestone on `claude -p`. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote } from 'shlex';
+import type { Headless } from '../../headless.ts';
+import { billingFault } from '../account/billing.ts';
+import { intentFlags } from '../intent.ts';
+import { projectAt } from '../project.ts';
+import { readLayers } from '../settings.ts';
+import { headlessReader } from './headless-reader.ts';
+
+const ALLOW = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } });
+
+/** A hook that allows exactly these commands. Quotes inside a JSON string are escaped, so only the whole one matches. */
+function allowHook(commands: string[]) {
+  const patterns = commands.map((command) => `-e ${quote(`"command":${JSON.stringify(command)}`)}`);
+  const command = `if grep -F ${patterns.join(' ')} >/dev/null; then echo ${quote(ALLOW)}; fi`;
+  return { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] };
+}
+
+/**
+ * The settings that allow the check and no other command. The CLI judges each command of a compound line by itself.
+ * In Claude Code 2.1 no rule with a `*` matches just one command, even if it is escaped, so those get a hook.
+ */
+export function checkSettings(check: string) {
+  const parts = check.match(/(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[<>]&|&>|[^;&|\n])+/g) ?? [];
+  const commands = [...new Set([check, ...parts].map((command) => command.trim()).filter(Boolean))];
+  const starred = commands.filter((command) => command.includes('*'));
+  const allow = commands
+    .filter((command) => !starred.includes(command))
+    .map((command) => `Bash(${command.replace(/[\\()]/g, '\\$&')})`);
+  return { permissions: { allow }, ...(starred.length > 0 && { hooks: allowHook(starred) }) };
+}
+
+export const headless: Headless = {
+  async billing({ home }, cwd) {
+    const fault = billingFault(readLayers(home, projectAt(cwd), []).layers);
+    return fault?.replace(/\. Remove it\.$/, '') ?? null;
+  },
+
+  async prepare({ cli, dir, intent, models, check, prompt, schema, conversation }) {
+    const settings = join(dir, 'settings.json');
+    writeFileSync(settings, JSON.stringify(checkSettings(check ?? '')), { mode: 0o600 });
+    const argv = [
+      cli.binary,
+      ...['--print', '--verbose', '--output-format', 'stream-json'],
+      ...['--json-schema', JSON.stringify(schema)],
+      ...['--settings', settings],
+      ...intentFlags({ ...intent, permission: intent.permission ?? 'edits' }, models),
+      ...(conversation ? ['--resume', conversation] : []),
+    ];
+    return { argv, env: cli.env, stdin: prompt, reader: headlessReader() };
+  },
+};

@@ -1,0 +1,73 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Env } from '@aiq/os/env';
+import { envWhere, userHome } from '@aiq/os/env';
+import type { Home } from '../../cli.ts';
+import { linkEntries, type SharedEntries } from '../../overlay.ts';
+import type { Profile } from '../../provider.ts';
+import { codexEveryday } from '../run/everyday.ts';
+
+/** Codex's database records each conversation's path through the home that began it, so these links outlive a home. */
+export const CONVERSATION_DIRS = ['sessions', 'archived_sessions'];
+
+/** Without shared `thread-writer-locks`, two accounts could write one conversation at once. */
+const SHARED_DIRS = [
+  ...CONVERSATION_DIRS,
+  'thread-writer-locks',
+  'agents',
+  'hooks',
+  'plugins',
+  'prompts',
+  'rules',
+  'skills',
+];
+
+const SHARED_FILES = [
+  '.env',
+  'AGENTS.md',
+  'config.toml',
+  'history.jsonl',
+  'hooks.json',
+  'session_index.jsonl',
+  'session_index.jsonl.lock',
+  'version.json',
+];
+
+/** What Codex and its npm wrapper set for their children. */
+const INHERITED =
+  /^CODEX_(THREAD_ID|SESSION_ID|TOOL_CALL_ID|VERSION|CI|SANDBOX(_NETWORK_DISABLED)?|APPLY_PATCH_PRESERVE_LINE_ENDINGS|MANAGED_\w+)$/;
+
+/** Each takes the place of the home's login. OPENAI_API_KEY does not, and the user's own code may need it. */
+const BILLING = /^(CODEX_(API_KEY|ACCESS_TOKEN)|OPENAI_(IDENTITY_TOKEN_\w+|FEDERATION_RULE_ID))$/;
+
+const without = (env: Env, names: RegExp): Env => envWhere(env, (name) => !names.test(name));
+
+export function sharedEntries(home: Home): SharedEntries {
+  // Profiles, and instructions that the config names by a relative path, go by names of the user's choosing.
+  const named = existsSync(home.shared) ? readdirSync(home.shared).filter((name) => /\.(md|toml)$/.test(name)) : [];
+  return { dirs: SHARED_DIRS, files: [...new Set([...SHARED_FILES, ...named])] };
+}
+
+function outside({ CODEX_HOME: _home, ...env }: Env): Env {
+  return without(env, INHERITED);
+}
+
+export const codexProfile: Profile = {
+  name: 'codex',
+  label: 'Codex',
+  install: 'npm install -g @openai/codex',
+  ordinaryHome(env) {
+    const dir = resolve(env.CODEX_HOME || join(userHome(env), '.codex'));
+    return { dir, shared: dir, implicit: !env.CODEX_HOME };
+  },
+  outside,
+  environment(home, env) {
+    const aimed = without(outside(env), BILLING);
+    if (!home.implicit) aimed.CODEX_HOME = home.dir;
+    // The databases have version numbers in their names, so links to them would go stale.
+    if (home.dir !== home.shared) aimed.CODEX_SQLITE_HOME ||= home.shared;
+    return aimed;
+  },
+  linkHome: (home) => linkEntries(home, sharedEntries(home)),
+  everyday: codexEveryday,
+};

@@ -1,0 +1,112 @@
+/** An everyday launch: what the user asked for, and the command line that gives it to them on one account. */
+
+import type { Intent, Tier } from '@aiq/core/intent';
+import { type Need, plainNeed } from '@aiq/core/standing';
+import type { Env } from '@aiq/os/env';
+import { identify } from '@aiq/os/process-identity';
+import type { CommandLine } from '@aiq/os/supervise';
+import { cliFor, modelsFor, siblingHomes } from '@aiq/pool/clis';
+import { admit, type Claim, release } from '@aiq/pool/leases';
+import { leaseAccount, type Poll } from '@aiq/pool/placement';
+import type { Pool, PoolAccount } from '@aiq/pool/pool';
+import { habitsOf, rememberAccount } from '@aiq/pool/sticky';
+import { allowedAcross } from '@aiq/pool/workspace-rules';
+import type { Cli } from '@aiq/providers/cli';
+import { profileOf } from '@aiq/providers/profiles';
+import { workspaceOf } from '@aiq/workspace/locate';
+import { deeper } from './environment.ts';
+
+export interface EverydayLaunch {
+  providers: string[];
+  /** The id of the account that the user named. */
+  account: string | null;
+  /** Native arguments, or null for `aiq run auto`. */
+  args: string[] | null;
+  prompt: string | null;
+  intent: Intent;
+  /** The tier that will run, whether the intent or a native flag chose it. */
+  tier: Tier | null;
+  cwd: string;
+  poll: Poll;
+  /** Tells the user something, apart from the CLI's own output. */
+  say(message: string): void;
+}
+
+export function claimFor(kind: Claim['kind'], pid: number): Claim {
+  const process = identify(pid);
+  if (!process) throw new Error(`could not take a lease for process ${pid}, which has ended`);
+  return { owner: `run:${pid}`, kind, process };
+}
+
+export function needOf(
+  { config, env }: Pool,
+  { providers, args, cwd, tier }: EverydayLaunch,
+  unattended: boolean,
+): Need {
+  const folders = args ? providers.flatMap((provider) => profileOf(provider).everyday.folders(args)) : [];
+  return plainNeed(providers, { tier, unattended, allowed: allowedAcross(config, cwd, folders, env) });
+}
+
+export function commandOn(
+  pool: Pool,
+  account: PoolAccount,
+  { args, prompt, intent }: EverydayLaunch,
+  how: { env: Env; worker: boolean; again?: boolean },
+): { cli: Cli; command: CommandLine } {
+  const { env, worker, again } = how;
+  const cli = cliFor(pool, account, env);
+  const request = { args, prompt, intent, worker, again, models: modelsFor(pool, account) };
+  return { cli, command: profileOf(account.provider).everyday.command(cli, request) };
+}
+
+async function carryTrust(pool: Pool, account: PoolAccount, { cwd, say }: EverydayLaunch): Promise<void> {
+  const { provider, home } = account;
+  const siblings = siblingHomes(pool, account, pool.env);
+  // The worst that follows is that the CLI asks again.
+  await profileOf(provider)
+    .everyday.carryTrust?.(home, siblings, cwd)
+    .catch((error: Error) => say(`warning: could not carry this folder's trust over: ${error.message}`));
+}
+
+/** Picks the account of an interactive launch, and leases it for as long as the process `pid` lives. */
+export async function planInteractive(
+  pool: Pool,
+  launch: EverydayLaunch,
+  pid: number,
+): Promise<{ command: CommandLine; handOver(pid: number): void }> {
+  const { account: only, args, cwd, poll, say } = launch;
+  const env = deeper(pool.env, pool.config.selection.max_depth);
+  const workspace = workspaceOf(cwd);
+  const known = habitsOf(pool, workspace);
+  // `auto` is asked to choose afresh, so only a pin binds it.
+  const habits = launch.providers
+    .flatMap((provider) => [known[provider]?.pinned, args && known[provider]?.last])
+    .flatMap((id) => id || []);
+  const claim = claimFor('interactive', pid);
+  const account = await leaseAccount(pool, {
+    claim,
+    need: needOf(pool, launch, false),
+    only,
+    habits,
+    waitUntil: null,
+    poll,
+  });
+  const { cli, command } = commandOn(pool, account, launch, { env, worker: false });
+
+  const last = known[account.provider]?.last;
+  if (last !== account.id) {
+    await carryTrust(pool, account, launch);
+    if (!only && args) rememberAccount(pool, workspace, account.id);
+    if (!only && (last || !args)) say(`using ${account.id}${args ? ` in place of ${last}` : ''}.`);
+  }
+  const fault = await profileOf(account.provider).everyday.billingFault?.(cli, args ?? [], cwd);
+  if (fault) say(`warning: ${fault}`);
+
+  const handOver = (child: number) =>
+    pool.db.transaction(() => {
+      const process = identify(child);
+      release(pool, claim.owner);
+      if (process) admit(pool, { ...claim, process }, () => ({ account: account.id, result: null }));
+    });
+  return { command, handOver };
+}

@@ -1,0 +1,41 @@
+import { stripVTControlCharacters } from 'node:util';
+import { messageOf } from '@aiq/core/errors';
+import type { CheckResult } from '@aiq/core/session/protocol';
+import type { Env } from '@aiq/os/env';
+import type { Bounds } from '@aiq/os/run-to-end';
+import { runToEnd, withRealStreams } from '@aiq/os/run-to-end';
+
+/** A test runner's closing summary fits, and it costs the agent about a thousand tokens. */
+const OUTPUT_BYTES = 4096;
+/** Colour codes can outweigh the text several times, and are removed last so that none is cut in two. */
+const RAW_BYTES = 16 * OUTPUT_BYTES;
+
+function lastText(raw: Buffer): string {
+  const text = Buffer.from(stripVTControlCharacters(String(raw)).replaceAll('\0', ''));
+  // The cut may fall inside a character.
+  return String(text.subarray(-OUTPUT_BYTES)).replace(/^\uFFFD+/, '');
+}
+
+type CheckRequest = { command: string; env: Env } & Pick<Bounds, 'cwd' | 'timeoutMs' | 'signal'>;
+
+/** Runs a shell command, of which nothing outlives the check. Never rejects. */
+export async function runCheck({ command, env, ...bounds }: CheckRequest): Promise<CheckResult> {
+  const failed: CheckResult = { ok: false, exitCode: null, timedOut: false, output: '' };
+  if (bounds.signal.aborted) return failed;
+  if (command.includes('\0')) return { ...failed, output: 'could not start the check: it holds a NUL character' };
+  let raw = Buffer.alloc(0);
+  const keep = (chunk: Buffer) => {
+    raw = Buffer.concat([raw, chunk]).subarray(-RAW_BYTES);
+  };
+  try {
+    const { code, cut } = await runToEnd(withRealStreams(['/bin/sh', '-c', command], env, 'merged'), {
+      ...bounds,
+      input: '',
+      started: ({ stdout, stderr }) => [stdout, stderr].map((stream) => stream.on('data', keep)),
+    });
+    const exitCode = cut ? null : code;
+    return { ok: exitCode === 0, exitCode, timedOut: cut === 'time', output: lastText(raw) };
+  } catch (error) {
+    return { ...failed, output: `could not start the check: ${messageOf(error)}` };
+  }
+}

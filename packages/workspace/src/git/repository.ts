@@ -1,0 +1,83 @@
+import type { Env } from '@aiq/os/env';
+import { execa } from 'execa';
+
+export type GitOptions = { input?: Buffer | string; env?: Env };
+
+export type Repository = {
+  root: string;
+  indexFile: string;
+  /** Runs git at the root, at low priority and with no hooks, and gives its output. */
+  git(args: string[], options?: GitOptions): Promise<Buffer>;
+  /** The same, as text without the last newline. */
+  text(args: string[], options?: GitOptions): Promise<string>;
+};
+
+/** Room to hash gigabytes of new files on a busy machine; only a stuck filter or disk takes longer. */
+const TIMEOUT_MS = 10 * 60_000;
+/** What `nice` exits with when it cannot find the command. */
+const NOT_INSTALLED = 127;
+const NO_CHECKOUT = /not a git repository|must be run in a work tree|cannot change to/;
+
+const SETTINGS = [
+  'core.hooksPath=/dev/null',
+  // Empty and not "false", which git before 2.36 runs as a command.
+  'core.fsmonitor=',
+  // A split index would write shared index files into the repository, and expire the user's.
+  'core.splitIndex=false',
+  'core.safecrlf=false',
+  'core.quotePath=false',
+  'i18n.commitEncoding=UTF-8',
+  'i18n.logOutputEncoding=UTF-8',
+];
+
+/** The checkout around `workspace`, or null where there is none or git is not installed. */
+export async function openRepository(workspace: string, env: Env): Promise<Repository | null> {
+  const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('GIT_')));
+  const flags = SETTINGS.flatMap((setting) => ['-c', setting]);
+
+  async function attempt(folder: string, args: string[], options: GitOptions = {}) {
+    const result = await execa('nice', ['-n', '10', 'git', '-C', folder, ...flags, ...args], {
+      env: { ...inherited, LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...options.env },
+      extendEnv: false,
+      input: options.input ?? '',
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      timeout: TIMEOUT_MS,
+      reject: false,
+    });
+    const output = Buffer.from(result.stdout ?? []);
+    const reason = String(Buffer.from(result.stderr ?? [])).trim() || (result.timedOut ? 'timed out' : result.code);
+    const error = result.failed
+      ? new Error(`git ${args[0]} failed in ${folder}: ${reason ?? 'no reason given'}`)
+      : null;
+    return { output, error, exitCode: result.exitCode };
+  }
+  const chomp = (output: Buffer): string => String(output).replace(/\n$/, '');
+
+  const top = await attempt(workspace, ['rev-parse', '--show-toplevel']);
+  if (top.error) {
+    if (top.exitCode === NOT_INSTALLED || NO_CHECKOUT.test(top.error.message)) return null;
+    throw top.error;
+  }
+  const root = chomp(top.output);
+
+  async function git(args: string[], options?: GitOptions): Promise<Buffer> {
+    const { output, error } = await attempt(root, args, options);
+    if (error) throw error;
+    return output;
+  }
+  const text = async (args: string[], options?: GitOptions): Promise<string> => chomp(await git(args, options));
+
+  const [gitFolder, keys] = await Promise.all([
+    text(['rev-parse', '--absolute-git-dir']),
+    text(['config', '--list', '--name-only']),
+  ]);
+  // Since 2.54 hooks can also be declared in the config, where core.hooksPath does not reach them.
+  for (const [, hook] of keys.matchAll(/^(hook\..+)\.event$/gm)) flags.push('-c', `${hook}.enabled=false`);
+  return { root, indexFile: `${gitFolder}/index`, git, text };
+}
+
+/** Null on a branch that has no commit yet. */
+export async function headOf(repository: Repository): Promise<string | null> {
+  return (await repository.text(['rev-list', '--max-count=1', '--ignore-missing', 'HEAD', '--'])) || null;
+}
