@@ -13,7 +13,7 @@ deliver() {
   exit 2
 }
 
-# Each listener hangs a bell of its own and rings the last one, whose listener finds no message and leaves.
+# Each listener puts a FIFO of its own in place and writes to the previous one, whose listener finds no message and exits.
 # A FIFO opened for both reading and writing never blocks the open and never reads an end of file.
 mkfifo -m 600 "$dir/bell.$$" || exit 0
 exec 3<>"$dir/bell.$$" 4>/dev/null

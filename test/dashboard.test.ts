@@ -166,3 +166,15 @@ test('adds a task, and declines, approves, answers, pauses and cancels it', asyn
   expect(await state()).toBe('cancelled');
   expect(faults).toEqual([]);
 });
+
+test('a frozen daemon is not shown as live', async ({ w }) => {
+  const { page, see } = await signedIn(w);
+  const live = page.getByText('live', { exact: true });
+  await live.waitFor();
+  const { pid } = await w.json('daemon', 'status');
+  process.kill(pid, 'SIGSTOP');
+  await live.waitFor({ state: 'detached' });
+  await see('aiq daemon start');
+  process.kill(pid, 'SIGCONT');
+  await live.waitFor();
+});

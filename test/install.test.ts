@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { write } from '@aiq/rehearsal/files';
 import { execa } from 'execa';
 import { afterAll, expect } from 'vitest';
 import { ROOT } from './support/checkout.ts';
 import { jobFinishes, untilSteps } from './support/checks.ts';
+import { useAiq } from './support/released.ts';
 import { test } from './support/test.ts';
 
 /** Other versions of Node to install with, separated like PATH. On Node 20 an install compiles SQLite for minutes. */
@@ -30,8 +30,6 @@ async function install(node: string, spec: string, prefix: string): Promise<stri
   return join(prefix, 'bin/aiq');
 }
 
-const useAiq = (w, node, aiq) => write(join(w.root, 'bin/aiq'), `#!/bin/sh\nexec '${node}' '${aiq}' "$@"\n`, 0o755);
-
 async function servesDashboardAndShims(w): Promise<void> {
   await w.ok(['shim', 'install']);
   w.override = () => ({ text: 'From the pool.' });
@@ -53,7 +51,7 @@ test('a tarball installs, and a session and the shims go on through an upgrade',
   const prefix = join(scratch, 'from tarball');
   const aiq = await install(first, tarball, prefix);
   expect(existsSync(join(prefix, 'lib/node_modules/aiq/test'))).toBe(false);
-  useAiq(w, first, aiq);
+  useAiq(w, aiq, first);
   await w.addAccount('claude/a', { cost: 0.01 });
   await servesDashboardAndShims(w);
   w.job.steps = 100_000;
@@ -78,7 +76,7 @@ test('a git URL installs, and passes the rehearsal', SLOW, async ({ w }) => {
   await execa('git', ['init', '-q', '--bare', repository]);
   await git('add', '-A');
   await git('commit', '-qm', 'Everything');
-  useAiq(w, second, await install(second, `git+file://${repository}`, join(scratch, 'from-git')));
+  useAiq(w, await install(second, `git+file://${repository}`, join(scratch, 'from-git')), second);
   const { code, stdout, stderr } = await w.aiq(['rehearse']);
   expect(code, stdout + stderr).toBe(0);
   await w.addAccount('claude/a');

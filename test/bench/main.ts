@@ -1,6 +1,8 @@
 /** Usage: npm run bench -- [NAME...] [--runs N] [--ranges]     Prints a Markdown table. Linux only. */
+
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
+import { backlog } from './backlog.ts';
 import type { Benchmark } from './benchmark.ts';
 import { commands, history } from './commands.ts';
 import { crowd } from './crowd.ts';
@@ -23,6 +25,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   transcript,
   history,
   queue,
+  backlog,
   dashboard,
 };
 

@@ -23,7 +23,7 @@ const launchOf = (old: Json, workingSince: number | null): Json => ({
   pane: pick(old, 'dialog lookedAt seen commandSeenAt'),
 });
 
-export const sessionOf = (old: Json): Json => ({
+const sessionOf = (old: Json): Json => ({
   ...pick(old, 'id workspace createdAt episode outcome endedAt'),
   settings: pick(old, 'providers ordered intent until stopAt'),
   counters: pick(old, 'serial launches restorePoints'),

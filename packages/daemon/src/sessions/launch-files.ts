@@ -7,7 +7,7 @@ import { isHeldBack, isIdle, turnIs } from '@aiq/core/session/launch';
 import { mailOf } from '@aiq/core/session/mailbox';
 import type { Session } from '@aiq/core/session/state';
 import type { Env } from '@aiq/os/env';
-import { ring } from '@aiq/providers/bell';
+import { signalFifo } from '@aiq/os/fifo';
 import { longSupportOf } from '@aiq/providers/registry';
 import { quote } from 'shlex';
 
@@ -48,7 +48,7 @@ export function syncLaunchDir(dir: string, session: Session, launch: Launch): vo
   setFlag(dir, 'quiet', turnIs(launch, 'held') || longIdle);
   postMail(dir, session, launch);
   if (held || !setFlag(dir, 'hold', false)) return;
-  for (const name of readdirSync(dir)) if (name.startsWith('held.')) ring(join(dir, name));
+  for (const name of readdirSync(dir)) if (name.startsWith('held.')) signalFifo(join(dir, name));
 }
 
 /** Where a launch's script leaves its pid. The script runs only if it can create this file, so it never runs twice. */

@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, mkdtempSync, readdirSync, rmSync, utimesSync, w
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ring } from '@aiq/providers/bell';
+import { signalFifo } from '@aiq/os/fifo';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { createLaunchDir } from './launch-files.ts';
@@ -124,7 +124,7 @@ test('a gate waits until its payload is taken in and the hold is lifted, and the
   expect(open).toBe(false);
   writeFileSync(join(launch.dir, 'mail/2.main'), 'go on');
   rmSync(join(launch.dir, 'hold'));
-  for (const name of readdirSync(launch.dir)) if (name.startsWith('held.')) ring(join(launch.dir, name));
+  for (const name of readdirSync(launch.dir)) if (name.startsWith('held.')) signalFifo(join(launch.dir, name));
   expect(await hook).toBe('go on\n');
   expect(launch.read().texts).toEqual(['2.main']);
 });

@@ -1,8 +1,8 @@
 import { existsSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { signalFifo } from '@aiq/os/fifo';
 import writeFileAtomic from 'write-file-atomic';
-import { ring } from '../../bell.ts';
 
 /** A listener takes a message in milliseconds, but a CLI that has just started may not have run it yet. */
 const TAKE_MS = 2000;
@@ -21,7 +21,7 @@ export async function wake(dir: string, text: string, takeMs = TAKE_MS): Promise
   // An earlier message goes first.
   while (existsSync(message)) if (!(await taken(message, deadline))) throw failure;
   writeFileAtomic.sync(message, text, { mode: 0o600, fsync: false });
-  ring(join(dir, 'bell'));
+  signalFifo(join(dir, 'bell'));
   if (await taken(message, deadline)) return;
   try {
     unlinkSync(message);

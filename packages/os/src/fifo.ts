@@ -4,10 +4,10 @@ import { closeSync, constants, openSync, writeSync } from 'node:fs';
 const NO_LISTENER = ['ENOENT', 'ENXIO', 'EPIPE'];
 
 /** Wakes the hook script that waits on this FIFO, if there is one. */
-export function ring(bell: string): void {
+export function signalFifo(fifo: string): void {
   let file: number | undefined;
   try {
-    file = openSync(bell, constants.O_WRONLY | constants.O_NONBLOCK);
+    file = openSync(fifo, constants.O_WRONLY | constants.O_NONBLOCK);
     writeSync(file, '\n');
   } catch (error) {
     if (!NO_LISTENER.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
