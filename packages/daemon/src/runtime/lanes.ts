@@ -1,5 +1,3 @@
-export type Lanes = ReturnType<typeof createLanes>;
-
 /** Jobs in one lane run one after the other, whether or not they fail. */
 export function createLanes() {
   const lanes = new Map<string, Promise<unknown>>();
