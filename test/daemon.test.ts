@@ -49,6 +49,17 @@ test('the sockets, the lock and the hooks come back after a clean-up, and a sess
   expect([isRunning(agent.pid), (await w.json('daemon', 'status')).pid]).toEqual([false, pid]);
 });
 
+test('a daemon that has lost its lock to another gives way', async ({ w }) => {
+  await w.ok(['daemon', 'start']);
+  const { pid } = await w.json('daemon', 'status');
+  process.kill(pid, 'SIGSTOP');
+  for (const name of ['daemon.sock', 'daemon.lock', 'daemon.pid']) rmSync(join(w.data, name));
+  await w.ok(['daemon', 'start']);
+  process.kill(pid, 'SIGCONT');
+  await w.until('its exit', () => !isRunning(pid));
+  expect(await w.json('daemon', 'status')).toMatchObject({ running: true });
+});
+
 test('a frozen daemon is named by every command, and a restart replaces it', async ({ w }) => {
   const [agent] = await fakeSessions(w, 1);
   const { pid } = await w.json('daemon', 'status');
@@ -79,9 +90,7 @@ test("a session's proxy leaves the daemon's polls when the session does", async 
   await w.startLong('claude/a', [], { env: { MY_PROXY: 'first' } });
   await pollsThrough('first');
   await w.ok(['long', 'stop', '.']);
-  await w.startLong('claude/a');
   await pollsThrough('none');
-  await w.ok(['long', 'stop', '.']);
   await w.startLong('claude/a', [], { env: { MY_PROXY: 'second' } });
   await pollsThrough('second');
   await w.ok(['long', 'stop', '.']);

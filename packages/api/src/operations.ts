@@ -65,7 +65,7 @@ export const INPUTS = {
   'long.drain': byId,
   'long.say': v.object({ id, text: message }),
   /** Returns once the agent is gone and the workspace is free. */
-  'long.stop': byId,
+  'long.stop': v.object({ id, env }),
 
   'queue.add': v.object({
     goal: words('a goal', LARGEST_TASK, '1 MB'),

@@ -68,8 +68,9 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
 
   // A daemon whose data folder was removed has nothing left to look after, and must not bring the folder back.
   events.on('pulse', () => existsSync(paths.data) || process.exit(1));
-  keepInPlace(services, paths.lock, () => {
-    lock?.release();
+  events.on('pulse', () => {
+    if (!lock?.isLost()) return;
+    lock.release();
     lock = takeLock(paths.lock, 0) ?? process.exit(1);
   });
   keepInPlace(services, paths.pid, writePid);

@@ -26,12 +26,14 @@ const DRAIN_MS = 300;
 /**
  * Becomes "$@", with a file and real pipes as its streams. Node's are sockets, on which a script's `cat /dev/stdin` and
  * `>/dev/stderr` fail. The copiers outlast a SIGTERM, so that no last word is lost. With `$0` at 1, both streams are one.
+ * The TMPDIR of a saved environment may be gone by night.
  */
 const REAL_STREAMS = `
-dir=$(command -p mktemp -d) && command -p mkfifo "$dir/1" "$dir/2" && command -p cat >"$dir/0" || exit
-(trap '' TERM; command -p cat "$dir/1" & [ "$0" = 1 ] || command -p cat "$dir/2" >&2 &)
-exec <"$dir/0" >"$dir/1" 2>"$dir/$0"
-command -p rm -r "$dir"
+aiq_dir=$(command -p mktemp -d 2>/dev/null || command -p mktemp -d /tmp/aiq.XXXXXX) &&
+  command -p mkfifo "$aiq_dir/1" "$aiq_dir/2" && command -p cat >"$aiq_dir/0" || exit
+(trap '' TERM; command -p cat "$aiq_dir/1" & [ "$0" = 1 ] || command -p cat "$aiq_dir/2" >&2 &)
+exec <"$aiq_dir/0" >"$aiq_dir/1" 2>"$aiq_dir/$0"
+command -p rm -r "$aiq_dir"
 exec "$@"
 `;
 

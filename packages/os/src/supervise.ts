@@ -41,9 +41,12 @@ export interface Supervised {
   release(): void;
 }
 
-/** Its input closes when aiq dies, even by SIGKILL. It then ends the process group `$0`, within 5 s, and runs "$@". */
+/**
+ * Its input closes when aiq dies, even by SIGKILL. It then ends the process group `$0`, within 5 s, and runs "$@".
+ * A CLI that was stopped short of paid usage is not continued, since it would send its next request.
+ */
 const WATCHDOG = `read -r _
-kill -s TERM -- "-$0" && kill -s CONT -- "-$0"
+kill -s TERM -- "-$0"
 tries=0
 while kill -s 0 -- "-$0" && [ $((tries += 1)) -le 50 ]; do command -p sleep 0.1; done
 kill -s KILL -- "-$0"
@@ -82,6 +85,8 @@ export function supervise({ file, args, env }: CommandLine, how: Supervision): S
       try {
         await (await import('./end-processes.ts')).endFamily(family, grace);
       } finally {
+        // Without a token, only the group knows an orphan.
+        signalGroup('SIGTERM');
         signalGroup('SIGCONT');
       }
     },

@@ -1,17 +1,20 @@
+import { statOf } from '@aiq/os/files';
 import type { ProcessId } from '@aiq/os/process-identity';
 import { commandOf, identify } from '@aiq/os/process-identity';
 import { readRange } from '@aiq/os/tail';
 import Database from 'better-sqlite3';
 import type { Paths } from './paths.ts';
 
-export type Lock = { release(): void };
+/** It is lost once its file has been removed, since another process can then lock a new one. */
+export type Lock = { release(): void; isLost(): boolean };
 
 /** Takes a lock that the system frees when this process dies, however it dies. Returns null if another process has it. */
 export function takeLock(file: string, waitMs: number): Lock | null {
   const database = new Database(file, { timeout: waitMs });
   try {
     database.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-    return { release: () => database.close() };
+    const inode = statOf(file)?.ino;
+    return { release: () => database.close(), isLost: () => statOf(file)?.ino !== inode };
   } catch (error) {
     database.close();
     if ((error as { code?: string }).code === 'SQLITE_BUSY') return null;

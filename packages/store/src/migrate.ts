@@ -2,8 +2,9 @@
 
 import { UserError } from '@aiq/core/errors';
 import { SECOND } from '@aiq/core/time';
-import type { ProcessId } from '@aiq/os/process-identity';
-import { sendSignal } from '@aiq/os/process-identity';
+import type { Env } from '@aiq/os/env';
+import { envWhere } from '@aiq/os/env';
+import { LAUNCH_VARIABLE, sendSignal } from '@aiq/os/process-identity';
 import type Database from 'better-sqlite3';
 import { writeLauncher } from './launcher.ts';
 import { daemonProcess, takeLock } from './lock.ts';
@@ -17,11 +18,24 @@ const STOP_MS = 20 * SECOND;
 const LOOK_MS = 50;
 
 /**
+ * Starts the daemon should this process die before the returned function is called. A command that runs inside a
+ * milestone is ended with it when the old daemon stops, so the helper is an orphan, and carries no launch's token.
+ */
+function insureRestart({ launcher }: Paths): () => void {
+  const script = 'exec 3<&0; (read -r _ <&3 || exec "$0" daemon start) &';
+  const env = envWhere(process.env as Env, (name) => name !== LAUNCH_VARIABLE);
+  const { stdin } = process
+    .getBuiltinModule('node:child_process')
+    .spawn('/bin/sh', ['-c', script, launcher], { env, detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
+  return () => void stdin.on('error', () => {}).end('\n');
+}
+
+/**
  * Runs `work` while no daemon does, unless another process makes it needless meanwhile. A daemon of the earlier version
  * would go on writing the old format, so it is stopped and replaced. Its agents keep running.
  */
 function withoutDaemon(paths: Paths, isNeeded: () => boolean, work: () => void): void {
-  let stopped: ProcessId | null = null;
+  let dismissHelper: (() => void) | undefined;
   for (const since = Date.now(); isNeeded(); ) {
     const lock = takeLock(paths.lock, LOOK_MS);
     if (lock) {
@@ -37,15 +51,16 @@ function withoutDaemon(paths: Paths, isNeeded: () => boolean, work: () => void):
     const running = daemonProcess(paths);
     // A daemon of this version writes its pid only once the database is up to date.
     if (!running || !isNeeded()) continue;
-    if (!stopped) {
+    if (!dismissHelper) {
       // A hook that finds the daemon gone must start this version.
       writeLauncher(paths);
+      dismissHelper = insureRestart(paths);
       sendSignal(running.pid, 'SIGTERM');
-      stopped = running;
     } else if (Date.now() - since > STOP_MS) sendSignal(running.pid, 'SIGKILL');
   }
-  if (stopped)
-    process.getBuiltinModule('node:child_process').spawnSync(paths.launcher, ['daemon', 'start'], { stdio: 'ignore' });
+  if (!dismissHelper) return;
+  process.getBuiltinModule('node:child_process').spawnSync(paths.launcher, ['daemon', 'start'], { stdio: 'ignore' });
+  dismissHelper();
 }
 
 export function migrate(database: Database.Database, paths: Paths, migrations: Migration[]): void {

@@ -63,3 +63,9 @@ test('the check dies with a daemon that is killed', async () => {
   daemon.kill();
   await gone(box.read('pid'));
 });
+
+test('a check runs where its TMPDIR is gone, and one that dies of a signal says so', async () => {
+  const gone = { env: { ...env, TMPDIR: '/no/such/folder', dir: 'mine' } };
+  expect(await check('echo $dir', gone)).toMatchObject({ ok: true, output: 'mine\n' });
+  expect(await check('kill -SEGV $$')).toMatchObject({ ok: false, output: expect.stringContaining('SIGSEGV') });
+});

@@ -28,12 +28,13 @@ export async function runCheck({ command, env, ...bounds }: CheckRequest): Promi
     raw = Buffer.concat([raw, chunk]).subarray(-RAW_BYTES);
   };
   try {
-    const { code, cut } = await runToEnd(withRealStreams(['/bin/sh', '-c', command], env, 'merged'), {
+    const { code, signal, cut } = await runToEnd(withRealStreams(['/bin/sh', '-c', command], env, 'merged'), {
       ...bounds,
       input: '',
       started: ({ stdout, stderr }) => [stdout, stderr].map((stream) => stream.on('data', keep)),
     });
     const exitCode = cut ? null : code;
+    if (signal && !cut) keep(Buffer.from(`\nThe check was ended by ${signal}.\n`));
     return { ok: exitCode === 0, exitCode, timedOut: cut === 'time', output: lastText(raw) };
   } catch (error) {
     return { ...failed, output: `could not start the check: ${messageOf(error)}` };

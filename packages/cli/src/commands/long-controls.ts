@@ -4,7 +4,7 @@ import { isInTurn } from '@aiq/core/session/launch';
 import { resolveSession } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { attachTo } from '../attach.ts';
-import { open } from '../context.ts';
+import { env, open } from '../context.ts';
 import { print } from '../output.ts';
 
 async function reach(target: string) {
@@ -29,7 +29,7 @@ export async function drain(target: string): Promise<void> {
 
 export async function stop(target: string): Promise<void> {
   const { pool, id } = await reach(target);
-  await call(pool.paths, 'long.stop', { id });
+  await call(pool.paths, 'long.stop', { id, env });
   print(`Session ${id} has stopped. \`aiq long report ${id}\` sums it up.`);
 }
 

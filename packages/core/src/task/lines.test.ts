@@ -30,9 +30,9 @@ function queue(starts, slots) {
       },
       rules: { cap: slots, weeklyReservePct: 0, unread: {} },
       accounts: [{ ...account('north1', 0, { leases }), fingerprint: '' }],
-      vetted: { north1: { at: NOW, billing: null, fault: null } },
+      vetted: { north1: { at: NOW, billing: workspace.startsWith('/keyed') ? 'a key' : null, fault: null } },
       occupant: runs.find((other) => other.id !== id && other.workspace === workspace)?.id ?? null,
-      workspaceExists: workspace !== '/gone',
+      workspaceExists: !workspace.startsWith('/gone'),
     };
     const stepped = stepTask(tasks.get(id), event, view(world));
     tasks.set(id, stepped.task);
@@ -53,6 +53,28 @@ test.each([
   pass();
   expect(pass().length).toBeLessThanOrEqual(FRONT + 2);
   expect(taskStatus(all().at(-1), NOW)).toEqual({ state: 'queued', reason: expect.stringMatching(/behind earlier/) });
+});
+
+test.each(['/keyed', '/gone'])(
+  'tasks with trouble of their own, as in %s, starve no other and cost no time',
+  (name) => {
+    const troubled = Array.from({ length: 100 }, (_, n) => ({ workspace: name + n }));
+    const { pass, all } = queue([...troubled, { workspace: '/w' }], 2);
+    pass();
+    expect(all().at(-1).run).not.toBeNull();
+    const passes = Array.from({ length: 10 }, pass);
+    expect(Math.max(...passes.map(({ length }) => length))).toBe(FRONT + 1);
+    expect(new Set(passes.flat()).size, 'each gets its turn').toBe(101);
+  },
+);
+
+test('an approval holds behind any number of tasks', () => {
+  const urgent = Array.from({ length: 30 }, (_, n) => ({ workspace: `/w${n}`, priority: 5 }));
+  const { pass, all, send } = queue([{ workspace: '/keyed' }, ...urgent], 1);
+  send('0', { type: 'tick' });
+  send('0', { type: 'approve', run: 1 });
+  pass();
+  expect(all()[0].proposal).toMatchObject({ approved: true });
 });
 
 test('whatever the queue holds, tasks start in the order of a pass over all of them', () => {

@@ -34,12 +34,15 @@ function remove(lines: Map<string, Place[]>, key: string, place: Place): void {
   if (line.length === 0) lines.delete(key);
 }
 
-/** What a task's wait has in common with others of its kind, so that each cause counts once. Null for its own trouble. */
-function sharedCause({ id, workspace, proposal, wait }: Task, effects: TaskEffect[]): string | null {
-  // A workspace's own settings can be what makes a run metered.
-  if (proposal) return proposal.cost === 'metered' ? workspace : id;
-  return wait?.shared || effects.some(({ type }) => type === 'vet') ? id : null;
-}
+/** It waits for the user to mend or approve something that may be its workspace's alone, and so holds up no line. */
+const standsAside = ({ run, proposal, wait }: Task): boolean =>
+  !run && (proposal ? proposal.cost === 'metered' && !proposal.approved : wait?.kind === 'barred' && !wait.shared);
+
+const vets = (effects: TaskEffect[]): boolean => effects.some(({ type }) => type === 'vet');
+
+/** Whether the next task of its kind would get the same answer. */
+const speaksForLine = (task: Task, effects: TaskEffect[]): boolean =>
+  !standsAside(task) && (task.proposal !== null || task.wait?.shared === true || vets(effects));
 
 /** Shows later tasks the workspace and the worker slot of a task that is being vetted, and so about to start, as taken. */
 function createReservations() {
@@ -72,6 +75,10 @@ export function createLines(kindOf: (task: Task) => string) {
   /** Holds the front of each line of `byWorkspace`. */
   const byKind = new Map<string, Place[]>();
   const running = new Set<string>();
+  /** An approval is never kept waiting behind tasks that have none. */
+  const approved = new Set<string>();
+  /** These take turns, a few in each pass. */
+  const aside = new Set<string>();
   /** The tasks that have not been told that they wait behind others. */
   let inFront = new Set<string>();
 
@@ -101,34 +108,45 @@ export function createLines(kindOf: (task: Task) => string) {
     update(task: Task): void {
       const place = places.get(task.id);
       const wantsTurn = task.run !== null || !(task.end || task.paused || task.halt);
+      const inLine = wantsTurn && !standsAside(task);
       running[task.run ? 'add' : 'delete'](task.id);
-      if (wantsTurn && !place) join(task);
-      else if (!wantsTurn && place) leave(place);
+      approved[wantsTurn && task.proposal?.approved ? 'add' : 'delete'](task.id);
+      aside[wantsTurn && !inLine ? 'add' : 'delete'](task.id);
+      if (inLine && !place) join(task);
+      else if (!inLine && place) leave(place);
     },
 
     /** Ticks the tasks that run, then those in front in queue order. Returns them as they are afterwards. */
     pass(send: Send): Task[] {
       const { reserve, viewFrom } = createReservations();
       const ticked = new Map([...running].map((id) => [id, send(id, { type: 'tick' })?.task]));
-      const cursors = [...byKind.values()].map((line) => ({ line, at: 0, causes: new Set<string>() }));
+      const cursors = [...byKind.values()].map((line) => ({ line, at: 0, answers: 0 }));
       for (;;) {
         const heads = cursors.flatMap((cursor) => {
-          const place = cursor.causes.size < FRONT && cursor.line[cursor.at];
+          const place = cursor.answers < FRONT && cursor.line[cursor.at];
           return place ? [{ cursor, place }] : [];
         });
         const [next] = heads.sort((a, b) => queueOrder(a.place, b.place));
         if (!next) break;
-        next.cursor.at++;
-        if (ticked.has(next.place.id)) continue;
-        const { task, effects = [] } = send(next.place.id, { type: 'tick' }, viewFrom(next.place.workspace)) ?? {};
-        ticked.set(next.place.id, task);
-        if (!task) continue;
-        for (const effect of effects) if (effect.type === 'vet') reserve(task, effect.holds);
-        const cause = sharedCause(task, effects);
-        if (cause) next.cursor.causes.add(cause);
+        const { cursor, place } = next;
+        if (!ticked.has(place.id)) {
+          const { task, effects = [] } = send(place.id, { type: 'tick' }, viewFrom(place.workspace)) ?? {};
+          ticked.set(place.id, task);
+          for (const effect of effects) if (task && effect.type === 'vet') reserve(task, effect.holds);
+          if (task && speaksForLine(task, effects)) cursor.answers++;
+        }
+        // A task that has stepped aside has left the line.
+        if (cursor.line[cursor.at] === place) cursor.at++;
+      }
+      const [...others] = approved;
+      for (const id of aside) if (others.push(id) >= approved.size + FRONT) break;
+      for (const id of others.filter((other) => !ticked.has(other))) {
+        const { task, effects = [] } = send(id, { type: 'tick' }) ?? {};
+        ticked.set(id, task);
+        if (!vets(effects) && aside.delete(id)) aside.add(id);
       }
       for (const id of inFront) if (!ticked.has(id)) send(id, { type: 'behind' });
-      inFront = new Set(ticked.keys());
+      inFront = new Set([...ticked.keys()].filter((id) => !aside.has(id)));
       return [...ticked.values()].filter((task) => task !== undefined);
     },
   };

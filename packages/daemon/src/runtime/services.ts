@@ -19,6 +19,7 @@ export interface Services {
   userEnv: Env;
   /** Tells `userEnv` of the newest open session's environment, or that there is no session. */
   followUser(env: Env | undefined): void;
+  followCommand(env: Env): void;
   /** The machine is kept awake while any part wants it so. */
   wantAwake(part: string, wanted: boolean): void;
 }
@@ -26,12 +27,12 @@ export interface Services {
 export function createServices(pool: Pool, log: Log): Services {
   const events = new DaemonEvents(log);
   events.on('accounts', () => events.emit('change'));
-  const { userEnv, followUser } = createUserEnv(pool);
-  const awake = keepAwake(userEnv);
+  const user = createUserEnv(pool);
+  const awake = keepAwake(user.userEnv);
   const wakeful = new Set<string>();
   const wantAwake = (part: string, wanted: boolean) => {
     wakeful[wanted ? 'add' : 'delete'](part);
     awake.set(wakeful.size > 0);
   };
-  return { pool, log, events, retries: createRetries(events, log), userEnv, followUser, wantAwake };
+  return { pool, log, events, retries: createRetries(events, log), ...user, wantAwake };
 }

@@ -25,5 +25,10 @@ export function createUserEnv({ paths, env }: Pool) {
     Object.assign(userEnv, desktop, network);
   }
 
-  return { userEnv, followUser };
+  /** The session that the user stops may be the one that started the daemon, so their command's network takes over. */
+  function followCommand(command: Env): void {
+    if (!env.AIQ_SERVICE) ownNetwork = networkOf(command);
+  }
+
+  return { userEnv, followUser, followCommand };
 }

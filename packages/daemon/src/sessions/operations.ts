@@ -7,7 +7,7 @@ import type { Live } from './live.ts';
 import { openSession } from './open-session.ts';
 import type { Supervisor } from './supervisor.ts';
 
-export function sessionHandlers({ pool, events }: Services, sessions: Supervisor): Handlers<'long'> {
+export function sessionHandlers({ pool, events, followCommand }: Services, sessions: Supervisor): Handlers<'long'> {
   const { engine, panes, paneSettled } = sessions;
 
   function reach(id: string): Live {
@@ -40,7 +40,8 @@ export function sessionHandlers({ pool, events }: Services, sessions: Supervisor
       engine.dispatch(live, { type: 'say', text });
     },
 
-    async 'long.stop'({ id }) {
+    async 'long.stop'({ id, env }) {
+      if (env) followCommand(env);
       const live = sessions.get(id);
       if (!live && !sessionById(pool.db, id)) throw new UserError(`There is no session "${id}".`);
       if (live) engine.dispatch(live, { type: 'stop' });
