@@ -3,8 +3,19 @@
 #   mail  The vendor shows this hook's output to the agent, so it prints a message that the daemon left, if any.
 #   gate  A model request follows this hook, so it waits for as long as the daemon holds requests back.
 . "${0%/*}/common.sh"
-[ -e "$dir/events" ] || exec cat >/dev/null
 options=" $* "
+
+# With its folder gone nothing can judge a request, so the request waits until the daemon ends the launch.
+require_folder() {
+  until [ -e "$dir/events" ]; do
+    case $options in *' gate '*) ;; *) exec cat >/dev/null ;; esac
+    [ -n "$AIQ_LAUNCH" ] && kill -0 "$PPID" 2>/dev/null || exec cat >/dev/null
+    revive
+    sleep 1
+  done
+}
+
+require_folder
 spool
 # The daemon removes a payload once it has read it.
 command exec 4<"$dir/$payload"
@@ -67,6 +78,7 @@ case $options in *' gate '*)
     await_release
     [ "$claimed" != - ] || ! claim || announce released - "$claimed"
   fi
+  require_folder
   ;;
 esac
 [ "$claimed" = - ] || printf '%s\n' "$reply"

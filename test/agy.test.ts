@@ -90,15 +90,14 @@ test('a probe spends nothing, and reports what could be paid for', async ({ w })
 
   const cli = install(w, { version: '1.10.0' });
   expect(await agy.probe(cli)).toMatchObject({ login: 'ok', canBill: false });
-  expect(await agy.headless.billing(cli, w.workspace)).toBeNull();
+  expect((await agy.billing(cli, [], w.workspace)).paid).toBeUndefined();
   configure(w, { useG1Credits: true });
   expect(await agy.probe(cli)).toMatchObject({ login: 'ok', canBill: true });
-  expect(await agy.headless.billing(cli, w.workspace)).toContain('useG1Credits');
+  expect((await agy.billing(cli, [], w.workspace)).paid).toContain('useG1Credits');
   configure(w, { modelProvider: 'gemini' });
-  expect(await agy.probe(cli)).toMatchObject({ login: 'ok', windows: [] });
-  expect(await agy.headless.billing(cli, w.workspace)).toContain('API key');
+  expect(await agy.probe(cli)).toMatchObject({ login: 'ok', untold: true });
   configure(w, 'broken');
-  expect(await agy.headless.billing(cli, w.workspace)).toContain('not a JSON object');
+  await expect(agy.billing(cli, [], w.workspace)).rejects.toThrow('not a JSON object');
 });
 
 test('a milestone runs in the sandbox, and counts only if its turn ended well', async ({ w }) => {

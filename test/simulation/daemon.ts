@@ -3,7 +3,8 @@
 import { TRAITS } from '@aiq/core/fixtures/accounts';
 import { describeStep } from '@aiq/core/fixtures/trace';
 import { continueMessage, wrapUpMessage } from '@aiq/core/messages';
-import { isHeldBack, turnIs } from '@aiq/core/session/launch';
+import { withUnread } from '@aiq/core/quota';
+import { isHeldBack } from '@aiq/core/session/launch';
 import { mailOf } from '@aiq/core/session/mailbox';
 import type { Action, Brief, SessionEvent } from '@aiq/core/session/protocol';
 import { step } from '@aiq/core/session/step';
@@ -59,6 +60,9 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
         note(stage, effect.account, 'stopped by the guard');
         const bench = { since: now, until: effect.until, scope: effect.scope, strikes: 0 };
         for (const seat of seats) if (seat.known.id === effect.account) putOnBench(seat, bench);
+      } else if (effect.type === 'unread') {
+        for (const known of accounts)
+          if (known.id === effect.account) known.windows = withUnread(known.windows, effect.pct);
       } else {
         run.outbox.push(effect);
         later(random.int(1, 50), () => act(run, effect, false));
@@ -72,7 +76,7 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
         guard: launch.meter.guarded,
         mail: mailOf(session, launch),
       });
-    if (before.launch && launch && turnIs(before.launch, 'held') && !turnIs(launch, 'held')) agentOf(run)?.release();
+    if (launch?.meter.atGate.length === 0 && agentOf(run)?.spool.length === 0) agentOf(run)?.release();
     checkStep(stage, run, effects, seats);
     setAlarm(run);
   }
@@ -97,7 +101,6 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
     const signals = agent.spool.splice(0);
     const informed = signals.filter((heard) => inform(seat, heard)).length > 0;
     dispatch(run, { type: 'heard', token: agent.token, signals });
-    agent.release();
     if (informed) accountsChanged(seat, run);
   }
 
@@ -203,6 +206,13 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
     } else if (action.type === 'look') {
       drain(run);
       finish(agent?.alive ? { type: 'looked', token: action.token, sight: agent.sight() } : undefined);
+    } else if (action.type === 'poll') {
+      later(random.int(300, 3 * SECOND), () => {
+        const seat = seats.find(({ truth }) => truth.id === launch?.account);
+        if (seat) poll(stage, seat);
+        finish();
+        accountsChanged(seat ?? null);
+      });
     } else if (action.type === 'check') {
       const result = { ok: job.units <= 0, exitCode: job.units <= 0 ? 0 : 1, timedOut: false, output: '' };
       const tree = String(job.units);
@@ -221,6 +231,7 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
     dispatch,
     catchUp,
     pollAll,
+    accountsChanged: (seat: Seat): void => void (up && accountsChanged(seat)),
     crash(downMs: number): void {
       up = false;
       life++;

@@ -72,7 +72,8 @@ function checkWait({ now }: Stage, { job, state, allowed }: Run, seats: Seat[]):
     const lapses = state.route.obstacles[id]?.until ?? 0;
     if (lapses > now && (wakeAt === null || wakeAt > lapses)) broken('forgotten session', `${job.id} would oversleep`);
     const seen = now - polledAt < MINUTE;
-    const amplePct = AMPLE_PCT + (known.canBill === false ? 0 : NEIGHBOUR_PCT * known.leases.session);
+    const amplePct =
+      AMPLE_PCT + (known.canBill === false ? 0 : NEIGHBOUR_PCT * (known.leases.session + known.leases.worker));
     const ample = [...cached, ...windows].every(({ usedPct }) => 100 - usedPct - reservePct >= amplePct);
     if (lapses <= now && seen && ample && trulyLeft(truth, job.tier) - reservePct >= amplePct)
       broken('needless wait', `${job.id} waits while ${id} has room`);

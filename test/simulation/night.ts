@@ -1,4 +1,5 @@
 /** One seeded night of sessions against the pure core. The same seed always plays the same night. */
+
 import { messageOf } from '@aiq/core/errors';
 import { TRAITS } from '@aiq/core/fixtures/accounts';
 import { NO_INTENT } from '@aiq/core/intent';
@@ -6,6 +7,7 @@ import { newSession } from '@aiq/core/session/state';
 import { statusOf } from '@aiq/core/session/status';
 import { HOUR, MINUTE, SECOND } from '@aiq/core/time';
 import { startDaemon } from './daemon.ts';
+import { startHeadless } from './headless.ts';
 import { checkDawn } from './invariants.ts';
 import type { Job, Run } from './job.ts';
 import { strike } from './mishaps.ts';
@@ -65,6 +67,11 @@ function play(stage: Stage): void {
   for (const { job, state } of runs) stage.log?.(job.id, JSON.stringify({ ...job, until: state.settings.until }));
   const daemon = startDaemon(stage, seats, runs);
   for (const run of runs) daemon.dispatch(run, { type: 'created' });
+
+  for (let n = random.pick([0, 0, 2, 6]); n > 0; n--) {
+    const kind = random.pick(['worker', 'milestone'] as const);
+    after(stage, random.int(0, random.pick([MINUTE, 10 * MINUTE])), () => startHeadless(stage, daemon, seats, kind));
+  }
 
   let mishaps = random.int(0, 12);
   for (let n = 0; n < mishaps; n++) {

@@ -27,6 +27,7 @@ if (SEED !== undefined) {
       // Nights in which nothing goes wrong would keep the invariants too.
       const troubles = [
         ...['wrap-up', 'checkpoint', 'wind-down', 'subagent', 'stopped by the guard', 'dialog', 'cached poll'],
+        ...['worker', 'milestone'].flatMap((kind) => [`${kind} beside a session`, `${kind} stopped by the guard`]),
         ...['late reset', 'early reset', 'agent crash', 'daemon crash', 'power cut', 'say', 'type', 'interrupt'],
         ...['limit', 'signed-out', 'server', 'throttle', 'history', 'other'].map((cause) => `refused: ${cause}`),
         ...['done', 'idle', 'needs-you', 'stopped'].map((state) => `dawn: ${state}`),

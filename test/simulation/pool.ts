@@ -1,6 +1,7 @@
 /** What aiq knows of the accounts, kept by the same rules as the real pool. */
+
 import type { Account, Bench, QuotaWindow } from '@aiq/core/account';
-import { benchAfterLimit, liftsBench, mergeWindows } from '@aiq/core/quota';
+import { afterAnswer, afterReading, benchAfterLimit, liftsBench, mergeWindows } from '@aiq/core/quota';
 import type { Heard } from '@aiq/core/session/protocol';
 import { note, type Stage } from './stage.ts';
 import { readingOf, type Subscription } from './vendor.ts';
@@ -24,6 +25,10 @@ export function newSeat({ random, now }: Stage, truth: Subscription): Seat {
     login: 'ok',
     windows: cached,
     canBill: truth.bills ? true : random.pick([false, false, null]),
+    billingAt: now,
+    quota: 'plan',
+    paidModels: [],
+    extraUsage: truth.mayPay,
     tiers: random.chance(0.05) ? [2, 3] : null,
     bench: null,
     reservePct: random.chance(0.15) ? random.int(5, 30) : 0,
@@ -42,7 +47,10 @@ export function poll(stage: Stage, seat: Seat): void {
     known.login = 'ok';
   }
   if (liftsBench(known, seat.cached, stage.policy)) known.bench = null;
-  known.windows = mergeWindows(known.windows, seat.cached, true);
+  const readAt = seat.cached[0]?.observedAt ?? 0;
+  known.windows = mergeWindows(known.windows, seat.cached, readAt);
+  // Some vendors' polls leave paid usage out.
+  if (known.canBill !== null) Object.assign(known, afterAnswer(known, truth.bills, readAt));
 }
 
 export function putOnBench(seat: Seat, bench: Bench): void {
@@ -53,10 +61,8 @@ export function putOnBench(seat: Seat, bench: Bench): void {
 /** Returns whether the signal said anything about the account. */
 export function inform(seat: Seat, { at, signal }: Heard): boolean {
   const { known } = seat;
-  if (signal.type === 'reading') {
-    known.windows = mergeWindows(known.windows, signal.windows, false);
-    known.canBill = signal.canBill ?? known.canBill;
-  } else if (signal.type === 'turn-failed' && signal.cause === 'limit')
+  if (signal.type === 'reading') Object.assign(known, afterReading(known, signal));
+  else if (signal.type === 'turn-failed' && signal.cause === 'limit')
     putOnBench(seat, benchAfterLimit(known, signal, at));
   else if (signal.type === 'turn-failed' && signal.cause === 'signed-out') known.login = 'signed-out';
   else return false;

@@ -7,6 +7,9 @@ import assert from 'node:assert/strict';
 import { isUserError } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
 import { DEFAULT_POLICY } from '@aiq/core/policy';
+import { newTally } from '@aiq/core/spending/tally';
+import { judgeSpending } from '@aiq/core/spending/verdict';
+import { plainNeed } from '@aiq/core/standing';
 import { createLines } from '@aiq/core/task/lines';
 import type {
   Candidate,
@@ -76,6 +79,7 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
     const account: Candidate = {
       ...{ id: `${provider}/${name}`, provider, name, enabled: true, login: 'ok', windows: [], canBill: null },
       ...{ tiers: null, bench: null, reservePct: name === 'b' ? 20 : 0, fingerprint: 'first' },
+      ...{ billingAt: 0, quota: provider === 'blind' ? 'untold' : 'plan', paidModels: [], extraUsage: false },
       leases: { session: 0, interactive: 0, worker: 0 },
     };
     return { account, used: pick([0, 50, 76, 88, 97]), resetsAt: now + 2 * HOUR };
@@ -87,12 +91,12 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
   function read({ account, used, resetsAt }: Vendor): void {
     if (account.provider === 'blind') return;
     account.windows = [{ key: 'five_hour', span: 'short', scope: 'all', usedPct: used, resetsAt, observedAt: now }];
-    account.canBill = account.provider === 'billing';
+    Object.assign(account, { canBill: account.provider === 'billing', billingAt: now });
   }
 
   const worldOf = ({ task, vetted }: Job): TaskWorld => ({
     ...{ now, policy: DEFAULT_POLICY, maxFailures: 3, approveEveryRun, queuePaused, vetted, workspaceExists: true },
-    rules: { cap, weeklyReservePct: 5, unread: {} },
+    rules: { cap, weeklyReservePct: 5 },
     accounts: vendors
       .filter(({ account }) => task.tools.includes(account.provider))
       .map(({ account }) => ({ ...account, leases: { ...account.leases, worker: workersOn(account.id) } })),
@@ -160,7 +164,12 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
     const isKnown = account.windows.some((w) => w.usedPct === used && now - w.observedAt < MINUTE);
     for (const { task } of jobs) {
       const mayRun = !task.end && !task.run && !task.paused && !task.halt && task.notBefore <= now;
-      const hasRoom = isIdle && isKnown && task.tools.includes('plan') && !locks.has(task.workspace);
+      const hasRoom =
+        isIdle &&
+        isKnown &&
+        account.billingAt >= task.createdAt &&
+        task.tools.includes('plan') &&
+        !locks.has(task.workspace);
       assert(!(mayRun && hasRoom), `task ${task.id} could run and is kept waiting`);
     }
   }
@@ -168,7 +177,7 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
   function vetted(job: Job, pollsWork: boolean): void {
     for (const id of job.vetting ?? []) {
       if (pollsWork) read(vendorOf(id));
-      job.vetted[id] = { at: now, billing: null, fault: null };
+      job.vetted[id] = { at: now, billing: null, tier: null, fault: null };
     }
     job.vetting = null;
   }
@@ -212,7 +221,10 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       vendor.used = Math.min(100, vendor.used + 1);
       read(vendor);
       send(job, { type: 'conversation', id: 'talk' });
-      send(job, { type: 'reading', windows: account.windows });
+      const load = plainNeed([account.provider], { blindApproved: true, holding: account.id });
+      const approved = { ...account, extraUsage: process.mayPay };
+      const spender = { load, tally: newTally(), asking: 1, waitedMs: Infinity };
+      if (judgeSpending(approved, spender, DEFAULT_POLICY, now).kind === 'stop') send(job, { type: 'guarded' });
     } else if (chance(0.3))
       end(job, { kind: 'failed', cause: pick(['malformed', 'server', 'history', 'overrun']), detail: 'x' });
     else end(job, result(pick(['continue', 'continue', 'continue', 'complete', 'blocked'])));

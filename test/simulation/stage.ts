@@ -33,7 +33,7 @@ export function newStage(seed: number, trace: string[] | null): Stage {
     steep,
     now: DUSK,
     random,
-    policy: { ...DEFAULT_POLICY, wrapUpMs: random.pick([1, 10]) * MINUTE, extraUsage: random.chance(0.05) },
+    policy: { ...DEFAULT_POLICY, wrapUpMs: random.pick([1, 10]) * MINUTE },
     odds: {
       lostSignal: sometimes(0.3),
       lostReading: steep ? 0 : sometimes(0.6),

@@ -16,6 +16,8 @@ export interface Subscription {
   id: string;
   provider: string;
   bills: boolean;
+  /** The user consents to its paid usage. */
+  mayPay: boolean;
   revoked: boolean;
   meters: Meter[];
   /** Counts resets, so that two moments can be known to lie within the same windows. */
@@ -54,7 +56,15 @@ export function subscribe(stage: Stage, provider: string, n: number): Subscripti
   });
   const meters = [meter('five_hour', 'short', 'all', 1), meter('weekly', 'weekly', 'all', 0.15)];
   if (random.chance(0.25)) meters.push(meter('weekly:large', 'weekly', 0, 0.15));
-  const account = { id: `${provider}${n}`, provider, bills, revoked: false, meters, resets: 0 };
+  const account = {
+    id: `${provider}${n}`,
+    provider,
+    bills,
+    mayPay: random.chance(0.05),
+    revoked: false,
+    meters,
+    resets: 0,
+  };
   for (const each of meters) keepResetting(stage, account, each);
   return account;
 }
@@ -85,7 +95,7 @@ export function serve(stage: Stage, account: Subscription, tier: Tier | null, co
   const full = meters.find(({ used }) => used >= 100);
   if (full && !account.bills)
     return { ...refuse('limit'), scope: full.scope, ...(random.chance(0.8) && { resetsAt: full.resetsAt }) };
-  if (full && !stage.policy.extraUsage) broken('paid request', `${account.id} served one past its ${full.key} window`);
+  if (full && !account.mayPay) broken('paid request', `${account.id} served one past its ${full.key} window`);
   for (const meter of meters) meter.used += cost * meter.share;
   return null;
 }

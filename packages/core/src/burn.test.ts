@@ -21,8 +21,8 @@ test('follows a steeper pace within a few requests, and forgets an old one', () 
   expect(burnAfter(9, 9, 9, ...Array(12).fill(1))).toBe(1);
 });
 
-test("a model's window borrows the burn of the shared one", () => {
-  expect(burnOf({ weekly: samplesOf([3, 3]) }, modelWindow(0))).toBe(3);
+test("until it is measured, a model's own cap is taken to be as small as the five-hour window", () => {
+  expect(burnOf({ five_hour: samplesOf([3, 3]) }, modelWindow(0))).toBe(3);
 });
 
 test('a steady burn seen through whole-percent readings is never taken for much less, let alone none', () => {

@@ -16,7 +16,7 @@ const RECENT_SAMPLES = 4;
 /** A lone sample may be a jump caused elsewhere, so it is believed only this far. */
 const LONE_SAMPLE_PCT = 2;
 /** What a request is assumed to cost before any is measured: a large one on a small plan. */
-const ASSUMED_PCT = { short: 1, weekly: 0.2 };
+const ASSUMED_PCT = { short: 1, weekly: 0.2, monthly: 0.05 };
 
 export const withSample = (samples: BurnSample[] = [], sample: BurnSample): BurnSample[] =>
   [...samples, sample].slice(-KEPT_SAMPLES);
@@ -31,7 +31,9 @@ function rateOf(samples: BurnSample[]): number {
 
 /** Percent of a window per request. */
 export function burnOf(burn: Burn, window: Pick<QuotaWindow, 'key' | 'span'>): number {
-  const samples = burn[window.key] ?? burn[window.key.replace(/:.*/, '')] ?? [];
+  const samples = burn[window.key] ?? [];
+  // A model's own cap can be far smaller than the week, though never smaller than five hours' worth.
+  if (samples.length < 2 && window.key.includes(':')) return burnOf(burn, { key: 'five_hour', span: 'short' });
   const assumed = ASSUMED_PCT[window.span];
   if (samples.length === 0) return assumed;
   const requests = samples.reduce((sum, sample) => sum + sample.requests, 0);

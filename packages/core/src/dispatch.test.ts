@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import type { Account } from './account.ts';
 import { rankForWorkers } from './dispatch.ts';
 import { DEFAULT_POLICY } from './policy.ts';
+import { withUnread } from './quota.ts';
 import { plainNeed } from './standing.ts';
 import { DAY, HOUR } from './time.ts';
 
@@ -19,6 +20,10 @@ const account = (name: string, { used = 0, week = 0, workers = 0, interactive = 
     { key: 'weekly', span: 'weekly', scope: 'all', usedPct: week, resetsAt: NOW + DAY, observedAt: NOW },
   ],
   canBill: false,
+  billingAt: NOW,
+  quota: 'plan',
+  paidModels: [],
+  extraUsage: false,
   tiers: null,
   bench: null,
   reservePct: 0,
@@ -56,7 +61,8 @@ test('on an account that can bill, running and unread workers use up the margin'
   const paid = (options = {}) => [account('a', { used: 85, canBill: true, ...options })];
   expect(ranked(paid())[0]?.slots).toBe(2);
   expect(ranked(paid({ workers: 2 }))[0]).toMatchObject({ slots: 0, verdict: 'ready' });
-  expect(ranked(paid(), { unread: { 'p/a': 2 } })[0]).toMatchObject({ slots: 0, verdict: 'spent' });
+  const unread = paid().map((one) => ({ ...one, windows: withUnread(one.windows, { five_hour: 4 }) }));
+  expect(ranked(unread)[0]).toMatchObject({ slots: 0, verdict: 'spent' });
 });
 
 test('`slots` is exactly how many workers are admitted one after another', () => {

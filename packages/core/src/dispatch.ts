@@ -1,16 +1,17 @@
 /** Which account takes an everyday launch: a worker by its score, an interactive one by habit. */
+
 import type { Account } from './account.ts';
+import { windowsFor } from './headroom.ts';
 import { rank } from './planner.ts';
 import type { Policy } from './policy.ts';
-import { bindingWindows, leftPct, mayBill, windowName } from './quota.ts';
+import { bindingWindows, leftPct, windowName } from './quota.ts';
+import { billsEveryRequest, mayBill, withConsentKey } from './spending/billing.ts';
 import { assess, canWork, type Need, recovery, type Standing, VERDICTS } from './standing.ts';
 
 export interface WorkerRules {
   /** The most workers on one account. */
   cap: number;
   weeklyReservePct: number;
-  /** By account id: workers that have ended since its last reading, whose use is as unseen as a running one's. */
-  unread: Record<string, number>;
 }
 
 /** One that `canWork` and has no `slots` is only busy: it takes a worker again once one of its own ends. */
@@ -24,21 +25,24 @@ function standBeside(account: Account, workers: number, need: Need, rules: Worke
   const standing = assess({ ...account, leases: { ...account.leases, worker: workers } }, need, policy, now);
   if (!canWork(standing)) return standing;
   // Use only grows until the reset, so an old figure counts too.
-  const reserved = bindingWindows(account, need.tier).filter(
+  const reserved = windowsFor(account, need).filter(
     (window) =>
       window.span === 'weekly' && rules.weeklyReservePct > 0 && leftPct(window, now) <= rules.weeklyReservePct,
   );
   if (reserved[0]) {
     const reason = `its ${windowName(reserved[0])} window is down to the ${rules.weeklyReservePct}% that workers leave`;
     const until = recovery(
-      reserved.map((window) => ({ window, room: 0, lowAt: 0, burn: 0 })),
+      reserved.map((window) => ({ window })),
       now,
     );
     return { ...standing, verdict: 'spent' as const, reason, until };
   }
-  // A worker cannot be asked to wrap up, so it does not start where a session would be low.
-  if (standing.verdict === 'low' && standing.headroom && mayBill(account, policy)) {
-    const reason = `its ${windowName(standing.headroom.window)} window is too close to paid usage`;
+  // A worker passes no gate, and its burn is not known yet, so it does not start where a session would be low.
+  if (standing.verdict === 'low' && standing.headroom && mayBill(account, now)) {
+    const reason = withConsentKey(
+      `its ${windowName(standing.headroom.window)} window is too close to paid usage`,
+      account,
+    );
     return { ...standing, verdict: 'spent' as const, reason };
   }
   return standing;
@@ -47,12 +51,12 @@ function standBeside(account: Account, workers: number, need: Need, rules: Worke
 function standForWorker(ranked: Standing, need: Need, rules: WorkerRules, policy: Policy, now: number): WorkerStanding {
   const { account, score } = ranked;
   const running = Math.max(0, account.leases.worker - (need.holding === account.id ? 1 : 0));
-  const unseen = account.leases.worker - running + (rules.unread[account.id] ?? 0);
+  const unseen = account.leases.worker - running;
   const beside = (workers: number) => standBeside(account, workers + unseen, need, rules, policy, now);
   const alone = { ...beside(0), account, score };
   if (!canWork(alone)) return { ...alone, slots: 0 };
   // Each worker widens the margin before paid usage, and nothing else depends on their number.
-  let most = mayBill(account, policy) && alone.headroom ? running : rules.cap;
+  let most = mayBill(account, now) && alone.headroom ? running : rules.cap;
   while (most < rules.cap && canWork(beside(most))) most++;
   if (most > running) return { ...ranked, slots: most - running };
   const reason =
@@ -91,8 +95,10 @@ export function pickInteractive(
   now: number,
 ): Standing | undefined {
   const working = standings.filter(canWork);
-  const roomy = working.filter(({ account }) =>
-    bindingWindows(account, tier).every((window) => 100 - leftPct(window, now) < switchPct),
+  const roomy = working.filter(
+    ({ account }) =>
+      !billsEveryRequest(account, now) &&
+      bindingWindows(account, tier).every((window) => 100 - leftPct(window, now) < switchPct),
   );
   return habits.flatMap((id) => roomy.filter(({ account }) => account.id === id))[0] ?? roomy[0] ?? working[0];
 }

@@ -6,7 +6,9 @@ import { MINUTE } from './time.ts';
 /** The accounts of the need's providers, best first. */
 export function rank(accounts: Account[], need: Need, policy: Policy, now: number): Standing[] {
   const order = ({ account }: Standing) => (need.ordered ? need.providers.indexOf(account.provider) : 0);
-  const merit = ({ verdict, headroom, score }: Standing) => (verdict === 'low' ? (headroom?.room ?? 0) : score.value);
+  // The last of a plan's quota comes before any credits.
+  const room = ({ account, headroom }: Standing) => (account.quota === 'none' ? -100 : (headroom?.room ?? 0));
+  const merit = (standing: Standing) => (standing.verdict === 'low' ? room(standing) : standing.score.value);
   return accounts
     .filter(({ provider }) => need.providers.includes(provider))
     .map((account) => assess(account, need, policy, now))
@@ -68,4 +70,6 @@ export function plan(standings: Standing[], ties: Ties, now: number): Plan {
 
 /** Each account that is not ready, and why, on one line. */
 export const whyNot = (standings: Standing[]): string =>
-  standings.flatMap(({ account, reason }) => (reason ? [`${account.id}: ${reason}`] : [])).join('; ');
+  standings
+    .flatMap(({ account, reason }) => (reason ? [`${account.id}: ${reason.replace(/\.$/, '')}`] : []))
+    .join('; ');

@@ -12,7 +12,6 @@ export interface Policy {
   freshAboveTokens: number;
   weeklyWeight: number;
   staleAfterMs: number;
-  extraUsage: boolean;
 }
 
 export const DEFAULT_POLICY: Policy = {
@@ -23,5 +22,4 @@ export const DEFAULT_POLICY: Policy = {
   freshAboveTokens: 200_000,
   weeklyWeight: 5,
   staleAfterMs: 15 * MINUTE,
-  extraUsage: false,
 };

@@ -9,27 +9,27 @@ import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
 
 test('the newest figure wins, so an old 100% neither sticks nor comes back', () => {
   const [old, fresh] = [shortWindow(100, { observedAt: NOW - MINUTE }), shortWindow(3)];
-  expect(mergeWindows([old], [fresh], false)).toEqual([fresh]);
-  expect(mergeWindows([fresh], [old], true)).toEqual([fresh]);
+  expect(mergeWindows([old], [fresh], null)).toEqual([fresh]);
+  expect(mergeWindows([fresh], [old], old.observedAt)).toEqual([fresh]);
 });
 
 test('only a poll that is no older than a window can show that it is gone', () => {
   const known = [shortWindow(10), modelWindow(100)];
-  expect(mergeWindows(known, [shortWindow(10)], false)).toEqual(known);
-  expect(mergeWindows(known, [], true)).toEqual(known);
-  expect(mergeWindows(known, [shortWindow(5, { observedAt: NOW - 1 })], true)).toEqual(known);
-  expect(mergeWindows(known, [shortWindow(10)], true)).toEqual([shortWindow(10)]);
+  expect(mergeWindows(known, [shortWindow(10)], null)).toEqual(known);
+  expect(mergeWindows(known, [], NOW - 1)).toEqual(known);
+  expect(mergeWindows(known, [shortWindow(5, { observedAt: NOW - 1 })], NOW - 1)).toEqual(known);
+  expect(mergeWindows(known, [shortWindow(10)], NOW)).toEqual([shortWindow(10)]);
 });
 
 test('merging never makes a window older, keeps what was read, and is safe to repeat', () => {
   const holds = (known: QuotaWindow[], read: QuotaWindow[], complete: boolean) => {
-    const merged = mergeWindows(known, read, complete);
+    const merged = mergeWindows(known, read, complete ? NOW : null);
     for (const { key, observedAt } of merged) {
       const times = [...known, ...read].filter((window) => window.key === key).map((window) => window.observedAt);
       expect(observedAt).toBe(Math.max(...times));
     }
     expect(merged.map(({ key }) => key)).toEqual(expect.arrayContaining(read.map(({ key }) => key)));
-    expect(mergeWindows(merged, read, complete)).toEqual(merged);
+    expect(mergeWindows(merged, read, complete ? NOW : null)).toEqual(merged);
   };
   fc.assert(fc.property(anyWindows, anyWindows, fc.boolean(), holds), SEEDED);
 });

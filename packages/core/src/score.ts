@@ -1,7 +1,7 @@
 import type { Account } from './account.ts';
-import { type Load, otherLeases } from './headroom.ts';
+import { type Load, otherLeases, windowsFor } from './headroom.ts';
 import type { Policy } from './policy.ts';
-import { bindingWindows, hasReset, isStale, leftPct } from './quota.ts';
+import { hasReset, isStale, leftPct } from './quota.ts';
 import { HOUR } from './time.ts';
 
 export interface ScoreTerm {
@@ -21,7 +21,7 @@ export interface Score {
   leases: number;
 }
 
-const SPAN_HOURS = { short: 5, weekly: 168 };
+const SPAN_HOURS = { short: 5, weekly: 168, monthly: 720 };
 /** Keeps a window that is about to reset from outweighing everything else. */
 const FEWEST_HOURS = 0.25;
 /** Neither full nor empty. */
@@ -34,7 +34,7 @@ const USUAL_WINDOWS = [
 /** Highest for the account with the most quota that is about to expire unused. */
 export function scoreOf(account: Account, load: Load, policy: Policy, now: number): Score {
   const unknown = { known: false, left: UNKNOWN_LEFT_PCT, resetsAt: null };
-  const read = bindingWindows(account, load.tier).map((window) => {
+  const read = windowsFor(account, load).map((window) => {
     const figures = {
       known: true,
       left: leftPct(window, now),

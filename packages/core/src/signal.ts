@@ -1,5 +1,5 @@
 import type { QuotaWindow } from './account.ts';
-import type { IntentChange } from './intent.ts';
+import type { IntentChange, Tier } from './intent.ts';
 
 /**
  * Why a turn died.
@@ -15,6 +15,21 @@ export interface Dialog {
   about: string;
 }
 
+/** What a refusal says of the limit that it met. */
+export interface Limit {
+  resetsAt?: number;
+  scope?: QuotaWindow['scope'];
+  needsCredits?: true;
+}
+
+export interface Reading {
+  windows: QuotaWindow[];
+  /** `not-now` may have a passing cause, so it only confirms an earlier `false`. */
+  canBill?: boolean | 'not-now';
+  /** The response that it came with was paid for. */
+  billed?: boolean;
+}
+
 /** Null is the main agent; a subagent has the vendor's id for it. */
 export type AgentId = string | null;
 
@@ -24,10 +39,14 @@ export type Signal =
   | { type: 'conversation'; id: string; transcript: string }
   /** A message was submitted to the main agent, which starts a turn unless one is under way. */
   | { type: 'prompt'; text: string; by: 'user' | 'vendor' }
-  /** A model request is about to be sent. Exactly one per request, from a hook that is a gate. */
-  | { type: 'request'; agent: AgentId }
+  /** Exactly one per model request: before it from a hook that is a gate, or after it, `at` its response, from a headless run. */
+  | { type: 'request'; agent: AgentId; at?: number }
   /** The model answered a request. Repeats are harmless. */
   | { type: 'answered' }
+  /** The transcript has a response to the main agent, whether or not hooks run. Its parts share an id. */
+  | { type: 'recorded'; id: string }
+  /** The model that an agent runs on, which nobody need have chosen. */
+  | { type: 'model'; agent: AgentId; name: string; tier: Tier | null }
   /** `edits` is false only for a tool that is known to change no file. */
   | { type: 'tool-start'; id: string; agent: AgentId; edits: boolean }
   /** A null id ends every open call of that agent. */
@@ -37,8 +56,11 @@ export type Signal =
   | { type: 'subagent-end'; agent: string; refused?: true }
   /** The main agent's turn ended well and is safe to resume. `subagents` lists those still running, where the vendor does. */
   | { type: 'turn-end'; subagents?: string[] }
-  /** The main agent's turn died. `detail` is a short phrase with no prompt, code or account id in it. */
-  | { type: 'turn-failed'; cause: Failure; detail: string; resetsAt?: number; scope?: QuotaWindow['scope'] }
+  /**
+   * The main agent's turn died. `detail` is a short phrase with no prompt, code or account id in it. With `loginUnread`
+   * the CLI found no login, which a locked keychain also causes.
+   */
+  | ({ type: 'turn-failed'; cause: Failure; detail: string; loginUnread?: true } & Limit)
   /** The user stopped the turn. */
   | { type: 'interrupted' }
   | { type: 'dialog'; dialog: Dialog }
@@ -50,6 +72,6 @@ export type Signal =
   /** The size of the main agent's context. */
   | { type: 'context'; tokens: number }
   /** Quota from a model response. Never a repeat of an earlier response's figures. */
-  | { type: 'reading'; windows: QuotaWindow[]; canBill?: boolean };
+  | ({ type: 'reading' } & Reading);
 
 export type SignalOf<Type> = Extract<Signal, { type: Type }>;

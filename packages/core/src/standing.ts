@@ -1,8 +1,9 @@
-import type { Account } from './account.ts';
-import { type Headroom, headrooms, isGuarded, type Load, tightest } from './headroom.ts';
+import type { Account, Bench } from './account.ts';
+import { type Headroom, headrooms, isBlind, type Load, tierOn, tightest } from './headroom.ts';
 import type { Policy } from './policy.ts';
-import { binds, isStale, mayBill, windowName } from './quota.ts';
+import { binds, windowName } from './quota.ts';
 import { type Score, scoreOf } from './score.ts';
+import { billingOf, billsEveryRequest, isGuarded, mayBill, withConsentKey } from './spending/billing.ts';
 
 /** Why some work cannot use an account, beyond what the account itself shows. A `dialog` yields to the user's key. */
 export interface Obstacle {
@@ -48,28 +49,51 @@ export const plainNeed = (providers: string[], changes: Partial<Need> = {}): Nee
   allowed: null,
   obstacles: {},
   tier: null,
+  usualTiers: {},
+  runningTiers: [],
   unattended: true,
+  gated: false,
+  blindApproved: false,
   burn: {},
   agents: 1,
   holding: null,
   ...changes,
 });
 
-function barrier(account: Account, need: Need, obstacle: Obstacle | undefined): string | null {
+export const changedLoginReason = (id: string): string =>
+  `someone else is signed in on it (\`aiq account login ${id}\` confirms who)`;
+
+export const ONLY_CREDITS = 'it has no plan quota, so every request is paid for';
+
+function barrier(account: Account, need: Need, obstacle: Obstacle | undefined, now: number): string | null {
   const { id, enabled, login, tiers } = account;
   if (need.allowed && !need.allowed.includes(id)) return 'not allowed in this workspace';
   if (!enabled) return `disabled (\`aiq account enable ${id}\`)`;
   if (login === 'signed-out') return `signed out (\`aiq account login ${id}\`)`;
   if (login === 'metered') return `its login bills per request, not a subscription (\`aiq account login ${id}\`)`;
+  if (login === 'changed') return changedLoginReason(id);
+  if (need.unattended && billsEveryRequest(account, now) && !account.extraUsage)
+    return withConsentKey(ONLY_CREDITS, account);
   if (need.tier !== null && tiers && !tiers.includes(need.tier)) return `has no model of tier ${need.tier}`;
   return obstacle && obstacle.kind !== 'dialog' ? obstacle.reason : null;
 }
 
-function spentReason(account: Account, { window }: Headroom, need: Need, policy: Policy): string {
+function spentReason(account: Account, { window }: Headroom, need: Need, now: number): string {
   const name = `its ${windowName(window)} window`;
-  if (window.usedPct >= 100) return `${name} is used up`;
-  if (need.unattended && account.reservePct > 0) return `${name} is down to its ${account.reservePct}% reserve`;
-  return mayBill(account, policy) ? `${name} is too close to paid usage` : `${name} is used up`;
+  const full = window.usedPct >= 100;
+  if (!full && need.unattended && account.reservePct > 0)
+    return `${name} is down to its ${account.reservePct}% reserve`;
+  if (!mayBill(account, now)) return `${name} is used up`;
+  return withConsentKey(`${name} is ${full ? 'used up' : 'too close to paid usage'}`, account);
+}
+
+function benchReason(account: Account, { scope, cause }: Bench, now: number): string {
+  if (cause === 'credits') return 'the vendor wants credits for this model';
+  if (cause === 'guard' && account.reservePct > 0)
+    return `work was stopped short of its ${account.reservePct}% reserve`;
+  if (cause === 'guard' && mayBill(account, now))
+    return withConsentKey('work was stopped short of paid usage', account);
+  return scope === 'all' ? 'at its limit' : 'at its limit for this model';
 }
 
 /** When the last of these windows resets, or null if that is not known. */
@@ -92,25 +116,29 @@ export function assess(account: Account, need: Need, policy: Policy, now: number
   });
 
   const obstacle = need.obstacles[account.provider] ?? need.obstacles[account.id];
-  const barred = barrier(account, need, obstacle);
+  const barred = barrier(account, need, obstacle, now);
   if (barred) return stand('barred', barred);
 
-  const guarded = need.unattended && isGuarded(account, policy);
+  const guarded = need.unattended && isGuarded(account, now);
   const spent = rooms.filter(({ room, burn }) => room <= 0 || (guarded && room < burn));
   const { bench } = account;
-  const benched = bench && bench.until > now && binds(bench.scope, need.tier) ? bench.until : 0;
-  const mayOverflow = policy.extraUsage && account.canBill && !guarded && !benched && !obstacle;
-  if (spent[0] && mayOverflow) return stand('low', 'only paid usage is left', recovery(spent, now));
+  const benched = bench && bench.until > now && binds(bench.scope, tierOn(account, need)) ? bench.until : 0;
+  const billing = billingOf(account, now);
+  const overflows = account.extraUsage && billing === 'on' && account.quota === 'plan';
+  if (spent[0] && overflows && !guarded && !benched && !obstacle)
+    return stand('low', 'only paid usage is left', recovery(spent, now));
   if (spent[0]) {
     const until = Math.max(benched, recovery(spent, now) ?? 0) || null;
-    return stand('spent', spentReason(account, spent[0], need, policy), until);
+    return stand('spent', spentReason(account, spent[0], need, now), until);
   }
-  if (benched) return stand('spent', bench?.scope === 'all' ? 'at its limit' : 'at its limit for this model', benched);
-  const blind = rooms.length === 0 || rooms.some(({ window }) => isStale(window, policy, now));
-  if (blind && account.canBill && !policy.extraUsage)
-    return stand('spent', 'it can bill, and has no fresh quota reading');
+  if (bench && benched) return stand('spent', benchReason(account, bench, now), benched);
+  if (need.unattended && mayBill(account, now) && isBlind(rooms, need, policy, now)) {
+    const risk = billing === 'on' ? 'it can bill' : 'aiq cannot tell whether it can bill';
+    return stand('spent', withConsentKey(`${risk}, and it has no fresh quota reading`, account));
+  }
 
   if (obstacle) return stand('attended', obstacle.reason);
+  if (billsEveryRequest(account, now)) return stand('low', ONLY_CREDITS);
   const low = rooms.filter(({ room, lowAt }) => room <= 2 * lowAt);
   if (!low[0]) return stand('ready');
   return stand(

@@ -2,6 +2,7 @@ import { backoff, MINUTE, SECOND } from '@aiq/core/time';
 import { reapLeases } from '@aiq/pool/leases';
 import { pollAccount } from '@aiq/pool/poll';
 import { type PoolAccount, poolAccounts } from '@aiq/pool/pool';
+import { hasLoginMoved } from '@aiq/pool/vetting';
 import type { Services } from './runtime/services.ts';
 
 /** Leaves the moment of a reset to the sessions that wake at it. */
@@ -55,7 +56,9 @@ export function startPolling({ pool, log, events, userEnv }: Services, blindAcco
       if ((!account.enabled && !hurried) || underWay.has(account.id)) continue;
       const due = nextPoll(account, hurried ? BLIND_POLL_MS : pool.config.poll.interval_seconds * SECOND);
       // A poll that lies in the future was made before the clock was set back.
-      if (due <= now || (account.polledAt ?? 0) > now) poll(account.id);
+      const inDoubt =
+        account.leases.session + account.leases.worker > 0 && account.pollFailures === 0 && hasLoginMoved(account);
+      if (due <= now || inDoubt || (account.polledAt ?? 0) > now) poll(account.id);
       else nextLook = Math.min(nextLook, due);
     }
   });

@@ -5,7 +5,7 @@ import { DAY, HOUR, MINUTE } from '@aiq/core/time';
 export type Reading = [at: number, usedPct: number];
 
 /** How far back the pace is measured: a weekly window's takes in a day and a night. */
-export const PACE_MS = { short: HOUR, weekly: DAY };
+export const PACE_MS = { short: HOUR, weekly: DAY, monthly: DAY };
 /** A percent or two within less than this says nothing about the pace. */
 const SHORTEST_MS = 5 * MINUTE;
 

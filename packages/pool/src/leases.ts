@@ -2,6 +2,7 @@ import type { LeaseKind } from '@aiq/core/account';
 import { isAlive, type ProcessId } from '@aiq/os/process-identity';
 import { deleteLease, listLeases, saveLease } from '@aiq/store/leases';
 import { type Pool, type PoolAccount, poolAccounts } from './pool.ts';
+import { takeReports } from './reports.ts';
 
 export interface Claim {
   owner: string;
@@ -33,7 +34,11 @@ export function admit<T>(
 
 export const release = ({ db }: Pool, owner: string): void => deleteLease(db, owner);
 
-/** Frees the leases of processes that have died. */
-export function reapLeases({ db }: Pool): void {
-  for (const { owner, process } of listLeases(db)) if (process && !isAlive(process)) deleteLease(db, owner);
+/** Frees the leases of processes that have died, and takes in what interactive launches have reported. */
+export function reapLeases(pool: Pool): void {
+  for (const lease of listLeases(pool.db)) {
+    const ended = lease.process !== null && !isAlive(lease.process);
+    if (lease.kind === 'interactive') takeReports(pool, lease, ended);
+    if (ended) deleteLease(pool.db, lease.owner);
+  }
 }

@@ -1,16 +1,20 @@
 /** Finds an everyday launch its account and takes the lease, with or without a daemon. */
+
+import type { QuotaWindow } from '@aiq/core/account';
 import { pickInteractive } from '@aiq/core/dispatch';
 import { refusal, type UserError } from '@aiq/core/errors';
-import { isGuarded } from '@aiq/core/headroom';
+import { windowsFor } from '@aiq/core/headroom';
 import { rank, whyNot } from '@aiq/core/planner';
-import { isStale, mayBill } from '@aiq/core/quota';
+import { isStale } from '@aiq/core/quota';
+import { isGuarded, mayBill } from '@aiq/core/spending/billing';
 import { canWork, type Need, type Standing } from '@aiq/core/standing';
 import { backoff, clockWords, MINUTE, SECOND } from '@aiq/core/time';
+import type { AccountRecord } from '@aiq/store/accounts';
 import { admit, type Claim, reapLeases } from './leases.ts';
 import type { Pool, PoolAccount } from './pool.ts';
-import { rankWorkers, readAt } from './routing.ts';
+import { rankWorkers } from './routing.ts';
 
-/** Polls an account, unless a poll that began after `unlessSince` has. A launch loads the code only if it must. */
+/** Polls an account uncached, unless a poll that began after `unlessSince` has. A launch loads the code only if it must. */
 export type Poll = (id: string, unlessSince: number) => Promise<void>;
 
 export interface Placing {
@@ -27,7 +31,7 @@ export interface Placing {
 
 /** As many as are polled at once. */
 const POLLS_PER_ROUND = 4;
-/** A vendor's CLI may answer from its cache for this long, so an earlier poll would learn nothing. */
+/** How old a reading may be where it guards money. */
 const BILLING_FRESH_MS = MINUTE;
 /** Someone who has just signed in with the vendor's own command is not kept waiting longer. */
 const SIGN_IN_RECHECK_MS = 5 * SECOND;
@@ -41,21 +45,28 @@ const isOpenTo = ({ allowed, obstacles }: Need, { id, provider, enabled }: Stand
   enabled && (allowed?.includes(id) ?? true) && !obstacles[id] && !obstacles[provider];
 
 /** Whether a poll could tell something new about the account. Polls that give no reading are spaced out. */
-function isDue({ policy }: Pool, account: PoolAccount, { unattended }: Need, now: number): boolean {
-  const { login, windows, polledAt, pollFailures, canBill } = account;
-  if (login === 'signed-out' || login === 'metered') return now - (polledAt ?? 0) > SIGN_IN_RECHECK_MS;
-  if (pollFailures > 0 && now - (polledAt ?? 0) < backoff(pollFailures, 15 * SECOND, policy.staleAfterMs)) return false;
+function isDue({ policy }: Pool, account: PoolAccount, need: Need, now: number): boolean {
+  const { login, polledAt, pollFailures, quota } = account;
+  const sincePoll = now - (polledAt ?? 0);
+  if (login !== 'ok' && login !== 'unknown') return sincePoll > SIGN_IN_RECHECK_MS;
+  if (pollFailures > 0 && sincePoll < backoff(pollFailures, 15 * SECOND, policy.staleAfterMs)) return false;
+  if (quota !== 'plan') return sincePoll > policy.staleAfterMs;
+  const windows = windowsFor(account, need);
   if (windows.length === 0 || windows.some((window) => isStale(window, policy, now)))
-    return pollFailures > 0 || now - (polledAt ?? 0) > Math.min(BILLING_FRESH_MS, policy.staleAfterMs);
-  const known = Math.max(readAt(account), polledAt ?? 0);
-  return unattended && canBill === true && mayBill(account, policy) && now - known > BILLING_FRESH_MS;
+    return pollFailures > 0 || sincePoll > Math.min(BILLING_FRESH_MS, policy.staleAfterMs);
+  const isOld = ({ observedAt }: QuotaWindow) => now - observedAt > BILLING_FRESH_MS;
+  return need.unattended && mayBill(account, now) && windows.some(isOld);
 }
 
+/** Only an estimate of what ended work has used may be what keeps the account from working. */
+const isOnlyEstimated = ({ windows, pollFailures }: PoolAccount): boolean =>
+  pollFailures === 0 && windows.some(({ unreadPct }) => unreadPct);
+
 /** A person can sign in, or read an old conversation, on an account that no worker could use. */
-function lastResort(pool: Pool, standings: Standing[], { need, only }: Placing): Standing | undefined {
+function lastResort(standings: Standing[], { need, only }: Placing): Standing | undefined {
   const open = standings.filter(({ account }) => isOpenTo(need, account));
   const spent = open.find(({ verdict }) => verdict === 'spent');
-  if (spent) return only && !mayBill(spent.account, pool.policy) ? spent : undefined;
+  if (spent) return only && !mayBill(spent.account, Date.now()) ? spent : undefined;
   return open.find(({ account }) => account.login === 'signed-out');
 }
 
@@ -71,11 +82,13 @@ function decide(pool: Pool, accounts: PoolAccount[], placing: Placing, polled: S
 
   const byId = new Map(candidates.map((account) => [account.id, account]));
   const open = standings.flatMap(({ account }) => (isOpenTo(need, account) && byId.get(account.id)) || []);
-  const due = open.filter((account) => !polled.has(account.id) && isDue(pool, account, need, now));
-  const chosen = byId.get((best ?? (workers ? undefined : lastResort(pool, standings, placing)))?.account.id ?? '');
+  const due = open.filter(
+    (account) => !polled.has(account.id) && (isDue(pool, account, need, now) || (!best && isOnlyEstimated(account))),
+  );
+  const chosen = byId.get((best ?? (workers ? undefined : lastResort(standings, placing)))?.account.id ?? '');
   if (!best || !chosen) return { standings, chosen, due };
   // An old reading matters where it guards money or a reserve, or where there is another account to choose.
-  const doubted = due.includes(chosen) && (isGuarded(chosen, pool.policy) || open.length > 1);
+  const doubted = due.includes(chosen) && (isGuarded(chosen, now) || open.length > 1);
   return { standings, chosen, due: doubted ? [chosen, ...due.filter((other) => other !== chosen)] : [] };
 }
 
@@ -118,3 +131,7 @@ export async function leaseAccount(pool: Pool, placing: Placing): Promise<PoolAc
     polled.clear();
   }
 }
+
+/** For a poll that the guard wants: one that began since this time will do. After failures that reaches further back. */
+export const guardPollSince = ({ pollFailures }: AccountRecord, now: number): number =>
+  pollFailures === 0 ? now : now - backoff(pollFailures, 2 * SECOND, 5 * MINUTE);

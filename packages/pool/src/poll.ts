@@ -48,18 +48,27 @@ export async function withAccount<T>({ db }: Pool, id: string, work: () => Promi
 /** The claims that this process really holds. One that a full disk kept it from deleting is not among them. */
 const mine = new Set<string>();
 
-/** Asks the vendor's CLI about an account, unless a poll that began after `unlessSince` already has. */
-export async function pollAccount(pool: Pool, id: string, env: Env, unlessSince = Date.now()): Promise<void> {
+/**
+ * Asks the vendor's CLI about an account, unless a poll that began after `unlessSince` already has. `uncached` costs the
+ * vendor a request that its CLI would have spared it, and is for where money depends on the answer.
+ */
+export async function pollAccount(
+  pool: Pool,
+  id: string,
+  env: Env,
+  unlessSince = Date.now(),
+  uncached = false,
+): Promise<void> {
   const isFresh = () => (findAccount(pool.db, id)?.polledAt ?? 0) > unlessSince;
   if (isFresh()) return;
   await withAccount(pool, id, async () => {
     const account = findAccount(pool.db, id);
     if (!account || isFresh()) return;
     const at = Date.now();
-    const probe = await (async () => providerOf(account.provider).probe(cliFor(pool, account, env)))().catch(
+    const probe = await (async () => providerOf(account.provider).probe(cliFor(pool, account, env), uncached))().catch(
       (error): Probe => ({ login: 'unknown', problem: messageOf(error) }),
     );
-    recordProbe(pool, id, probe, at);
+    recordProbe(pool, id, probe, at, providerOf(account.provider).loginStamp(account.home));
   });
 }
 

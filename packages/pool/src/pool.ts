@@ -4,7 +4,7 @@ import type { Policy } from '@aiq/core/policy';
 import type { Env } from '@aiq/os/env';
 import { PROFILES } from '@aiq/providers/profiles';
 import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
-import { type Config, loadConfig, policyOf, reserveOf } from '@aiq/store/config';
+import { type Config, loadConfig, policyOf, settingsOf } from '@aiq/store/config';
 import { type Db, openDatabase } from '@aiq/store/database';
 import { listLeases } from '@aiq/store/leases';
 import { type Paths, pathsFor } from '@aiq/store/paths';
@@ -46,11 +46,11 @@ export function openPool(env: Env): Pool {
   return { ...loadSettings(paths.config), paths, env, db: openDatabase(paths) };
 }
 
-/** Every account with its reserve and its leases. Those of dead processes count until they are reaped. */
+/** Every account with its settings and its leases. Those of dead processes count until they are reaped. */
 export function poolAccounts({ db, config }: Pool): PoolAccount[] {
   const accounts = listAccounts(db).map((record) => ({
     ...record,
-    reservePct: reserveOf(config, record.id),
+    ...settingsOf(config, record.id),
     leases: { session: 0, interactive: 0, worker: 0 },
   }));
   const byId = new Map(accounts.map((account) => [account.id, account.leases]));

@@ -6,7 +6,7 @@ import { saveAccount } from '@aiq/store/accounts';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { withAccount } from './poll.ts';
 import { openPool, type Pool, requireAccount } from './pool.ts';
-import { recordLimit, recordProbe, recordReading, recordSignOut } from './readings.ts';
+import { confirmLogin, recordLimit, recordProbe, recordReading, recordSignOut } from './readings.ts';
 
 let pool: Pool;
 const NOW = Date.now();
@@ -23,10 +23,23 @@ const account = (name = 'a') => requireAccount(pool, name);
 beforeEach(() => {
   pool = openPool({ HOME: mkdtempSync(join(tmpdir(), 'readings-')) });
   for (const name of ['a', 'b']) {
-    const blank = { login: 'unknown', identity: null, windows: [], bench: null, canBill: null, pollFailures: 0 };
+    const blank = {
+      login: 'unknown',
+      identity: null,
+      windows: [],
+      bench: null,
+      canBill: null,
+      billingAt: 0,
+      pollFailures: 0,
+    };
     saveAccount(pool.db, { id: `claude/${name}`, provider: 'claude', name, enabled: true, ...blank });
   }
-  recordProbe(pool, 'claude/a', { login: 'ok', identity: 'one', windows: [window(40, NOW - 9000)] }, NOW - 9000);
+  recordProbe(
+    pool,
+    'claude/a',
+    { login: 'ok', identity: 'one', readAt: NOW - 9000, windows: [window(40, NOW - 9000)] },
+    NOW - 9000,
+  );
 });
 afterEach(() => {
   pool.db.close();
@@ -42,13 +55,13 @@ test('a cached poll neither overwrites a newer reading nor lifts a limit or a si
   recordReading(pool, 'claude/a', { windows: [window(100, NOW - 5000)] });
   recordLimit(pool, 'claude/a', {}, NOW - 5000);
   recordSignOut(pool, 'claude/a');
-  recordProbe(pool, 'claude/a', { login: 'ok', windows: [window(40, NOW - 9000)] }, NOW - 1000);
+  recordProbe(pool, 'claude/a', { login: 'ok', readAt: NOW - 9000, windows: [window(40, NOW - 9000)] }, NOW - 1000);
   expect(account()).toMatchObject({
     login: 'signed-out',
     bench: { until: NOW + 3_600_000 },
     windows: [{ usedPct: 100 }],
   });
-  recordProbe(pool, 'claude/a', { login: 'ok', windows: [window(0, NOW)] }, NOW);
+  recordProbe(pool, 'claude/a', { login: 'ok', readAt: NOW, windows: [window(0, NOW)] }, NOW);
   expect(account()).toMatchObject({ login: 'ok', bench: null, windows: [{ usedPct: 0 }] });
 });
 
@@ -62,6 +75,32 @@ test('two accounts with one login share what is learnt', () => {
   recordProbe(pool, 'claude/b', { login: 'ok', identity: 'one' }, NOW);
   recordReading(pool, 'claude/a', { windows: [window(70, NOW)] });
   expect(account('b').windows).toEqual([window(70, NOW)]);
+});
+
+test('an account on which someone else signs in is barred, learns nothing from them, and comes back with its owner', () => {
+  const stranger = { login: 'ok', identity: 'two', email: 'two@example.com', readAt: NOW, windows: [window(5, NOW)] };
+  recordProbe(pool, 'claude/a', stranger, NOW);
+  recordReading(pool, 'claude/a', { windows: [window(6, NOW)] });
+  recordProbe(pool, 'claude/a', { login: 'ok' }, NOW);
+  expect(account()).toMatchObject({ login: 'changed', identity: 'one', windows: [{ usedPct: 40 }] });
+  recordProbe(pool, 'claude/a', { login: 'ok', identity: 'one' }, NOW);
+  expect(account().login).toBe('ok');
+
+  recordProbe(pool, 'claude/a', stranger, NOW);
+  confirmLogin(pool, 'claude/a');
+  recordProbe(pool, 'claude/a', stranger, NOW);
+  expect(account()).toMatchObject({ login: 'ok', identity: 'two', windows: [{ usedPct: 5 }] });
+});
+
+test('a good poll with no windows is no failure, and ends a sign-out', () => {
+  for (const [probe, quota] of [
+    [{ readAt: NOW, windows: [], canBill: true }, 'none'],
+    [{ untold: true }, 'untold'],
+  ]) {
+    recordSignOut(pool, 'claude/a');
+    recordProbe(pool, 'claude/a', { login: 'ok', ...probe }, NOW);
+    expect(account()).toMatchObject({ login: 'ok', quota, windows: [], pollFailures: 0 });
+  }
 });
 
 test('calls on one account take turns', async () => {

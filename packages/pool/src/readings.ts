@@ -1,9 +1,12 @@
 /** What the pool learns about an account. Two accounts with one login share a quota, so both learn it. */
-import type { Bench, QuotaWindow } from '@aiq/core/account';
-import { benchAfterLimit, liftsBench, mergeWindows } from '@aiq/core/quota';
+
+import type { Bench, Login } from '@aiq/core/account';
+import { afterAnswer, afterReading, benchAfterLimit, liftsBench, mergeWindows, withUnread } from '@aiq/core/quota';
 import type { Heard } from '@aiq/core/session/protocol';
+import type { Limit, Reading } from '@aiq/core/signal';
 import { CLOCK_SET_BACK_MS } from '@aiq/core/time';
 import type { Probe } from '@aiq/providers/provider';
+import type { AccountRecord } from '@aiq/store/accounts';
 import { addReading, saveAccount, updateAccount } from '@aiq/store/accounts';
 import { type Pool, type PoolAccount, poolAccounts } from './pool.ts';
 
@@ -14,9 +17,18 @@ function updateQuota(pool: Pool, id: string, change: (account: PoolAccount) => P
     for (const window of accounts.flatMap(({ windows }) => windows)) {
       if (window.observedAt > Date.now() + CLOCK_SET_BACK_MS) window.observedAt = Date.now() - CLOCK_SET_BACK_MS;
     }
+    for (const account of accounts)
+      if (account.billingAt > Date.now() + CLOCK_SET_BACK_MS) account.billingAt = Date.now() - CLOCK_SET_BACK_MS;
     const source = accounts.find((account) => account.id === id);
-    for (const account of accounts.filter((other) => other === source || (source && sameLogin(source, other)))) {
-      const { reservePct: _reserve, leases: _leases, ...record } = { ...account, ...change(account) };
+    // What comes through someone else's login says nothing about the account.
+    if (!source || source.login === 'changed') return;
+    for (const account of accounts.filter((other) => other === source || sameLogin(source, other))) {
+      const {
+        reservePct: _reserve,
+        extraUsage: _consent,
+        leases: _leases,
+        ...record
+      } = { ...account, ...change(account) };
       saveAccount(pool.db, record);
       for (const window of record.windows) {
         const before = account.windows.find(({ key }) => key === window.key);
@@ -32,30 +44,23 @@ export const sameLogin = (a: PoolAccount, b: PoolAccount): boolean =>
   a.id !== b.id && a.identity !== null && a.identity === b.identity && a.provider === b.provider;
 
 /** Quota that came with a model response. */
-export function recordReading(
-  pool: Pool,
-  id: string,
-  { windows, canBill }: { windows: QuotaWindow[]; canBill?: boolean },
-): void {
-  updateQuota(pool, id, (account) => ({
-    windows: mergeWindows(account.windows, windows, false),
-    canBill: canBill ?? account.canBill,
-  }));
+export function recordReading(pool: Pool, id: string, reading: Reading): void {
+  updateQuota(pool, id, (account) => afterReading(account, reading));
+}
+
+/** Work has ended with this much of each window used beyond the readings. It counts until the next. */
+export function recordUnread(pool: Pool, id: string, pct: Record<string, number>): void {
+  if (Object.keys(pct).length > 0) updateQuota(pool, id, ({ windows }) => ({ windows: withUnread(windows, pct) }));
 }
 
 /** The vendor refused a request for quota. */
-export function recordLimit(
-  pool: Pool,
-  id: string,
-  limit: { resetsAt?: number; scope?: QuotaWindow['scope'] },
-  at: number,
-): void {
+export function recordLimit(pool: Pool, id: string, limit: Limit, at: number): void {
   updateQuota(pool, id, (account) => ({ bench: benchAfterLimit(account, limit, at) }));
 }
 
 /** aiq itself stopped work on the account, short of its end. */
 export function recordStop(pool: Pool, id: string, { until, scope }: Pick<Bench, 'until' | 'scope'>, at: number): void {
-  updateQuota(pool, id, () => ({ bench: { since: at, until, scope, strikes: 0 } }));
+  updateQuota(pool, id, () => ({ bench: { since: at, until, scope, strikes: 0, cause: 'guard' } }));
 }
 
 export function recordSignOut({ db }: Pool, id: string): void {
@@ -71,31 +76,51 @@ export function recordSignal(pool: Pool, id: string, signal: Heard['signal'], at
   return true;
 }
 
-export function recordProbe(pool: Pool, id: string, probe: Probe, at: number): void {
-  const { windows, canBill } = probe;
+/** The login as a poll leaves it. */
+function loginAfter({ login, identity }: AccountRecord, probe: Probe, at: number): Login {
+  if (identity !== null && (probe.identity ?? identity) !== identity) return 'changed';
+  // A CLI calls a revoked login signed in, and may answer from its cache. Only a new reading, where it has any, proves it back.
+  const unproven = login === 'signed-out' && !probe.untold && (probe.readAt ?? 0) < at;
+  const unidentified = login === 'changed' && probe.identity === undefined;
+  return probe.login === 'unknown' || (probe.login === 'ok' && (unproven || unidentified)) ? login : probe.login;
+}
+
+export function recordProbe(pool: Pool, id: string, probe: Probe, at: number, stamp: string): void {
+  const { readAt, windows = [], untold } = probe;
   pool.db.transaction(() => {
     updateAccount(pool.db, id, (account) => {
-      // A CLI calls a revoked login signed in, and may answer from its cache. Only a new reading proves it back.
-      const unproven =
-        account.login === 'signed-out' && probe.login === 'ok' && !windows?.some(({ observedAt }) => observedAt >= at);
-      const changed = probe.identity !== undefined && account.identity !== null && probe.identity !== account.identity;
+      const login = loginAfter(account, probe, at);
+      const polled = { login, polledAt: at, loginStamp: probe.login === 'unknown' ? account.loginStamp : stamp };
+      if (login === 'changed') {
+        const problem = `it was added as ${account.email ?? 'one login'}, and is now signed in as ${probe.email ?? 'another'}`;
+        return { ...polled, problem };
+      }
       return {
-        ...(changed && { windows: [], bench: null, canBill: null }),
-        login: probe.login === 'unknown' || unproven ? account.login : probe.login,
+        ...polled,
+        ...(untold && { quota: 'untold', windows: [] }),
         identity: probe.identity ?? account.identity,
         email: probe.email ?? account.email,
         plan: probe.plan ?? account.plan,
         models: probe.models ?? account.models,
         tiers: probe.tiers ?? account.tiers,
+        paidModels: probe.paidModels ?? account.paidModels,
         problem: probe.problem ?? null,
-        polledAt: at,
-        pollFailures: windows ? 0 : account.pollFailures + 1,
+        pollFailures: readAt !== undefined || untold ? 0 : account.pollFailures + 1,
       };
     });
     updateQuota(pool, id, (account) => ({
-      canBill: canBill ?? account.canBill,
-      windows: windows?.length ? mergeWindows(account.windows, windows, true) : account.windows,
-      bench: windows && liftsBench(account, windows, pool.policy) ? null : account.bench,
+      ...afterAnswer(account, probe.canBill, readAt ?? at),
+      ...(readAt !== undefined && {
+        quota: windows.some(({ span, scope }) => span !== 'monthly' && scope === 'all') ? 'plan' : 'none',
+        windows: mergeWindows(account.windows, windows, readAt),
+        bench: liftsBench(account, windows, pool.policy) ? null : account.bench,
+      }),
     }));
   });
+}
+
+/** The user has signed the account in again, so whoever the next poll finds is who it is. */
+export function confirmLogin(pool: Pool, id: string): void {
+  const blank = { identity: null, email: null, windows: [], bench: null, canBill: null, billingAt: 0 };
+  updateAccount(pool.db, id, ({ login }) => ({ login: 'unknown', ...(login === 'changed' && blank) }));
 }

@@ -1,6 +1,7 @@
 import { refusal, UserError } from '@aiq/core/errors';
 import { changeAccountId } from '@aiq/store/accounts';
-import { type Config, reserveOf } from '@aiq/store/config';
+import type { Config } from '@aiq/store/config';
+import { settingsOf } from '@aiq/store/config';
 import { renameInHabits } from '@aiq/store/meta';
 import { listedSessions } from '@aiq/store/sessions';
 import { checkAccountName, requireFreeId, requireUnused } from './membership.ts';
@@ -17,9 +18,11 @@ export const tablesNaming = ({ accounts, workspaces }: Config, id: string): stri
 
 /** aiq does not edit the user's config, so the config has to know the new id first. */
 function requireConfigFollows({ config, paths }: Pool, from: string, to: string): void {
+  const [before, after] = [settingsOf(config, from), settingsOf(config, to)];
+  const loosens = before.reservePct > after.reservePct || (after.extraUsage && !before.extraUsage);
   const lapsing = {
     ...config,
-    accounts: reserveOf(config, from) > reserveOf(config, to) ? config.accounts : {},
+    accounts: loosens ? config.accounts : {},
     workspaces: Object.fromEntries(Object.entries(config.workspaces).filter(([, rule]) => !rule.accounts.includes(to))),
   };
   const tables = tablesNaming(lapsing, from);

@@ -3,11 +3,11 @@
  * no process and loads no heavy library.
  */
 
-import type { QuotaWindow } from '@aiq/core/account';
 import type { Intent, Tier } from '@aiq/core/intent';
-import type { Env } from '@aiq/os/env';
+import type { Reading } from '@aiq/core/signal';
 import type { CommandLine } from '@aiq/os/supervise';
 import type { Cli, Home, Models } from './cli.ts';
+import type { RunReader } from './headless.ts';
 
 /** What a native command line is for. `tier` is that of the model that it names, if it names one. */
 export type Invocation =
@@ -38,46 +38,36 @@ export interface EverydayRequest {
   again?: boolean;
 }
 
-/** How a worker's process ended. Each text is its stream's start and, after a newline, its end, if it was long. */
-export interface WorkerExit {
-  code: number | null;
-  stdout: string;
-  stderr: string;
-}
-
-export interface WorkerOutcome {
-  /** Set only where the vendor turned the account away. */
-  refusal?: { cause: 'limit' | 'signed-out'; resetsAt?: number; scope?: QuotaWindow['scope'] };
-  /** The CLI found no login, which a locked keychain also causes. Only a poll tells the two apart. */
-  loginUnread?: boolean;
-  /** True only where it is certain that the agent called no tool that could change anything. */
-  untouched: boolean;
-  /** Quota that came with the run's model responses. */
-  reading?: { windows: QuotaWindow[]; canBill?: boolean };
-}
-
 /** Follows one try of one worker. */
 export interface WorkerWatch {
-  /** Variables that the try needs on top of its command's. */
-  env?: Env;
+  /** The command with what it needs to be followed. */
+  command: CommandLine;
+  reader: RunReader;
   /**
    * Asked of each line of stdout, until it says no: could this still be part of a refusal? Such lines are held back,
    * and dropped if the worker is tried again. After the first no, output flows freely and there is no other try.
    */
   holds(line: string): boolean;
-  /** Asked once, after the process has ended, however it ended. It does not throw. */
-  outcome(exit: WorkerExit): WorkerOutcome | Promise<WorkerOutcome>;
+  /** Where `command` prints another format than the caller asked for. */
+  rewrite?: {
+    /** Asked of each line of JSON. One that it takes does not reach the caller. */
+    takes(line: string): boolean;
+    /** Asked once, after the end: what the caller's own arguments would have printed. */
+    output(): string;
+  };
 }
 
-/** Follows the quota of one try while it runs, which polls are too slow for where the account can bill. */
-export interface WorkerMeter {
-  /** Takes the place of the command's arguments, where only another output format tells of quota. */
-  args?: string[];
-  /** Comes with `args`, and is asked once after the end: the stdout that the caller's own arguments would have given. */
-  answer?(): string;
-  hear(line: string, stream: 'stdout' | 'stderr'): void;
-  /** The newest reading, unless it came with the response that ends the run. It is asked often. */
-  reading(): WorkerOutcome['reading'];
+/** Whatever has a path that starts with `scratch` is aiq's, and is deleted after the launch. */
+export interface LaunchPlace {
+  cwd: string;
+  scratch: string;
+}
+
+/** How an interactive launch tells of its quota, with no daemon and no request. */
+export interface QuotaReports {
+  command?(cli: Cli, command: CommandLine, place: LaunchPlace & { hooksDir: string }): Promise<CommandLine>;
+  /** What has come since `since`, also once the launch has ended. `siblings` are the provider's other homes. */
+  read(home: Home, siblings: Home[], launch: { scratch: string; startedAt: number; since: number }): Reading[];
 }
 
 export interface Everyday {
@@ -88,15 +78,12 @@ export interface Everyday {
   /** The folders that the arguments open to the agent, as typed. Workspace rules apply to them too. */
   folders(args: string[]): string[];
   command(cli: Cli, request: EverydayRequest): CommandLine;
-  /** Called just before a worker starts. Whatever has a path that starts with `scratch` is deleted afterwards. */
-  watch(cli: Cli, command: CommandLine, where: { cwd: string; scratch: string }): WorkerWatch;
-  /** Called just before a worker starts on an account that can bill. */
-  meter?(cli: Cli, command: CommandLine): Promise<WorkerMeter>;
+  /** Called just before a worker starts. With `metered`, its quota is worth another format of its output. */
+  watch(cli: Cli, command: CommandLine, place: LaunchPlace & { metered: boolean }): Promise<WorkerWatch>;
+  reports?: QuotaReports;
   /**
    * Gives `home` the trust that the user gave `cwd` in one of `siblings`. Absent where homes share it anyway.
    * Called only when a workspace changes its interactive account.
    */
   carryTrust?(home: Home, siblings: Home[], cwd: string): Promise<void>;
-  /** Why the user's own settings would bill something other than the login in `cli.home`, if they would. */
-  billingFault?(cli: Cli, args: string[], cwd: string): Promise<string | undefined>;
 }

@@ -1,6 +1,7 @@
 /** What the providers share in describing a failed turn. */
+
 import type { Failure, SignalOf } from '@aiq/core/signal';
-import type { WorkerOutcome } from './everyday.ts';
+import type { HeadlessExit, RunReader } from './headless.ts';
 
 export type TurnFailed = SignalOf<'turn-failed'>;
 
@@ -14,6 +15,16 @@ export function resetIn(text: string, lead: string, at: number): { resetsAt?: nu
   return wait > 0 ? { resetsAt: at + Math.ceil(wait) } : {};
 }
 
-export function refusalOf({ cause, resetsAt, scope }: TurnFailed): Pick<WorkerOutcome, 'refusal'> {
-  return cause === 'limit' || cause === 'signed-out' ? { refusal: { cause, resetsAt, scope } } : {};
-}
+/** A reader for a worker whose CLI tells nothing until it has ended. */
+export const readerOfExit = (
+  read: (exit: HeadlessExit) => { failure?: TurnFailed; untouched: boolean },
+): RunReader => ({
+  line: () => ({}),
+  end(exit) {
+    const { failure, untouched } = read(exit);
+    return {
+      answer: null,
+      signals: [...(untouched ? [] : [{ type: 'answered' } as const]), ...(failure ? [failure] : [])],
+    };
+  },
+});

@@ -29,8 +29,10 @@ export interface HeadlessRequest {
 /** What a piece of output, or the exit, tells. A field that is left out tells nothing. */
 export interface RunOutput {
   /**
-   * The queue acts on `conversation` (its `transcript` may be empty), `reading` and `turn-failed`, of which the last
-   * one counts. `limit` benches the account, `signed-out` retires it, and `history` starts a new conversation.
+   * A `conversation` may have an empty `transcript`. Of `turn-failed` the last one counts: `limit` benches the account,
+   * `signed-out` retires it, and `history` starts a new conversation. `answered` is given unless it is certain that the
+   * agent called no tool. The guard needs `reading`, `request`, `model`, the subagents, and a `prompt` or `tool-start`
+   * wherever another request follows.
    */
   signals?: Signal[];
   /** For people, in `aiq queue logs`: whole lines, without the last newline. The queue redacts secrets. */
@@ -40,8 +42,10 @@ export interface RunOutput {
 export interface HeadlessExit {
   /** Null when a signal ended the process. */
   code: number | null;
-  /** The last few kilobytes. The queue has logged them already. */
+  /** Its end, or all of it. The queue has logged it already. */
   stderr: string;
+  /** Of a worker, whose output may be no stream of events: its start and its end. */
+  stdout?: string;
 }
 
 export interface HeadlessEnd extends RunOutput {
@@ -52,10 +56,13 @@ export interface HeadlessEnd extends RunOutput {
   answer: string | null;
 }
 
-/** Follows one run. It never throws, and output that it does not know gives no signal. */
-export interface HeadlessReader {
+/** Follows one milestone or worker. It never throws, and output that it does not know gives no signal. */
+export interface RunReader {
   /** One line of stdout, without its newline. */
   line(text: string, at: number): RunOutput;
+  errorLine?(text: string): void;
+  /** Whether the run's requests and quota come as signals. Where they do not, the guard has only polls. */
+  tellsQuota?(): boolean;
   /** Called a few times a second, for a CLI that reports quota in its files and not in its output. Must be cheap. */
   glance?(at: number): RunOutput;
   /** Called once, after the last line, also when the queue itself stopped the run. */
@@ -69,16 +76,10 @@ export interface HeadlessRun {
   env: Env;
   /** Written to stdin, which is then closed. */
   stdin: string;
-  reader: HeadlessReader;
+  reader: RunReader;
 }
 
 export interface Headless {
-  /**
-   * Asked before every run, with no model request: why a run in `cwd` could be charged to something other than the
-   * plan whose quota `probe` reports, as a phrase such as "settings.json sets apiKeyHelper". Null when nothing says so.
-   * A reason makes the run wait for approval, as does an account with no fresh reading or with `canBill` not false.
-   */
-  billing(cli: Cli, cwd: string): Promise<string | null>;
   /** Starts nothing that lasts. Throws a `UserError` for a request that this CLI cannot honour. */
   prepare(request: HeadlessRequest): Promise<HeadlessRun>;
 }

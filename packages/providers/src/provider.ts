@@ -1,7 +1,8 @@
 import type { Login, QuotaWindow } from '@aiq/core/account';
-import type { Intent, IntentChange } from '@aiq/core/intent';
+import type { Intent, IntentChange, Tier } from '@aiq/core/intent';
 import type { Traits } from '@aiq/core/session/protocol';
 import type { Dialog, Signal } from '@aiq/core/signal';
+import type { Obstacle } from '@aiq/core/standing';
 import type { Env } from '@aiq/os/env';
 import type { Cli, Home, Models } from './cli.ts';
 import type { Everyday } from './everyday.ts';
@@ -26,7 +27,25 @@ export interface Profile {
    * Returns the entries that should be links but hold something of their own.
    */
   linkHome(home: Home): string[];
+  /** Changes when someone signs in on the home, and seldom otherwise. It reads no credential. */
+  loginStamp(home: Home): string;
+  /** Asked before every launch of any kind, with its native arguments. It reads only files. */
+  billing(cli: Cli, args: string[], cwd: string): Promise<BillingCheck>;
+  /** Variables that switch off what would be billed with quota left. */
+  planOnlyEnv?: Env;
   everyday: Everyday;
+}
+
+/** What a launch would run on, and be charged to. Each reason is a phrase that names a setting. */
+export interface BillingCheck {
+  /** The settings bill something other than the home's login. */
+  detour?: string;
+  /** The settings use the login's paid usage in a way that the guard cannot follow. */
+  paid?: string;
+  /** The models that arguments or settings name, the main agent's first. */
+  models: string[];
+  /** The tier of the main agent, which may be the CLI's default. */
+  tier: Tier | null;
 }
 
 export interface LoginReport {
@@ -42,8 +61,13 @@ export interface LoginReport {
 
 /** A poll's result. A field that is left out is unknown, and its last value stands. */
 export interface Probe extends LoginReport {
+  /** Set by a good poll, also one with no windows: when the vendor gave its figures. */
+  readAt?: number;
   windows?: QuotaWindow[];
   canBill?: boolean;
+  /** The CLI has no way to tell of quota or money. */
+  untold?: true;
+  paidModels?: string[];
   models?: string[];
   tiers?: (0 | 1 | 2 | 3)[];
 }
@@ -51,8 +75,11 @@ export interface Probe extends LoginReport {
 export interface Provider extends Profile {
   /** Arguments of the vendor's own sign-in. */
   loginArgs(options: { browser: boolean }): string[];
-  /** Who the home is signed in as and its quota, with no model request. Failures are results; it does not throw. */
-  probe(cli: Cli): Promise<Probe>;
+  /**
+   * Who the home is signed in as and its quota, with no model request. Failures are results; it does not throw.
+   * With `uncached`, the figures are the vendor's of now, and none that the CLI kept.
+   */
+  probe(cli: Cli, uncached?: boolean): Promise<Probe>;
   /** Signs out and deletes a home that aiq made. Shared data, and whatever a later resume needs, stay. */
   removeHome(cli: Cli): Promise<void>;
   headless: Headless;
@@ -74,8 +101,8 @@ export interface NativeArgs {
 }
 
 export interface Readiness {
-  /** Why a launch on this account would stall or bill, with the fix. Null when it can start unattended. */
-  obstacle: { kind: 'dialog' | 'billing'; reason: string } | null;
+  /** Why a launch on this account would stall or could not be followed, with the fix. Null when it can start unattended. */
+  obstacle: Obstacle | null;
   /** The agent would stop to ask for permissions, under this intent and the user's own settings. */
   asksPermission: boolean;
   /** JSON that `launch` gets back, so that it need ask the CLI nothing. */
@@ -135,6 +162,7 @@ export interface LiveLaunch {
   dir: string;
   /** The pane's process, which may be a wrapper around the CLI. */
   pid: number;
+  startedAt: number;
   conversation: string | null;
 }
 

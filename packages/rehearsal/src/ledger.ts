@@ -18,6 +18,12 @@ export interface Ledger {
   costPerRequest: number;
   /** Past 100% the vendor goes on serving, and bills: Claude's extra usage, Codex's credits. */
   paid: boolean;
+  /** Parts of the names of models that the plan does not include: each request is billed, or refused without `paid`. */
+  creditModels: string[];
+  /** A seat with no windows has this spending limit. */
+  monthly?: Window;
+  /** The settings that the organization's server imposes on Claude Code, on a `team` plan. */
+  policy?: Record<string, unknown>;
   /** False revokes the login. */
   authOk: boolean;
   /** Windows reset this long after the time that they announce. */
@@ -51,6 +57,7 @@ export const newLedger = (): Ledger => ({
   scoped: {},
   costPerRequest: 1,
   paid: false,
+  creditModels: [],
   authOk: true,
   resetDelaySeconds: 0,
 });
@@ -86,3 +93,10 @@ export function charge(ledger: Ledger, model: string): void {
     window.used = Math.min(100, window.used + ledger.costPerRequest);
   }
 }
+
+export const needsCredits = ({ creditModels }: Ledger, model: string): boolean =>
+  creditModels.some((part) => model.includes(part));
+
+/** Whether a request draws on credits with no window full: in fast mode, on such a model, or on a seat with no plan quota. */
+export const isBilledAnyway = (ledger: Ledger, body: Record<string, unknown>): boolean =>
+  body.speed === 'fast' || needsCredits(ledger, `${body.model}`) || (ledger.paid && metersOf(ledger).length === 0);

@@ -1,9 +1,10 @@
 /** Every vendor's server, on one set of ledgers and one request log, behind one proxy. */
+
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { blocksOf } from './conversation.ts';
 import { attempt } from './files.ts';
-import { charge, type Ledger, newLedger, rollOver, spentMeter } from './ledger.ts';
+import { charge, isBilledAnyway, type Ledger, needsCredits, newLedger, rollOver, spentMeter } from './ledger.ts';
 import { type Listener, listen } from './loopback.ts';
 import { type Proxy as ProxyServer, startProxy } from './proxy.ts';
 import type { HttpRequest, HttpResponse, Reply, RequestKind } from './vendor.ts';
@@ -35,13 +36,19 @@ export interface StandIns {
   requests: Exchange[];
   /** Served as remote feature flags. */
   features: Record<string, unknown>;
-  /** `paid` counts turns served past 100%, and `strangers` requests with a credential that is not made up. */
+  /** `paid` counts turns that were billed, and `strangers` requests with a credential that is not made up. */
   counts: { paid: number; strangers: number };
   /** What `think` or a stand-in threw. The CLI got a 400, which it does not retry. */
   faults: unknown[];
   ledger(account: string): Ledger;
   close(): Promise<void>;
 }
+
+const CREDITS_REQUIRED = {
+  type: 'rate_limit_error',
+  message: 'Usage credits are required for this model.',
+  details: { error_code: 'credits_required' },
+};
 
 function send(response: ServerResponse, { status, headers, json, events }: HttpResponse): void {
   response.writeHead(status, { 'content-type': events ? 'text/event-stream' : 'application/json', ...headers });
@@ -87,6 +94,7 @@ export async function startStandIns({ think, keepRequests = Infinity }: StandInO
     }
     if (call.spent && !ledger.paid) return vendor.limitReached(call, call.spent);
     if (kind === 'side') return vendor.speak(call, vendor.sideSpeech(call));
+    if (needsCredits(ledger, model) && !ledger.paid) return fail(429, CREDITS_REQUIRED);
     if (ledger.outage && ledger.outage.requests > 0) {
       ledger.outage.requests--;
       return fail(ledger.outage.status);
@@ -94,7 +102,7 @@ export async function startStandIns({ think, keepRequests = Infinity }: StandInO
 
     const reply = await think(exchange);
     if ('httpError' in reply) return fail(reply.httpError, reply.error);
-    if (call.spent) counts.paid++;
+    if (call.spent || isBilledAnyway(ledger, body)) counts.paid++;
     charge(ledger, model);
     const response = vendor.speak(call, reply);
     return { ...response, headers: { ...response.headers, ...ledger.extraHeaders } };

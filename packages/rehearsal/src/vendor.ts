@@ -61,7 +61,7 @@ export interface Vendor {
   /** Writes the settings that all of a user's accounts share. */
   writeSettings(userHome: string, setting: Setting): void;
   /** Makes `home` a signed-in home of the made-up account `name`. */
-  signIn(home: string, name: string, trusted: readonly string[]): void;
+  signIn(home: string, name: string, trusted: readonly string[], plan?: string): void;
 
   /** The made-up account behind a request: null for any other credential, undefined for none. */
   accountOf(request: HttpRequest): string | null | undefined;

@@ -39,6 +39,8 @@ export interface AccountOptions {
   weekly?: Partial<Window>;
   scoped?: Ledger['scoped'];
   paid?: boolean;
+  /** Claude's `max`, `pro` or `team`. */
+  plan?: string;
   /** False leaves the workspaces untrusted, where the vendor records trust per account. */
   trusts?: boolean;
   home?: string;
@@ -158,7 +160,7 @@ export class World {
     const ledger = Object.assign(this.ledger(id), { costPerRequest: cost, scoped, paid, authOk: true });
     ledger.fiveHour = { used, resetsAt: epoch() + resetsIn };
     ledger.weekly &&= { ...ledger.weekly, ...options.weekly };
-    VENDORS[provider].signIn(options.home ?? join(this.data, id), name, trusts ? this.trusted : []);
+    VENDORS[provider].signIn(options.home ?? join(this.data, id), name, trusts ? this.trusted : [], options.plan);
   }
 
   async addAccount(id: string, options: AccountOptions = {}): Promise<void> {

@@ -5,9 +5,10 @@ import type { Readable } from 'node:stream';
 import { messageOf, refusal } from '@aiq/core/errors';
 import type { CommandLine, Exit } from '@aiq/os/supervise';
 import { exitOf, supervise } from '@aiq/os/supervise';
-import type { WorkerExit, WorkerMeter } from '@aiq/providers/everyday';
+import type { WorkerWatch } from '@aiq/providers/everyday';
+import type { HeadlessExit, RunOutput } from '@aiq/providers/headless';
 import type { StdinCopy } from './stdin-copy.ts';
-import { byLine, excerpt, gate } from './worker-output.ts';
+import { byLine, excerpt, gate, sieve } from './worker-output.ts';
 
 const FORWARDED = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
 /** How long quiet output is awaited after the exit: a server that the agent left running may hold the pipes open. */
@@ -69,24 +70,25 @@ function relay(
   return new Promise((resolve) => source.once('close', () => resolve(writing)));
 }
 
-export interface WorkerEnd extends Exit, WorkerExit {
-  /** The stdout that the caller has not seen, or null if it has seen some. */
-  held: Buffer | null;
+export interface WorkerEnd extends Exit, Required<HeadlessExit> {
+  /** The stdout that the caller has not seen, and whether it has seen any. */
+  unseen: Buffer;
+  seen: boolean;
   /** The caller sent a signal, so the worker is no longer wanted. */
   interrupted: boolean;
 }
 
 interface WorkerStreams {
   stdin: (() => StdinCopy) | null;
-  holds(line: string): boolean;
-  meter: WorkerMeter | undefined;
   scratch: string;
+  /** Gets what the reader makes of each line. */
+  take(output: RunOutput): void;
 }
 
 /** Runs one try of a worker. `stop` returns false if it has ended by itself. */
 export function startWorker(
-  command: CommandLine,
-  { stdin, holds, meter, scratch }: WorkerStreams,
+  { command, reader, holds, rewrite }: WorkerWatch,
+  { stdin, scratch, take }: WorkerStreams,
 ): { ended: Promise<WorkerEnd>; stop(): boolean } {
   let interrupted = false;
   const untrap = trap([...FORWARDED, 'SIGTSTP', 'SIGCONT'], (signal) => {
@@ -95,20 +97,22 @@ export function startWorker(
     run.signalGroup(signal === 'SIGTSTP' ? 'SIGSTOP' : signal);
     if (signal === 'SIGTSTP') process.kill(process.pid, 'SIGSTOP');
   });
-  const afterKill = ['/bin/sh', '-c', 'rm -rf "$0"*', scratch];
+  const afterKill = ['/bin/sh', '-c', 'rm -rf "$0" "$0".*', scratch];
   const run = supervise(command, { stdin: stdin ? 'pipe' : 'inherit', afterKill, watchdogDelayMs: WATCHDOG_DELAY_MS });
   const { child } = run;
   const exited = run.exited.catch(cannotRun(command.file));
   const unfeed = child.stdin && stdin?.().feed(child.stdin);
 
   const [stdout, stderr, door] = [excerpt(), excerpt(), gate(holds)];
-  const [hearOut, hearErr] = (['stdout', 'stderr'] as const).map(
-    (stream) => meter && byLine((line) => meter.hear(line, stream)),
-  );
+  const events = sieve((line) => {
+    take(reader.line(line, Date.now()));
+    return rewrite?.takes(line) ?? false;
+  });
+  const hearErr = reader.errorLine && byLine(reader.errorLine);
   const passOut = (chunk: Buffer) => {
     stdout.add(chunk);
-    hearOut?.(chunk);
-    return meter?.answer ? null : door.pass(chunk);
+    const bytes = events.pass(chunk);
+    return bytes.length > 0 ? door.pass(bytes) : null;
   };
   const passErr = (chunk: Buffer) => {
     stderr.add(chunk);
@@ -129,8 +133,11 @@ export function startWorker(
     })
     .then(async (exit) => {
       await Promise.all(relays);
-      const held = meter?.answer ? Buffer.from(meter.answer()) : door.held();
-      return { ...exit, stdout: stdout.text(), stderr: stderr.text(), held, interrupted };
+      const torn = events.rest();
+      const last = rewrite ? Buffer.from(rewrite.output()) : torn;
+      const held = door.held();
+      const unseen = Buffer.concat([held ?? Buffer.alloc(0), last]);
+      return { ...exit, stdout: stdout.text(), stderr: stderr.text(), unseen, seen: held === null, interrupted };
     });
   return {
     ended,

@@ -7,7 +7,7 @@ import { expandHome } from '@aiq/os/env';
 import { withRealStreams } from '@aiq/os/run-to-end';
 import { findProgram } from '@aiq/pool/clis';
 import type { Pool } from '@aiq/pool/pool';
-import type { HeadlessReader, HeadlessRun } from '@aiq/providers/headless';
+import type { HeadlessRun, RunReader } from '@aiq/providers/headless';
 import { PROFILES } from '@aiq/providers/profiles';
 
 export const isProvider = (tool: string): boolean => PROFILES.some(({ name }) => name === tool);
@@ -28,7 +28,7 @@ export function customCommand({ config, paths }: Pool, tool: string, workspace: 
 /** The result comes last, so only this much of the output is kept for it. */
 const KEPT_CHARACTERS = 1024 * 1024;
 
-function customReader(): HeadlessReader {
+function customReader(): RunReader {
   let output = '';
   return {
     line(text) {

@@ -2,23 +2,26 @@
 
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
+import { messageOf } from '@aiq/core/errors';
+import type { SignalOf } from '@aiq/core/signal';
 import type { Seat } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import type { ProcessId } from '@aiq/os/process-identity';
 import type { Bounds } from '@aiq/os/run-to-end';
 import { runToEnd } from '@aiq/os/run-to-end';
-import { cliFor, modelsFor } from '@aiq/pool/clis';
+import { modelsFor } from '@aiq/pool/clis';
 import type { Pool } from '@aiq/pool/pool';
 import { requireAccount } from '@aiq/pool/pool';
+import { unattendedCli } from '@aiq/pool/vetting';
 import type { HeadlessRequest, HeadlessRun, RunOutput } from '@aiq/providers/headless';
 import { providerOf } from '@aiq/providers/registry';
 import { customCommand, customRun, isProvider } from './custom-tool.ts';
 import { deeper } from './environment.ts';
+import type { GuardedRun } from './guard.ts';
+import { guardRun } from './guard.ts';
 
 /** Enough for a CLI's last error with its stack. */
 const STDERR_CHARACTERS = 8192;
-/** Well under the time that a model takes to answer. */
-const GLANCE_MS = 100;
 
 export type RunRequest = { env: Env } & Omit<HeadlessRequest, 'cli' | 'models'>;
 
@@ -26,7 +29,7 @@ export type RunRequest = { env: Env } & Omit<HeadlessRequest, 'cli' | 'models'>;
 export async function prepareRun(pool: Pool, seat: Seat, { env, ...request }: RunRequest): Promise<HeadlessRun> {
   if (!isProvider(seat.tool)) return customRun(customCommand(pool, seat.tool, request.cwd, env), env, request.prompt);
   const account = requireAccount(pool, seat.account);
-  const [cli, models] = [cliFor(pool, account, env), modelsFor(pool, account)];
+  const [cli, models] = [unattendedCli(pool, account, env), modelsFor(pool, account)];
   return providerOf(seat.tool).headless.prepare({ ...request, cli, models });
 }
 
@@ -34,10 +37,13 @@ export interface RunWatch extends Omit<Bounds, 'input' | 'started' | 'afterKill'
   mostBytes: number;
   started(root: ProcessId | null): void;
   hear(heard: RunOutput): void;
+  /** Null for a custom tool, which has no account. */
+  guard: Omit<GuardedRun, 'reader' | 'hear'> | null;
 }
 
 export interface RunEnd {
   answer: string | null;
+  failure?: SignalOf<'turn-failed'>;
   code: number | null;
   /** Why aiq ended the run, if it did. */
   cut: 'time' | 'output' | 'asked' | null;
@@ -45,12 +51,17 @@ export interface RunEnd {
 
 /** Returns once nothing of the run is left. Throws if it cannot start. */
 export async function runHeadless(pool: Pool, run: HeadlessRun, watch: RunWatch): Promise<RunEnd> {
-  const { mostBytes, hear, ...bounds } = watch;
+  const { mostBytes, hear, guard: guarded, ...bounds } = watch;
   const {
     reader,
     argv: [file = '', ...args],
   } = run;
-  const flood = new AbortController();
+  const env = deeper(run.env, pool.config.selection.max_depth);
+  const [flood, halt] = [new AbortController(), new AbortController()];
+  // The run is stopped first, since telling of it can fail.
+  const stop = (why: string) => [halt.abort(), guarded?.stop(why)];
+  const guard = guarded && guardRun(pool, { ...guarded, reader, hear, stop });
+  const take = guard?.take ?? hear;
   let bytes = 0;
   let lastErrors = '';
 
@@ -63,7 +74,7 @@ export async function runHeadless(pool: Pool, run: HeadlessRun, watch: RunWatch)
         stream.destroy();
       });
     }
-    createInterface({ input: stdout }).on('line', (line) => hear(reader.line(line, Date.now())));
+    createInterface({ input: stdout }).on('line', (line) => take(reader.line(line, Date.now())));
     createInterface({ input: stderr }).on('line', (line) => {
       lastErrors = `${lastErrors}${line}\n`.slice(-STDERR_CHARACTERS);
       hear({ log: line });
@@ -71,20 +82,23 @@ export async function runHeadless(pool: Pool, run: HeadlessRun, watch: RunWatch)
     watch.started(root);
   }
 
-  const env = deeper(run.env, pool.config.selection.max_depth);
-  const glances = reader.glance && setInterval(() => hear(reader.glance?.(Date.now()) ?? {}), GLANCE_MS);
   const { code, cut } = await runToEnd(
     { file, args, env },
     {
       ...bounds,
       input: run.stdin,
-      signal: AbortSignal.any([watch.signal, flood.signal]),
+      signal: AbortSignal.any([watch.signal, flood.signal, halt.signal]),
       // A new daemon clears up after the run, and goes on.
       afterKill: [pool.paths.launcher, 'daemon', 'start', '--revive'],
       started: follow,
     },
-  ).finally(() => clearInterval(glances));
-  const { answer, ...last } = reader.end({ code, stderr: lastErrors }, Date.now());
-  hear(last);
-  return { answer, code, cut: flood.signal.aborted ? 'output' : cut };
+  ).finally(guard?.close);
+  const exit = { code, stderr: lastErrors };
+  const { answer, failure } = guard?.end(exit) ?? { ...reader.end(exit, Date.now()), failure: undefined };
+  try {
+    guard?.settle();
+  } catch (error) {
+    hear({ log: `aiq could not record the run's end: ${messageOf(error)}.` });
+  }
+  return { answer, failure, code, cut: flood.signal.aborted ? 'output' : cut };
 }

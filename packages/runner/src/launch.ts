@@ -1,18 +1,23 @@
 /** An everyday launch: what the user asked for, and the command line that gives it to them on one account. */
 
+import { join } from 'node:path';
 import type { Intent, Tier } from '@aiq/core/intent';
+import { billingOf, billsEveryRequest, mayBill, withoutConsentKey } from '@aiq/core/spending/billing';
 import { type Need, plainNeed } from '@aiq/core/standing';
-import type { Env } from '@aiq/os/env';
 import { identify } from '@aiq/os/process-identity';
 import type { CommandLine } from '@aiq/os/supervise';
 import { cliFor, modelsFor, siblingHomes } from '@aiq/pool/clis';
 import { admit, type Claim, release } from '@aiq/pool/leases';
+import type { Placing } from '@aiq/pool/placement';
 import { leaseAccount, type Poll } from '@aiq/pool/placement';
 import type { Pool, PoolAccount } from '@aiq/pool/pool';
+import { scratchOf } from '@aiq/pool/reports';
 import { habitsOf, rememberAccount } from '@aiq/pool/sticky';
+import { chargeOf, strangerOn } from '@aiq/pool/vetting';
 import { allowedAcross } from '@aiq/pool/workspace-rules';
 import type { Cli } from '@aiq/providers/cli';
 import { profileOf } from '@aiq/providers/profiles';
+import { installRoot, makePrivateDir } from '@aiq/store/paths';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { deeper } from './environment.ts';
 
@@ -51,12 +56,28 @@ export function commandOn(
   pool: Pool,
   account: PoolAccount,
   { args, prompt, intent }: EverydayLaunch,
-  how: { env: Env; worker: boolean; again?: boolean },
-): { cli: Cli; command: CommandLine } {
-  const { env, worker, again } = how;
-  const cli = cliFor(pool, account, env);
+  { cli, worker, again }: { cli: Cli; worker: boolean; again?: boolean },
+): CommandLine {
   const request = { args, prompt, intent, worker, again, models: modelsFor(pool, account) };
-  return { cli, command: profileOf(account.provider).everyday.command(cli, request) };
+  return profileOf(account.provider).everyday.command(cli, request);
+}
+
+/** Leases an account on which nobody else has signed in. Those on which someone has become obstacles of the need. */
+export async function leaseOwnAccount(pool: Pool, placing: Placing): Promise<PoolAccount> {
+  for (;;) {
+    const account = await leaseAccount(pool, placing);
+    const reason = await strangerOn(pool, account, placing.poll);
+    if (!reason) return account;
+    placing.need.obstacles[account.id] = { kind: 'ruled-out', reason };
+  }
+}
+
+/** Nobody guards an interactive launch, so the user is told where it can cost money. */
+function billingNotice(account: PoolAccount, now: number): string | null {
+  if (account.extraUsage || account.login !== 'ok' || !mayBill(account, now)) return null;
+  if (billsEveryRequest(account, now)) return `${account.id} has no plan quota, so every request is paid for.`;
+  const state = billingOf(account, now) === 'on' ? 'has' : 'may have';
+  return `${account.id} ${state} paid usage switched on, so it can bill past its limits.`;
 }
 
 async function carryTrust(pool: Pool, account: PoolAccount, { cwd, say }: EverydayLaunch): Promise<void> {
@@ -83,7 +104,7 @@ export async function planInteractive(
     .flatMap((provider) => [known[provider]?.pinned, args && known[provider]?.last])
     .flatMap((id) => id || []);
   const claim = claimFor('interactive', pid);
-  const account = await leaseAccount(pool, {
+  const account = await leaseOwnAccount(pool, {
     claim,
     need: needOf(pool, launch, false),
     only,
@@ -91,7 +112,11 @@ export async function planInteractive(
     waitUntil: null,
     poll,
   });
-  const { cli, command } = commandOn(pool, account, launch, { env, worker: false });
+  const cli = cliFor(pool, account, env);
+  const own = commandOn(pool, account, launch, { cli, worker: false });
+  makePrivateDir(pool.paths.scratch);
+  const place = { cwd, scratch: scratchOf(pool, claim.owner), hooksDir: join(installRoot(), 'hooks') };
+  const command = (await profileOf(account.provider).everyday.reports?.command?.(cli, own, place)) ?? own;
 
   const last = known[account.provider]?.last;
   if (last !== account.id) {
@@ -99,8 +124,11 @@ export async function planInteractive(
     if (!only && args) rememberAccount(pool, workspace, account.id);
     if (!only && (last || !args)) say(`using ${account.id}${args ? ` in place of ${last}` : ''}.`);
   }
-  const fault = await profileOf(account.provider).everyday.billingFault?.(cli, args ?? [], cwd);
-  if (fault) say(`warning: ${fault}`);
+  const { reason } = await chargeOf(pool, account, cli, { args: args ?? [], intent: launch.intent, cwd });
+  const notice = reason
+    ? `warning: on ${account.id}, ${withoutConsentKey(reason)}.`
+    : billingNotice(account, Date.now());
+  if (notice) say(notice);
 
   const handOver = (child: number) =>
     pool.db.transaction(() => {

@@ -25,6 +25,44 @@ export function excerpt(): { add(chunk: Buffer): void; text(): string } {
   };
 }
 
+/** No event is this long, so a longer line is passed on as it comes. */
+const LONGEST_EVENT_BYTES = 64 * 1024 * 1024;
+const OPENING_BRACE = 0x7b;
+const NEWLINE = 0x0a;
+
+/**
+ * Shows `takes` each line that may be JSON, and passes on every byte that it does not take. Other lines are not kept
+ * waiting for their end. `rest` gives an unfinished last line.
+ */
+export function sieve(takes: (line: string) => boolean): { pass(chunk: Buffer): Buffer; rest(): Buffer } {
+  let kept: Buffer[] = [];
+  let keptBytes = 0;
+  let midLine = false;
+  function rest(): Buffer {
+    const line = Buffer.concat(kept);
+    [kept, keptBytes] = [[], 0];
+    return line;
+  }
+  return {
+    rest,
+    pass(chunk) {
+      const out: Buffer[] = [];
+      for (let at = 0; at < chunk.length; ) {
+        const keeps = keptBytes > 0 || (!midLine && chunk[at] === OPENING_BRACE);
+        const end = chunk.indexOf(keeps ? '\n' : '\n{', at) + 1 || chunk.length;
+        const piece = chunk.subarray(at, end);
+        [at, midLine] = [end, piece.at(-1) !== NEWLINE];
+        (keeps ? kept : out).push(piece);
+        keptBytes += keeps ? piece.length : 0;
+        if (!keeps || (midLine && keptBytes <= LONGEST_EVENT_BYTES)) continue;
+        const line = rest();
+        if (midLine || !takes(line.toString('utf8', 0, line.length - 1))) out.push(line);
+      }
+      return Buffer.concat(out);
+    },
+  };
+}
+
 /** Returns a function that takes a stream's chunks, and passes each whole line of them to `hear`. */
 export function byLine(hear: (line: string) => void): (chunk: Buffer) => void {
   const decoder = new TextDecoder();

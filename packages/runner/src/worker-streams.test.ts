@@ -4,7 +4,7 @@ import { setImmediate as tick } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { copyStdin } from './stdin-copy.ts';
-import { excerpt, gate } from './worker-output.ts';
+import { excerpt, gate, sieve } from './worker-output.ts';
 
 test('the gate holds only claimed lines and loses no byte, however the output is cut', () => {
   const lines = fc.array(fc.constantFrom('held é\n', 'answer é\n'));
@@ -44,4 +44,16 @@ test('a second try gets the input that came before, between and after, up to the
   source.end(' after');
   expect(await text(second)).toBe('before between after');
   expect(copy.isWhole()).toBe(false);
+});
+
+test('however output is cut into chunks, a sieve passes on every byte but the lines that are taken', () => {
+  const line = fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('{take}', '{keep}', '{', '', ' {take}'));
+  const property = fc.property(fc.array(line), fc.integer({ min: 1, max: 20 }), (lines, size) => {
+    const { pass, rest } = sieve((text) => text === '{take}');
+    const bytes = Buffer.from(lines.join('\n'));
+    const chunks = Array.from({ length: bytes.length / size + 1 }, (_, n) => bytes.subarray(n * size, (n + 1) * size));
+    const kept = lines.filter((text, n) => text !== '{take}' || n === lines.length - 1);
+    expect(String(Buffer.concat([...chunks.map(pass), rest()]))).toBe(kept.join('\n'));
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -1,22 +1,24 @@
 /** Runs a worker to its end, on one account after another for as long as a refusal has cost nothing. */
-import { fstatSync, readdirSync, rmSync, unlinkSync } from 'node:fs';
-import { join } from 'node:path';
+
+import { fstatSync } from 'node:fs';
 import { isUserError, messageOf, refusal } from '@aiq/core/errors';
+import { tierOn, windowsFor } from '@aiq/core/headroom';
+import type { SignalOf } from '@aiq/core/signal';
+import { isGuarded, withConsentKey } from '@aiq/core/spending/billing';
+import { NEAR_PAID_USAGE } from '@aiq/core/spending/verdict';
 import type { Need } from '@aiq/core/standing';
 import type { CommandLine, Exit } from '@aiq/os/supervise';
 import { release } from '@aiq/pool/leases';
-import { leaseAccount } from '@aiq/pool/placement';
 import type { Pool, PoolAccount } from '@aiq/pool/pool';
-import { recordLimit, recordReading, recordSignOut } from '@aiq/pool/readings';
-import { recordUnreadWorker } from '@aiq/pool/routing';
+import { removeScratch, scratchOf } from '@aiq/pool/reports';
+import { chargeOf, unattendedCli } from '@aiq/pool/vetting';
 import type { Cli } from '@aiq/providers/cli';
-import type { WorkerOutcome } from '@aiq/providers/everyday';
 import { profileOf } from '@aiq/providers/profiles';
 import { makePrivateDir } from '@aiq/store/paths';
 import { startWorker, writeOut } from './cli-process.ts';
 import { deeper } from './environment.ts';
-import { claimFor, commandOn, type EverydayLaunch, needOf } from './launch.ts';
-import { guardAgainstBilling, needsGuard } from './paid-guard.ts';
+import { guardRun } from './guard.ts';
+import { claimFor, commandOn, type EverydayLaunch, leaseOwnAccount, needOf } from './launch.ts';
 import { copyStdin, LARGEST_REPLAY, type StdinCopy } from './stdin-copy.ts';
 
 export interface Worker extends EverydayLaunch {
@@ -35,49 +37,48 @@ interface Try {
   stdin: (() => StdinCopy) | null;
 }
 
+/** Far from its end, an account that cannot bill is followed by polls, and the CLI's output is left as it is. */
+const METERED_FROM_PCT = 50;
+
 async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command, need, stdin }: Try) {
-  const folder = makePrivateDir(join(pool.paths.data, 'workers'));
-  const name = `${process.pid}-${Date.now()}`;
-  const scratch = join(folder, name);
+  makePrivateDir(pool.paths.scratch);
+  const scratch = scratchOf(pool, `${process.pid}-${Date.now()}`);
   try {
-    const { everyday } = profileOf(account.provider);
-    const guarded = needsGuard(pool, account);
-    const meter = guarded ? await everyday.meter?.(cli, command) : undefined;
-    const watch = everyday.watch(cli, command, { cwd, scratch });
-    const running = startWorker(
-      { file: command.file, args: meter?.args ?? command.args, env: { ...command.env, ...watch.env } },
-      { stdin, holds: (line) => watch.holds(line), meter, scratch },
-    );
+    const nearEnd = windowsFor(account, need).some(({ usedPct }) => usedPct >= METERED_FROM_PCT);
+    const metered = isGuarded(account, Date.now()) || (nearEnd && !account.extraUsage);
+    const watch = await profileOf(account.provider).everyday.watch(cli, command, { cwd, scratch, metered });
     let stopped: string | undefined;
-    const stop = (reason: string) => {
-      if (running.stop()) stopped = reason;
-    };
-    const unguard = guarded ? guardAgainstBilling(pool, { account, need, poll, meter }, stop) : undefined;
-    const ending = await running.ended.finally(unguard);
-    return { ending, stopped, outcome: await watch.outcome(ending) };
+    let untouched = true;
+    const guard = guardRun(pool, {
+      account: account.id,
+      load: need,
+      reader: watch.reader,
+      mayPay: false,
+      poll,
+      stop(why) {
+        if (running.stop()) stopped = why;
+      },
+      hear({ signals = [] }) {
+        untouched &&= !signals.some(({ type }) => type === 'answered');
+      },
+    });
+    const running = startWorker(watch, { stdin, scratch, take: guard.take });
+    const ending = await running.ended.finally(guard.close);
+    const { failure } = guard.end(ending);
+    return { ending, stopped, failure, untouched, settle: guard.settle };
   } finally {
-    for (const entry of readdirSync(folder, { withFileTypes: true }).filter((file) => file.name.startsWith(name))) {
-      // On Node 20 the first call of rmSync takes 2 ms.
-      if (entry.isDirectory()) rmSync(join(folder, entry.name), { recursive: true, force: true, maxRetries: 3 });
-      else unlinkSync(join(folder, entry.name));
-    }
+    removeScratch(scratch);
   }
 }
 
-function record(pool: Pool, id: string, { reading, refusal: refused, loginUnread }: WorkerOutcome): void {
-  if (reading) recordReading(pool, id, reading);
-  else if (!refused) recordUnreadWorker(pool, id);
-  if (refused?.cause === 'limit') recordLimit(pool, id, refused, Date.now());
-  if (refused?.cause === 'signed-out' && !loginUnread) recordSignOut(pool, id);
-}
-
-function causeOf({ refusal: refused, loginUnread }: WorkerOutcome): string | undefined {
-  if (loginUnread) return 'is signed out or locked';
-  return refused && (refused.cause === 'limit' ? 'is at its limit' : 'is signed out');
+function refusalWords(failure: SignalOf<'turn-failed'> | undefined): string | undefined {
+  if (failure?.cause === 'limit') return failure.needsCredits ? 'needs credits for this model' : 'is at its limit';
+  if (failure?.cause !== 'signed-out') return undefined;
+  return failure.loginUnread ? 'is signed out or locked' : 'is signed out';
 }
 
 export async function runWorker(pool: Pool, worker: Worker): Promise<Exit> {
-  const { account: only, args, cwd, waitMs, poll, say } = worker;
+  const { account: only, args, intent, cwd, waitMs, poll, say } = worker;
   const env = deeper(pool.env, pool.config.selection.max_depth);
   const claim = claimFor('worker', process.pid);
   const need = needOf(pool, worker, true);
@@ -90,7 +91,7 @@ export async function runWorker(pool: Pool, worker: Worker): Promise<Exit> {
   let atLimit = false;
 
   for (;;) {
-    const account = await leaseAccount(pool, { claim, need, only, habits: [], waitUntil, poll }).catch(
+    const account = await leaseOwnAccount(pool, { claim, need, only, habits: [], waitUntil, poll }).catch(
       (error: unknown) => {
         throw atLimit && isUserError(error) && error.token === 'no-accounts'
           ? refusal('pool-exhausted', error.message)
@@ -98,39 +99,54 @@ export async function runWorker(pool: Pool, worker: Worker): Promise<Exit> {
       },
     );
     const { id, provider } = account;
-    const { cli, command } = commandOn(pool, account, worker, { env, worker: true, again: refusedBy.has(provider) });
-    const fault = await profileOf(provider).everyday.billingFault?.(cli, args ?? [], cwd);
-    if (fault) {
-      need.obstacles[id] = { kind: 'billing', reason: fault.replace(/\.$/, '') };
+    const cli = unattendedCli(pool, account, env);
+    const { reason, tier } = await chargeOf(pool, account, cli, { args: args ?? [], intent, cwd });
+    if (reason) {
+      need.obstacles[id] = { kind: 'billing', reason };
       continue;
+    }
+    if (tier !== null && tierOn(account, need) === null) {
+      need.usualTiers = { ...need.usualTiers, [provider]: tier };
+      // The model that would run has a cap of its own, which may change the choice.
+      if (account.bench?.scope === tier || account.windows.some(({ scope }) => scope === tier)) continue;
     }
 
     worker.onStart?.();
-    const { ending, stopped, outcome } = await runTry(pool, worker, { account, cli, command, need, stdin });
+    const command = commandOn(pool, account, worker, { cli, worker: true, again: refusedBy.has(provider) });
+    const { ending, stopped, failure, untouched, settle } = await runTry(pool, worker, {
+      account,
+      cli,
+      command,
+      need,
+      stdin,
+    });
     try {
       pool.db.transaction(() => {
-        record(pool, id, outcome);
+        // A keychain that only this process cannot open must not sign the account out for all.
+        if (!failure?.loginUnread) settle();
         release(pool, claim.owner);
       });
     } catch (error) {
       // The answer matters more, and the lease ends with this process.
       say(`warning: could not record the worker's end: ${messageOf(error)}.`);
     }
-    if (outcome.loginUnread) await poll(id, Date.now());
-    const cause = causeOf(outcome);
-    const harmless = outcome.untouched && ending.held !== null && !ending.interrupted && !stopped;
+    if (failure?.loginUnread) await poll(id, Date.now());
+    const cause = refusalWords(failure);
+    const harmless = untouched && !ending.seen && !ending.interrupted && !stopped;
     if (cause && harmless && (copy?.isWhole() ?? true)) {
       say(`${id} ${cause}, and did no work.`);
       // A short bench may be over before the other accounts have been tried.
       need.obstacles[id] = { kind: 'ruled-out', reason: cause.replace(/^is /, '') };
       refusedBy.add(provider);
-      atLimit ||= outcome.refusal?.cause === 'limit';
+      atLimit ||= failure?.cause === 'limit';
       continue;
     }
 
-    if (ending.held?.length) await writeOut('stdout', ending.held);
-    if (stopped)
-      throw refusal('pool-exhausted', `aiq stopped the worker on ${id}: ${stopped}. It may have changed files.`);
+    if (ending.unseen.length > 0) await writeOut('stdout', ending.unseen);
+    if (stopped) {
+      const why = stopped === NEAR_PAID_USAGE ? withConsentKey(stopped, account) : stopped;
+      throw refusal('pool-exhausted', `aiq stopped the worker on ${id}: ${why}. It may have changed files.`);
+    }
     if (cause && !ending.interrupted) {
       const why = harmless ? `its input is over ${LARGEST_REPLAY / 1024 ** 2} MB` : 'it may have changed files';
       say(`${id} ${cause}. The worker is not run again, since ${why}.`);

@@ -1,13 +1,15 @@
 import type { Account, QuotaWindow } from '@aiq/core/account';
 import type { Db } from './database.ts';
 
-/** An account as it is stored. Its reserve comes from the config, and its leases from their own table. */
-export interface AccountRecord extends Omit<Account, 'reservePct' | 'leases'> {
+/** An account as it is stored. Its reserve and its consent come from the config, and its leases from their own table. */
+export interface AccountRecord extends Omit<Account, 'reservePct' | 'extraUsage' | 'leases'> {
   home: { dir: string; shared: string; implicit: boolean };
   /** aiq made the home, and may delete it. */
   owned: boolean;
-  /** Equal for accounts that draw on one quota. */
+  /** Who the user added it as. Equal for accounts that draw on one quota. */
   identity: string | null;
+  /** The home's login stamp when a poll last found out who is signed in. */
+  loginStamp: string | null;
   email: string | null;
   plan: string | null;
   models: string[] | null;

@@ -64,7 +64,7 @@ export const configSchema = v.object({
     max_workers_per_account: number(1, 1000, 3, true),
     max_depth: number(1, 100, 3, true),
     stale_after_seconds: seconds(1, DEFAULT_POLICY.staleAfterMs),
-    extra_usage: flag(DEFAULT_POLICY.extraUsage),
+    extra_usage: flag(false),
   }),
   queue: section({
     max_milestones: number(1, 10_000, 20, true),
@@ -83,7 +83,10 @@ export const configSchema = v.object({
       models: tables(v.pipe(v.string(), v.regex(/^[0-3]$/, 'a tier from 0 to 3')), v.string('the name of a model')),
     }),
   ),
-  accounts: tables(accountId, table({ reserve_pct: number(0, 99, 0) })),
+  accounts: tables(
+    accountId,
+    table({ reserve_pct: number(0, 99, 0), extra_usage: v.optional(v.boolean('true or false')) }),
+  ),
   workspaces: tables(
     v.pipe(v.string(), v.regex(/^(~$|~?\/)/, FOLDER), v.regex(/^[^*]*$/, NO_PATTERN)),
     table({ accounts: v.array(accountId, 'a list of account ids') }),

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { loadConfig, reserveOf } from './config.ts';
+import { loadConfig, settingsOf } from './config.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'config-'));
 afterAll(() => rmSync(dir, { recursive: true }));
@@ -55,7 +55,7 @@ test.for([
 test('a link that leads nowhere is an error, and a reserve holds in any letter case', () => {
   symlinkSync(join(dir, 'unmounted/config.toml'), join(dir, 'link.toml'));
   expect(() => loadConfig(join(dir, 'link.toml'))).toThrow(/link\.toml.*no such file/);
-  expect(['claude/work', 'codex/work'].map((id) => reserveOf(load(CLEAN).config, id))).toEqual([20, 0]);
+  expect(['claude/work', 'codex/work'].map((id) => settingsOf(load(CLEAN).config, id).reservePct)).toEqual([20, 0]);
 });
 
 test('each unknown key is a warning that names it', () => {

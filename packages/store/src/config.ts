@@ -1,4 +1,5 @@
 import { lstatSync } from 'node:fs';
+import type { Account } from '@aiq/core/account';
 import { messageOf, refusal } from '@aiq/core/errors';
 import type { Policy } from '@aiq/core/policy';
 import { SECOND } from '@aiq/core/time';
@@ -64,9 +65,11 @@ export function loadConfig(file: string): { config: Config; warnings: string[] }
   return { config: result.output, warnings };
 }
 
-/** No two accounts differ only in letter case, so a reserve holds however its table spells the id. */
-export const reserveOf = ({ accounts }: Config, id: string): number =>
-  Object.entries(accounts).find(([key]) => key.toLowerCase() === id.toLowerCase())?.[1].reserve_pct ?? 0;
+/** No two accounts differ only in letter case, so a table holds however it spells the id. */
+export function settingsOf({ accounts, selection }: Config, id: string): Pick<Account, 'reservePct' | 'extraUsage'> {
+  const own = Object.entries(accounts).find(([key]) => key.toLowerCase() === id.toLowerCase())?.[1];
+  return { reservePct: own?.reserve_pct ?? 0, extraUsage: own?.extra_usage ?? selection.extra_usage };
+}
 
 export const policyOf = ({ long, selection }: Config): Policy => ({
   drainPct: long.drain_pct,
@@ -76,5 +79,4 @@ export const policyOf = ({ long, selection }: Config): Policy => ({
   freshAboveTokens: long.fresh_above_tokens,
   weeklyWeight: selection.weekly_weight,
   staleAfterMs: selection.stale_after_seconds * SECOND,
-  extraUsage: selection.extra_usage,
 });

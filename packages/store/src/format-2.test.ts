@@ -51,9 +51,6 @@ test('a database of format 1 opens with every session and task as it was, and wi
   const shape = (session) => fieldsOf({ ...session, launch: null, episode: null }, 1);
   expect(shape(state)).toEqual(shape(newSession(start, 0)));
   const { token, account, provider, first, resumed } = state.launch;
-  const launch = newLaunch(
-    { token, account, provider, first, resumed, hasPrompt: true, carrying: [], requests: [] },
-    0,
-  );
+  const launch = newLaunch({ token, account, provider, first, resumed, hasPrompt: true, carrying: [] }, 0);
   expect(fieldsOf(state.launch, 1)).toEqual(fieldsOf(launch, 1));
 });

@@ -15,11 +15,18 @@ function turnOf({ held, working, sending, turnEndedAt, failure }: Json): Json {
 
 const launchOf = (old: Json, workingSince: number | null): Json => ({
   ...pick(old, 'token account provider first resumed startedAt ending'),
-  cli: pick(old, 'pid conversation answered heardAt quitAt'),
+  cli: { ...pick(old, 'pid conversation answered heardAt quitAt'), hookedAt: old.heardAt, recorded: null },
   work: { turn: turnOf(old), ...pick(old, 'tools subagents subagentsCut editedAt') },
   words: pick(old, 'promptedAt unanswered carrying overtaken'),
   mail: { noteRequest: old.ask, goOnId: old.goOn },
-  meter: { ...pick(old, 'low guarded requests workedMs'), windows: old.meters, workingSince },
+  meter: {
+    ...pick(old, 'low guarded requests workedMs'),
+    windows: old.meters,
+    workingSince,
+    atGate: [],
+    models: [],
+    pollAskedAt: 0,
+  },
   pane: pick(old, 'dialog lookedAt seen commandSeenAt'),
 });
 
@@ -38,13 +45,21 @@ const sessionOf = (old: Json): Json => ({
   },
   verdict: { halt: old.halt, inDoubt: old.inDoubt, checkId: old.checking, unchanged: old.stuck },
   quotaWait: old.waiting,
-  usage: pick(old, 'burn unread'),
+  usage: { burn: old.burn, tiers: {} },
   outlook: { ...pick(old, 'wait stall wakeAt'), forecast: old.outlook },
 });
 
-const taskOf = ({ told, ...old }: Json): Json => ({
+const taskOf = ({ told, burn: _burn, ...old }: Json): Json => ({
   ...old,
   episode: told === null ? null : { key: told, since: old.createdAt, told: true },
+});
+
+const accountOf = (old: Json): Json => ({
+  ...old,
+  billingAt: Math.max(0, ...old.windows.map(({ observedAt }: Json) => observedAt)),
+  quota: 'plan',
+  paidModels: [],
+  loginStamp: null,
 });
 
 function actionOf(old: Json): Json {
@@ -57,6 +72,7 @@ export function toFormat2(database: Database.Database): void {
   for (const [table, column, change] of [
     ['session_states', 'state', sessionOf],
     ['tasks', 'state', taskOf],
+    ['accounts', 'account', accountOf],
     ['outbox', 'action', actionOf],
   ] as const) {
     database.function('upgraded', (json: string) => JSON.stringify(change(JSON.parse(json))));
@@ -66,6 +82,7 @@ export function toFormat2(database: Database.Database): void {
     INSERT INTO outbox (owner, action)
       SELECT id, iif(state ->> '$.run.kind' = 'check', '{"type":"check"}', '{"type":"start","moved":false}')
       FROM tasks WHERE state ->> 'run' IS NOT NULL;
+    DELETE FROM meta WHERE key GLOB 'unread:*';
     CREATE INDEX tasks_open ON tasks (state ->> '$.wait.kind' IS 'behind') WHERE ended_at IS NULL;
   `);
 }

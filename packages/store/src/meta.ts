@@ -29,8 +29,8 @@ interface Meta {
   [program: `binary:${string}`]: string;
   /** The process that is running a short CLI call on an account. */
   [account: `busy:${string}`]: ProcessId;
-  /** The workers that have ended on an account since its reading at `after`. */
-  [account: `unread:${string}`]: { after: number; workers: number };
+  /** When the reports of an interactive launch were last taken in, by its lease. */
+  [owner: `reported:${string}`]: number;
   /** A workspace's habits, by provider. */
   [workspace: `sticky:${string}`]: Record<string, Habit>;
   /** The process of a task's running milestone. */

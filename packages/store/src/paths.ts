@@ -13,6 +13,8 @@ export interface Paths {
   database: string;
   sessions: string;
   launches: string;
+  /** The files of workers and interactive launches. */
+  scratch: string;
   hooks: string;
   logs: string;
   shims: string;
@@ -33,6 +35,7 @@ export function pathsFor(env: Env): Paths {
     database: join(data, 'aiq.db'),
     sessions: join(data, 'sessions'),
     launches: join(data, 'launches'),
+    scratch: join(data, 'workers'),
     hooks: join(data, 'hooks'),
     logs: join(data, 'logs'),
     shims: join(data, 'shims'),

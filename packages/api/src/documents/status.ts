@@ -1,6 +1,8 @@
 /** What `aiq status --json` prints, and what every view of the accounts is drawn from. Times are ISO strings. */
+
 import type { QuotaWindow } from '@aiq/core/account';
 import { hasReset, isStale, leftPct, windowName } from '@aiq/core/quota';
+import { billingOf } from '@aiq/core/spending/billing';
 import { reapLeases } from '@aiq/pool/leases';
 import { type Pool, poolAccounts } from '@aiq/pool/pool';
 import { sameLogin } from '@aiq/pool/readings';
@@ -73,7 +75,9 @@ export function statusDocument(pool: Pool, now: number, workspace: string | null
           email: account.email,
           plan: account.plan,
           same_login_as: accounts.filter((other) => sameLogin(account, other)).map((other) => other.id),
-          can_bill: account.canBill,
+          can_bill: { on: true, off: false, unknown: null }[billingOf(account, now)],
+          extra_usage: account.extraUsage,
+          quota: account.quota,
           reserve_pct: account.reservePct,
           pinned: pins.includes(id),
           polled_at: isoOrNull(account.polledAt),

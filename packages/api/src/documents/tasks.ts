@@ -59,6 +59,8 @@ export interface MilestoneView {
   account: string;
   approved: boolean;
   resumed: boolean;
+  /** Null until the CLI has named it. */
+  model: string | null;
   started_at: string;
   ended_at: string | null;
   outcome: MilestoneOutcome | 'running';
@@ -78,9 +80,10 @@ export function taskDetail(db: Db, id: string, now: number) {
     if (entry.type === 'task-command') commands.push({ at: iso(at), command: entry.command, detail: entry.detail });
     else if (entry.type === 'milestone-start') {
       const { n, tool, account, approved, resumed } = entry;
-      const open = { ended_at: null, outcome: 'running', detail: '', result: null, check: null } as const;
+      const open = { model: null, ended_at: null, outcome: 'running', detail: '', result: null, check: null } as const;
       runs.set(n, { n, tool, account, approved: approved !== null, resumed, started_at: iso(at), ...open });
-    } else {
+    } else if (entry.type === 'milestone-model') Object.assign(runs.get(entry.n) ?? {}, { model: entry.model });
+    else {
       const news =
         entry.type === 'task-check'
           ? { check: { ok: entry.ok, output: entry.output } }

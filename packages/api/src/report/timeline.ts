@@ -106,6 +106,8 @@ function told(entry: Entry): Told | null {
       return entry.state === 'needs-you' ? { kind: 'needs-you', summary: entry.reason ?? 'It needs you.' } : null;
     case 'launch':
       return launchTold(entry);
+    case 'model':
+      return { kind, summary: `The model is ${entry.model}.` };
     case 'woken':
       return { kind, summary: `Sent the agent on: ${WAKE_CAUSES[entry.cause] ?? 'it had been paused'}.` };
     case 'asked':

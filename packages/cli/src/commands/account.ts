@@ -1,12 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { statusDocument } from '@aiq/api/documents/status';
 import { refusal, UserError } from '@aiq/core/errors';
+import { billingOf, withConsentKey } from '@aiq/core/spending/billing';
+import { ONLY_CREDITS } from '@aiq/core/standing';
 import { expandHome } from '@aiq/os/env';
 import { cliFor } from '@aiq/pool/clis';
 import { addAccount, type HomeChoice } from '@aiq/pool/membership';
 import { pollAccount, pollAccounts } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts, requireAccount } from '@aiq/pool/pool';
-import { sameLogin } from '@aiq/pool/readings';
+import { confirmLogin, sameLogin } from '@aiq/pool/readings';
 import { removeAccount } from '@aiq/pool/removal';
 import { renameAccount, tablesNaming } from '@aiq/pool/rename';
 import { pinAccount, pinsOf, unpin } from '@aiq/pool/sticky';
@@ -18,7 +20,7 @@ import { env, open } from '../context.ts';
 import { colour, print, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';
 import { accountBlocks, loginWords, NO_ACCOUNTS } from '../views/accounts.ts';
-import { hang, screenWidth, spaced, wrap } from '../views/layout.ts';
+import { hang, screenWidth, sentence, spaced, wrap } from '../views/layout.ts';
 
 /** An account is given as `claude/work`, as `claude work`, or by a name that only one has. */
 const accountFrom = (pool: Pool, words: string[]): PoolAccount => requireAccount(pool, words.join('/'));
@@ -35,8 +37,11 @@ async function signIn(pool: Pool, account: PoolAccount): Promise<void> {
     env: cli.env,
     stdio: 'inherit',
   });
-  if (status === 0) updateAccount(pool.db, id, () => ({ login: 'unknown' }));
-  await pollAccount(pool, id, env);
+  await pollAccount(pool, id, env, Date.now(), true);
+  if (status === 0 && requireAccount(pool, id).login !== 'ok') {
+    confirmLogin(pool, id);
+    await pollAccount(pool, id, env);
+  }
   if (status !== 0 || requireAccount(pool, id).login === 'signed-out') {
     throw new UserError(`The sign-in did not finish. \`aiq account login ${id}\` tries again.`);
   }
@@ -47,7 +52,9 @@ function printSignedIn(pool: Pool, id: string): void {
   const twin = poolAccounts(pool).find((other) => sameLogin(account, other));
   print(`${id} is ${loginWords(account)}.`);
   if (twin) print(colour.yellow(`That is the same login as ${twin.id}, so the two share one quota.`));
-  if (account.canBill && !pool.policy.extraUsage)
+  if (account.extraUsage || billingOf(account, Date.now()) !== 'on') return;
+  if (account.quota === 'none') print(sentence(withConsentKey(ONLY_CREDITS, account)));
+  else
     print(
       'It has paid usage switched on. aiq stops its own work short of that; only switching it off at the vendor is a guarantee.',
     );

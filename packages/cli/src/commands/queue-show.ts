@@ -15,11 +15,12 @@ import { oneLine, stateLines } from '../task-words.ts';
 const FOLLOW_MS = 100;
 const DETAIL_WIDTH = 100;
 
-function milestoneRow({ n, started_at, account, approved, outcome, check, detail }: MilestoneView): string[] {
+function milestoneRow({ n, started_at, account, model, approved, outcome, check, detail }: MilestoneView): string[] {
   return [
     `${n}`,
     clockWords(Date.parse(started_at), Date.now()),
     `${account}${approved ? ' (approved)' : ''}`,
+    model ?? '',
     `${outcome}${check ? `, check ${check.ok ? 'passed' : 'failed'}` : ''}`,
     oneLine(detail, DETAIL_WIDTH),
   ];

@@ -3,11 +3,13 @@
 import { join } from 'node:path';
 import { messageOf } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
+import { billingOf } from '@aiq/core/spending/billing';
 import { isCheckout } from '@aiq/os/checkout';
-import { cliFor, findBinary, siblingHomes } from '@aiq/pool/clis';
+import { findBinary, siblingHomes } from '@aiq/pool/clis';
 import { pollAccounts, withAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts } from '@aiq/pool/pool';
 import { sameLogin } from '@aiq/pool/readings';
+import { chargeOf, unattendedCli } from '@aiq/pool/vetting';
 import { allowedAccounts } from '@aiq/pool/workspace-rules';
 import { profileOf } from '@aiq/providers/profiles';
 import { providerOf } from '@aiq/providers/registry';
@@ -21,8 +23,7 @@ function checkLogin(account: PoolAccount): Finding {
   const { id, enabled, login, problem } = account;
   if (!enabled) return ok('login', `${id} is disabled, and was not checked.`);
   const message = `${id} is ${loginWords(account)}`;
-  if (login === 'signed-out' || login === 'metered')
-    return fail('login', `${message}.`, `Run \`aiq account login ${id}\`.`);
+  if (login !== 'ok' && login !== 'unknown') return fail('login', `${message}.`, `Run \`aiq account login ${id}\`.`);
   if (login === 'ok' && !problem) return ok('login', `${message}.`);
   const lack = login === 'ok' ? `, but its poll failed: ${problem}` : '';
   return warn('login', `${message}${lack}.`, `Try again with \`aiq account poll ${id}\`.`);
@@ -74,9 +75,10 @@ function checkVariables({ env }: Pool, accounts: PoolAccount[]): Finding[] {
   );
 }
 
-function checkOverflow({ policy }: Pool, { id, canBill }: PoolAccount): Finding[] {
-  if (!canBill) return [];
-  const guard = policy.extraUsage ? 'selection.extra_usage lets aiq run into it' : 'aiq stops its own work short of it';
+function checkOverflow(account: PoolAccount): Finding[] {
+  const { id } = account;
+  if (billingOf(account, Date.now()) !== 'on') return [];
+  const guard = account.extraUsage ? '`extra_usage` lets aiq run into it' : 'aiq stops its own work short of it';
   const fix = `Only switching it off at the vendor is a guarantee. Then run \`aiq account poll ${id}\`.`;
   return [warn('billing', `${id} has paid usage switched on, and ${guard}.`, fix)];
 }
@@ -84,20 +86,24 @@ function checkOverflow({ policy }: Pool, { id, canBill }: PoolAccount): Finding[
 /** What would bill or stall a session in `cwd`. The provider's reason holds its fix. */
 async function checkReadiness(pool: Pool, account: PoolAccount, cwd: string): Promise<Finding[]> {
   const { id, provider } = account;
-  const { long, everyday } = providerOf(provider);
+  const { long } = providerOf(provider);
   const siblings = siblingHomes(pool, account, pool.env);
   try {
-    const cli = cliFor(pool, account, pool.env);
-    if (!long) {
-      const fault = await everyday.billingFault?.(cli, [], cwd);
-      return fault ? [fail('billing', `${id}: ${fault}`, null)] : [];
-    }
+    const cli = unattendedCli(pool, account, pool.env);
     const setting = { cwd, hooksDir: pool.paths.hooks, intent: NO_INTENT, args: [], siblings };
+    const { reason } = await chargeOf(pool, account, cli, setting);
+    if (reason) return [fail('billing', `${id}: ${reason}.`, null)];
+    if (!long) return [];
     const { obstacle } = await withAccount(pool, id, () => long.prepare(cli, setting));
     if (!obstacle) return [];
-    if (obstacle.kind === 'billing') return [fail('billing', `${id}: ${obstacle.reason}`, null)];
     // Outside a checkout, this is probably not a folder in which the user means to run a session.
-    return [(isCheckout(workspaceOf(cwd)) ? fail : warn)('trust', `${id}: ${obstacle.reason}`, null)];
+    return [
+      (obstacle.kind !== 'dialog' || isCheckout(workspaceOf(cwd)) ? fail : warn)(
+        'trust',
+        `${id}: ${obstacle.reason}`,
+        null,
+      ),
+    ];
   } catch (error) {
     return [fail('trust', `${id}: ${messageOf(error)}`, null)];
   }
@@ -120,7 +126,7 @@ export async function checkAccounts(pool: Pool, cwd: string): Promise<Finding[]>
   const billing = [
     ...about('billing'),
     ...checkVariables(pool, accounts),
-    ...accounts.flatMap((account) => checkOverflow(pool, account)),
+    ...accounts.flatMap((account) => checkOverflow(account)),
   ];
   // A billing fault ends a provider's look, so it proves nothing about trust.
   const proven = about('billing').length === 0 && here.some(({ provider }) => providerOf(provider).long);

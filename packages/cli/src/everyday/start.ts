@@ -32,7 +32,7 @@ export const launchIn = (pool: Pool, wish: Omit<EverydayLaunch, 'cwd' | 'poll' |
   ...wish,
   cwd: process.cwd(),
   say,
-  poll: async (id, since) => (await import('../commands/launch-poll.ts')).pollAccount(pool, id, pool.env, since),
+  poll: async (id, since) => (await import('../commands/launch-poll.ts')).pollAccount(pool, id, pool.env, since, true),
 });
 
 /** A command that runs no agent is refused only where something is plainly calling itself in a circle. */

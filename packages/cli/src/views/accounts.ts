@@ -21,6 +21,7 @@ export function loginWords({
   if (login === 'ok') return plain(`signed in${email ? ` as ${email}` : ''}${plan ? ` (${plan})` : ''}`);
   if (login === 'signed-out') return 'signed out';
   const why = problem ? plain(`: ${problem}`) : '';
+  if (login === 'changed') return `signed in as someone else${why}`;
   return login === 'metered' ? `billed per request${why}` : `not checked${why}`;
 }
 
@@ -73,7 +74,8 @@ function stateOf({ enabled, login, verdict, eligible }: AccountStatus): [string,
   return verdict === 'low' ? ['low', colour.yellow] : ['out', colour.red];
 }
 
-function ageWords({ windows }: AccountStatus, now: number): string {
+function ageWords({ windows, quota }: AccountStatus, now: number): string {
+  if (windows.length === 0 && quota === 'none') return 'no plan quota';
   if (windows.length === 0) return 'no reading';
   const age = now - Math.min(...windows.map(({ observed_at }) => Date.parse(observed_at)));
   return `read ${duration(age)} ago${windows.some(({ stale }) => stale) ? ', stale' : ''}`;

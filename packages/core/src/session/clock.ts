@@ -16,7 +16,7 @@ export function followingClock(launch: Launch, now: number): Launch {
   return {
     ...launch,
     startedAt: back(launch.startedAt),
-    cli: { ...cli, heardAt: back(cli.heardAt), quitAt: 0 },
+    cli: { ...cli, heardAt: back(cli.heardAt), quitAt: 0, hookedAt: back(cli.hookedAt), recorded: null },
     work: {
       ...work,
       turn: {
@@ -28,7 +28,12 @@ export function followingClock(launch: Launch, now: number): Launch {
       editedAt: back(work.editedAt),
     },
     words: { ...words, promptedAt: back(words.promptedAt) },
-    meter: { ...meter, requests: meter.requests.map(back), windows: allBack(meter.windows, 'observedAt') },
+    meter: {
+      ...meter,
+      requests: meter.requests.map(back),
+      atGate: meter.atGate.map((request) => ({ ...request, at: back(request.at) })),
+      windows: allBack(meter.windows, 'observedAt'),
+    },
     pane: { ...pane, lookedAt: back(pane.lookedAt), commandSeenAt: back(pane.commandSeenAt), seen: null },
   };
 }

@@ -7,8 +7,6 @@ export interface Draft {
   session: Readonly<Session>;
   world: World;
   effects: Effect[];
-  /** How many model requests this step has heard of. On a guarded account they wait at the gate for its outcome. */
-  gated: number;
 }
 
 export function record({ effects }: Draft, entry: Entry): void {

@@ -1,16 +1,20 @@
 /** How launches end, whether aiq ends them or they exit. */
+
+import { windowsFor } from '../headroom.ts';
+import { isGuarded } from '../spending/billing.ts';
+import { unreadUse } from '../spending/tally.ts';
 import { backoff, MINUTE, SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import { heedNote, judgeTurn, noteAge } from './judge.ts';
 import type { Launch } from './launch.ts';
 import { awaitsAnswer, isBusy, turnIs } from './launch.ts';
+import { accountOf, needOf } from './options.ts';
 import type { LaunchEvent } from './protocol.ts';
 import { inherit, startFreshBecause } from './records/continuity.ts';
 import { saveRestorePoint } from './records/counters.ts';
 import { countFailedLaunch, forgetFailedLaunches, setPause } from './records/failures.ts';
 import { beginEnding, setLaunch, setOutcome } from './records/lifecycle.ts';
-import { keepUnread } from './records/meter.ts';
 import { queueContinue } from './records/prompts.ts';
 import { preferAccount, setAside, setDraining, tieTo } from './records/route.ts';
 import { needUser } from './records/verdict.ts';
@@ -32,8 +36,14 @@ export function endLaunch(draft: Draft, launch: Launch, why: string, graceMs?: n
   endProcessesOf(draft, launch, why, graceMs);
 }
 
-function endProcessesOf({ world, effects }: Draft, launch: Launch, why: string, graceMs = world.policy.commandGraceMs) {
+export function endProcessesOf(draft: Draft, launch: Launch, why: string, graceMs = draft.world.policy.commandGraceMs) {
+  const { session, world, effects } = draft;
+  const account = accountOf(draft, launch.account);
   if (!launch.ending) effects.push({ type: 'end', token: launch.token });
+  if (!launch.ending && account && isGuarded(account, world.now)) {
+    const pct = unreadUse(launch.meter, session.usage.burn, windowsFor(account, needOf(draft)));
+    effects.push({ type: 'unread', account: account.id, pct });
+  }
   beginEnding(launch, why, world.now + graceMs);
 }
 
@@ -120,7 +130,6 @@ export function launchGone(draft: Draft, launch: Launch, { ended, left }: Leftov
   inherit(session.continuity, cli.answered ? { token, account, note: noteAge(draft, launch) } : null, { ended, left });
   if (cli.answered) draft.effects.push({ type: 'archive', token });
   if (cli.answered && !session.outcome) saveRestorePoint(draft, `left ${account}`);
-  keepUnread(session.usage, launch);
   setLaunch(session, null);
   setDraining(session.route, false);
 }

@@ -17,7 +17,9 @@ describe('a death', () => {
   test('while idle comes back idle, however often it happens over the days', () => {
     const { play } = scene(pair).play('working, turn-end');
     for (let day = 0; day < 6; day++)
-      play('+24h, exits killed, gone, opens -> end: the agent was killed, resume north1: idle [idle]');
+      play(
+        '+24h, reading north1 10, exits killed, gone, opens -> end: the agent was killed, resume north1: idle [idle]',
+      );
   });
 
   test("by the user's hand ends the session", () => {

@@ -4,16 +4,17 @@ import { isFromAiq } from '../messages.ts';
 import type { SignalOf } from '../signal.ts';
 import type { Draft } from './draft.ts';
 import { notifyUser, record } from './draft.ts';
+import { expectHooks } from './guard.ts';
 import { reopen } from './judge.ts';
 import type { Launch } from './launch.ts';
 import { awaitsLaunchPrompt, isBusy, isInTurn, lastFailure, turnIs, wrapUpOf } from './launch.ts';
 import { goOnMail, inboxMail, noteRequestMail, wrapUpIn } from './mailbox.ts';
 import type { Heard } from './protocol.ts';
-import { markAnswered, markHeard, markQuit, setConversation } from './records/cli.ts';
+import { markAnswered, markHeard, markHooked, markQuit, setConversation } from './records/cli.ts';
 import { confirmStart, forgetLeftovers, keepConversation } from './records/continuity.ts';
 import { forgetFailedTurns, setPause } from './records/failures.ts';
 import { dropNoteRequest, markDelivered, setGoOn } from './records/mail.ts';
-import { countRequest } from './records/meter.ts';
+import { followModel, queueAtGate } from './records/meter.ts';
 import { setDialog } from './records/pane.ts';
 import { setPendingPrompt } from './records/prompts.ts';
 import { endQuotaWait } from './records/quota-wait.ts';
@@ -117,7 +118,8 @@ export function hear(draft: Draft, launch: Launch, { at, signal }: Heard): void 
   const { settings, continuity } = draft.session;
   const { cli, work } = launch;
   if (signal.type === 'reading') return;
-  if (signal.type !== 'intent' && signal.type !== 'context') markHeard(cli, at);
+  if (!['intent', 'context', 'model'].includes(signal.type)) markHeard(cli, at);
+  if (['request', 'tool-start', 'turn-end'].includes(signal.type)) markHooked(cli, at);
   switch (signal.type) {
     case 'conversation':
       hearConversation(draft, launch, signal);
@@ -128,14 +130,21 @@ export function hear(draft: Draft, launch: Launch, { at, signal }: Heard): void 
     case 'request':
       // An ending launch's requests are held back for good.
       if (launch.ending) break;
-      countRequest(launch.meter, at);
-      draft.gated++;
+      queueAtGate(launch.meter, signal.agent, at);
       if (signal.agent !== null || hasWrappedUp(launch)) break;
       setDialog(launch.pane, null);
       enterTurn(draft, launch);
       break;
     case 'answered':
       hearAnswer(draft, launch);
+      break;
+    case 'recorded':
+      expectHooks(draft, launch, signal.id, at);
+      break;
+    case 'model':
+      if (signal.agent === null && signal.name !== launch.meter.models[0]?.name)
+        record(draft, { type: 'model', account: launch.account, model: signal.name });
+      followModel(draft.session.usage, launch, signal);
       break;
     case 'delivered':
       hearDelivery(draft, launch, signal.mail, at);

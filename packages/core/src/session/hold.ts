@@ -6,6 +6,7 @@
 import type { Account } from '../account.ts';
 import type { Headroom } from '../headroom.ts';
 import { hasReset } from '../quota.ts';
+import { billingOf } from '../spending/billing.ts';
 import type { Standing } from '../standing.ts';
 import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
@@ -18,6 +19,7 @@ import { chooseAccount, hasLargeContext } from './put-to-work.ts';
 import { markHeard } from './records/cli.ts';
 import { takeNumber } from './records/counters.ts';
 import { dropNoteRequest, setGoOn } from './records/mail.ts';
+import { restartGateWait } from './records/meter.ts';
 import { setTurn } from './records/work.ts';
 import { cutShort } from './turns.ts';
 
@@ -33,7 +35,14 @@ export function shouldHold(
   const midTurn = turnIs(launch, 'working') && launch.cli.answered && launch.words.unanswered === null;
   const hasVerdict = (world.note?.status ?? 'continue') !== 'continue' || session.verdict.halt !== null;
   const keepsNote = launch.mail.noteRequest?.kind === 'checkpoint';
-  if (draft.gated === 0 || !midTurn || hasVerdict || !keepsNote || account.canBill !== false) return false;
+  if (
+    launch.meter.atGate.length === 0 ||
+    !midTurn ||
+    hasVerdict ||
+    !keepsNote ||
+    billingOf(account, world.now) !== 'off'
+  )
+    return false;
   const isFull = ({ window }: Headroom) =>
     window.usedPct >= 100 && window.resetsAt !== null && !hasReset(window, world.now);
   return rooms.some(isFull) && planOf(draft, standings).kind === 'wait';
@@ -59,5 +68,5 @@ export function reviewHold(draft: Draft, launch: Launch): void {
   markHeard(launch.cli, draft.world.now);
   record(draft, { type: 'woken', account: launch.account, cause: 'quota' });
   // What has changed during the wait, such as paid usage being switched on, applies to the held request too.
-  draft.gated++;
+  restartGateWait(launch.meter, draft.world.now);
 }

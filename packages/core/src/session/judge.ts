@@ -4,12 +4,12 @@ import type { Headroom } from '../headroom.ts';
 import { headrooms } from '../headroom.ts';
 import type { NoteFacts } from '../note.ts';
 import { leftPct } from '../quota.ts';
+import { unreadRequests } from '../spending/tally.ts';
 import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import type { Launch } from './launch.ts';
 import { lastFailure, wrapUpOf } from './launch.ts';
 import { accountOf, needOf } from './options.ts';
-import { unreadRequests } from './projection.ts';
 import type { ActionOf, CheckResult } from './protocol.ts';
 import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { forgetFailedLaunches, forgetFailedTurns, setPause } from './records/failures.ts';
@@ -87,7 +87,7 @@ function askIfWoundDown(draft: Draft, launch: Launch): void {
   const rooms = headrooms(account, needOf(draft), world.policy, world.now);
   // The reading of a turn's last request comes after its end.
   const left = (room: Headroom) =>
-    leftPct(room.window, world.now) - room.burn * Math.min(1, unreadRequests(launch, room));
+    leftPct(room.window, world.now) - room.burn * Math.min(1, unreadRequests(launch.meter, room.window));
   if (rooms.every((room) => left(room) > WIND_DOWN_LEFT_PCT)) return;
   const canAsk = rooms.every(({ room, burn }) => room >= burn);
   setInDoubt(session.verdict, !canAsk);

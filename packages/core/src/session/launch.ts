@@ -2,6 +2,8 @@
 
 import type { WrapUpCause } from '../messages.ts';
 import type { AgentId, Dialog, Failure } from '../signal.ts';
+import type { Tally } from '../spending/tally.ts';
+import { newTally } from '../spending/tally.ts';
 
 export interface Launch {
   token: string;
@@ -30,6 +32,10 @@ export interface CliFacts {
   heardAt: number;
   /** When the CLI last said that the user was quitting, which it also says of a conversation that was only left. */
   quitAt: number;
+  /** When a hook last told of work. */
+  hookedAt: number;
+  /** The last response in the transcript. */
+  recorded: { id: string; at: number } | null;
 }
 
 /** Where the main agent stands. `failure` says how its last turn died. */
@@ -81,14 +87,12 @@ export type NoteRequest = { id: number; postedAt: number; deliveredAt: number | 
 );
 
 /** What the launch uses of its account. */
-export interface Meter {
+export interface Meter extends Tally {
   low: boolean;
   /** Each model request waits for the daemon. */
   guarded: boolean;
-  /** When each request that no reading covers yet was sent. */
-  requests: readonly number[];
-  /** The last reading of each window, and how much of it has gone since the launch began. */
-  windows: Readonly<Record<string, { observedAt: number; usedPct: number; spentPct: number }>>;
+  /** The requests that the guard has yet to let go. */
+  atGate: readonly { agent: AgentId; at: number }[];
   workedMs: number;
   /** Since when working time has not been added to `workedMs`. */
   workingSince: number | null;
@@ -113,13 +117,12 @@ export interface LaunchEnding {
 }
 
 type LaunchStart = Pick<Launch, 'token' | 'account' | 'provider' | 'first' | 'resumed'> &
-  Pick<Words, 'carrying'> &
-  Pick<Meter, 'requests'> & { hasPrompt: boolean };
+  Pick<Words, 'carrying'> & { hasPrompt: boolean };
 
-export const newLaunch = ({ hasPrompt, carrying, requests, ...start }: LaunchStart, now: number): Launch => ({
+export const newLaunch = ({ hasPrompt, carrying, ...start }: LaunchStart, now: number): Launch => ({
   ...start,
   startedAt: now,
-  cli: { pid: null, conversation: null, answered: false, heardAt: now, quitAt: 0 },
+  cli: { pid: null, conversation: null, answered: false, heardAt: now, quitAt: 0, hookedAt: now, recorded: null },
   work: {
     turn: hasPrompt ? { kind: 'prompting', via: 'launch', since: now, failure: null } : { kind: 'idle', failure: null },
     tools: {},
@@ -129,7 +132,7 @@ export const newLaunch = ({ hasPrompt, carrying, requests, ...start }: LaunchSta
   },
   words: { promptedAt: 0, unanswered: null, carrying, overtaken: [] },
   mail: { noteRequest: null, goOnId: null },
-  meter: { low: false, guarded: false, requests, windows: {}, workedMs: 0, workingSince: null },
+  meter: { ...newTally(), low: false, guarded: false, atGate: [], workedMs: 0, workingSince: null },
   pane: { dialog: null, lookedAt: now, seen: null, commandSeenAt: 0 },
   ending: null,
 });

@@ -1,9 +1,11 @@
 /** The accounts that the session could work on. */
 
 import type { Account } from '../account.ts';
+import { withModels } from '../headroom.ts';
 import type { Plan, Ties } from '../planner.ts';
 import { plan, rank } from '../planner.ts';
 import type { Need, Obstacle, Standing } from '../standing.ts';
+import { plainNeed } from '../standing.ts';
 import type { Draft } from './draft.ts';
 import { setAlarm } from './records/outlook.ts';
 
@@ -17,17 +19,19 @@ export function needOf({ session, world }: Draft): Need {
   if (launch?.cli.answered && obstacles[launch.account]?.kind === 'dialog') delete obstacles[launch.account];
   // With no provider named, the one that holds the conversation comes first.
   const home = settings.ordered ? undefined : session.continuity.conversation?.provider;
-  return {
+  const need = plainNeed([], {
     providers: home ? [home, ...settings.providers.filter((provider) => provider !== home)] : settings.providers,
     ordered: settings.ordered || home !== undefined,
     allowed: world.allowed,
     obstacles,
     tier: settings.intent.tier,
-    unattended: true,
+    usualTiers: session.usage.tiers,
+    gated: true,
     burn: session.usage.burn,
     agents: 1 + (launch?.work.subagents.length ?? 0),
     holding: launch?.account ?? null,
-  };
+  });
+  return launch ? withModels(need, launch, launch.meter) : need;
 }
 
 /** Has the session look at its accounts again when one that was set aside is back. */
@@ -37,7 +41,7 @@ export function watchObstacles(draft: Draft): void {
 
 /** A successor starts with no subagents, however many its predecessor has. */
 export const standingsOf = (draft: Draft): Standing[] =>
-  rank(draft.world.accounts, { ...needOf(draft), agents: 1 }, draft.world.policy, draft.world.now);
+  rank(draft.world.accounts, { ...needOf(draft), agents: 1, runningTiers: [] }, draft.world.policy, draft.world.now);
 
 /** The accounts on which an idle agent of this provider keeps its conversation. */
 export const idleStandings = ({ session: { route } }: Draft, standings: Standing[], provider: string): Standing[] =>

@@ -11,19 +11,66 @@ const STOPPED = 'bench north1, end: it was about to run into paid usage [moving]
 /** How many requests get through when no reading comes. */
 function blindRequests({ play, session }: ReturnType<typeof scene>): number {
   let sent = 0;
-  while (sent < 200 && !play('request').session().launch?.ending) sent++;
+  while (sent < 200 && !play('request, +20s').session().launch?.ending) sent++;
   expect(session().launch?.ending).not.toBeNull();
   return sent;
 }
 
 test('an agent that ignores its wrap-up is stopped at the gate, short of paid usage', () => {
-  scene([billing(90), account('north2', 10)]).play(`
-    working, reading north1 91
-    request, reading north1 92 -> [working]
-    request, reading north1 93 -> [draining]
-    request, reading north1 97 -> reads wrap-up [draining]
+  scene([billing(92), account('north2', 10)]).play(`
+    working, reading north1 93
+    request, reading north1 94 -> [draining]
+    request, reading north1 95 -> reads wrap-up [draining]
+    request, reading north1 96, request, reading north1 97, request, reading north1 98 -> [draining]
     request                    -> ${STOPPED}
     gone                       -> resume north2: continue (quota) [moving]`);
+});
+
+test('near the end a request waits for the reading of the last one, then for a poll, and then the agent is stopped', () => {
+  const waiting = () => scene([billing(95)]).play('working, reading north1 96, request, request');
+  const atGate = ({ session }) => session().launch.meter.atGate.length;
+  expect(atGate(waiting())).toBe(1);
+  expect(atGate(waiting().play('reading north1 97'))).toBe(0);
+  waiting().play(`
+    +2s  -> poll [working]
+    +14s -> ${'poll, '.repeat(6)}end: it was about to run into paid usage [moving]
+    gone -> notify waiting [waiting]`);
+});
+
+test('paid usage may have been switched on since the last poll, so no request goes into a full window', () => {
+  scene([account('north1', 50), account('north2', 10)]).play(`
+    working, reading north1 100
+    request -> reads wrap-up, bench north1, end: it used up its quota [moving]`);
+});
+
+test('an account of which nothing is known, or nothing for a day, is not used', () => {
+  for (const unknown of [{ canBill: null }, { billingAt: NOW - 25 * HOUR }]) {
+    const { status } = scene([account('north1', [], unknown)]).play('create -> notify waiting [waiting]');
+    expect(status().reason).toMatch(
+      /cannot tell whether it can bill.*`extra_usage = true` under \[accounts."north1"\]/,
+    );
+  }
+});
+
+test('a model that the plan may not include is stopped before its first request', () => {
+  const { send, play, session } = scene([account('north1', 0, { paidModels: ['large'] }), account('north2', 0)]);
+  play('create, opens');
+  const signal = { type: 'model', agent: null, name: 'the-large-one', tier: 0 };
+  send({ type: 'heard', token: session().launch.token, signals: [{ at: NOW, signal }] });
+  play(`
+    submits -> end: it was about to run into paid usage [moving]
+    gone    -> start north2: prompt [starting]`);
+});
+
+test('an agent whose hooks have gone silent is ended at its second response', () => {
+  const { send, play, session } = scene([billing(10)]).play('working, +61s');
+  const records = (id, at) =>
+    send({ type: 'heard', token: session().launch.token, signals: [{ at, signal: { type: 'recorded', id } }] });
+  for (const id of ['one', 'one']) records(id, NOW + MINUTE);
+  expect(session().launch.ending).toBeNull();
+  records('two', NOW + MINUTE);
+  expect(session().launch.ending).toMatchObject({ why: "aiq's hooks did not run" });
+  play('gone -> resume north1: continue (crash) [starting]');
 });
 
 test('an agent that asks for nothing more is left to finish', () => {
@@ -41,7 +88,7 @@ test('requests that no reading covers are counted, and more heavily the more age
 });
 
 test('a crash does not wipe out the requests that no reading covers', () => {
-  const tenRequests = `working${', request'.repeat(10)}`;
+  const tenRequests = `working${', request, +2s'.repeat(10)}`;
   const unbroken = blindRequests(scene([billing(70)]).play(tenRequests));
   expect(blindRequests(scene([billing(70)]).play(`${tenRequests}, exits killed, gone, works`))).toBeLessThan(unbroken);
 });
@@ -53,11 +100,11 @@ test('subagents that outlive a failed turn are stopped too', () => {
 });
 
 test('a reset is tried with one request, and believed only once a reading shows it', () => {
+  const bench = { since: NOW, until: NOW + 5 * MINUTE, scope: 'all', strikes: 0 };
   const woken = () =>
-    scene([billing([shortWindow(90, { resetsAt: NOW + 5 * MINUTE })])]).play(`
-      working, reading north1 91, request, reading north1 92, request, reading north1 97, request, gone
-      +5m, works -> resume north1: continue (quota) [working]`);
-  woken().play(`request -> ${STOPPED}`);
+    scene([billing([shortWindow(97, { resetsAt: NOW + 5 * MINUTE })], { bench })]).play(`
+      create, +5m, works -> notify waiting, start north1: prompt, poll [working]`);
+  expect(woken().play('request, +20s').session().launch.ending).not.toBeNull();
   woken().play('reading north1 1, request -> [working]');
 });
 
@@ -90,14 +137,14 @@ test('a request that is held back does not void the check of a finished task', (
 });
 
 test('with extra usage allowed, a full account that can bill is the last resort', () => {
-  const paid = { ...account('north1', 100), canBill: true };
-  const setting = { policy: { extraUsage: true }, account: null };
+  const paid = { ...account('north1', 100), canBill: true, extraUsage: true };
+  const setting = { account: null };
   scene([paid, account('north2', 99)], setting).play('create -> start north2: prompt [starting]');
   scene([paid, account('north2', 100)], setting).play('create -> start north1: prompt [starting]');
 });
 
 test('with extra usage allowed the agent is not stopped', () => {
-  scene([billing(90)], { policy: { extraUsage: true } }).play(`
+  scene([billing(90, { extraUsage: true })]).play(`
     working, reading north1 100
     request, request -> reads checkpoint [working]`);
 });

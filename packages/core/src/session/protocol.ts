@@ -56,8 +56,9 @@ export type LaunchEvent = { token: string } & (
   | { type: 'started'; pid: number }
   /** The launch never ran. An obstacle is the account's; anything else might pass. */
   | { type: 'not-started'; reason: string; obstacle: Obstacle | null }
-  /** `stillGated` counts requests that were heard earlier and have not been let go, so that new readings apply to them. */
-  | { type: 'heard'; signals: Heard[]; stillGated?: number }
+  | { type: 'heard'; signals: Heard[] }
+  /** The folder through which its hooks report is gone. */
+  | { type: 'cut-off' }
   | { type: 'looked'; sight: Sight }
   | { type: 'wake-failed' }
   /** The pane's process died. `status` is null after a signal, or if the pane is gone too. */
@@ -105,6 +106,7 @@ export type Entry =
       choice: string | null;
       passedOver: { account: string; reason: string }[];
     }
+  | { type: 'model'; account: string; model: string }
   | { type: 'woken'; account: string; cause: string }
   | { type: 'asked'; kind: 'wrap-up' | 'checkpoint'; account: string }
   | {
@@ -125,7 +127,9 @@ export type Write =
   | { type: 'record'; entry: Entry }
   /** Words of the user, kept for conversations that start fresh. */
   | { type: 'remember'; text: string }
-  | { type: 'bench'; account: string; until: number; scope: Bench['scope'] };
+  | { type: 'bench'; account: string; until: number; scope: Bench['scope'] }
+  /** What an ended launch has used beyond the account's readings, by window. */
+  | { type: 'unread'; account: string; pct: Record<string, number> };
 
 /** Done after the state is saved. Each is safe to repeat. */
 export type Action =
@@ -133,6 +137,8 @@ export type Action =
   | { type: 'wake'; token: string; id: number; brief: Brief | { ask: WrapUpCause } }
   | { type: 'end'; token: string }
   | { type: 'look'; token: string }
+  /** Get a new reading of the launch's account. */
+  | { type: 'poll'; token: string }
   /** Keep the note of a launch that has ended. */
   | { type: 'archive'; token: string }
   | { type: 'check'; id: number }

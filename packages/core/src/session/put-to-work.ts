@@ -126,7 +126,6 @@ export function startLaunch(draft: Draft): void {
     resumed: conversation !== null,
     hasPrompt: pending !== null,
     carrying: pending?.kind === 'continue' ? inboxIds(session) : [],
-    requests: session.usage.unread[account.id] ?? [],
   };
   setLaunch(session, newLaunch(start, world.now));
 }

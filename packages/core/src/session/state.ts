@@ -5,7 +5,7 @@
 
 import type { Burn } from '../burn.ts';
 import type { Episode } from '../episode.ts';
-import type { Intent } from '../intent.ts';
+import type { Intent, Tier } from '../intent.ts';
 import type { ContinueCause, FailedCheck } from '../messages.ts';
 import type { Obstacle } from '../standing.ts';
 import type { Conversation, Launch } from './launch.ts';
@@ -141,8 +141,8 @@ export interface QuotaWait {
 
 export interface Usage {
   burn: Burn;
-  /** By account, when earlier launches sent the requests that no reading covered at their end. */
-  unread: Record<string, readonly number[]>;
+  /** By provider, the tier that its CLI last ran. */
+  tiers: Readonly<Record<string, Tier>>;
 }
 
 /** What each step works out anew. */
@@ -192,7 +192,7 @@ export function newSession(start: SessionStart, now: number): Session {
     failures: { launches: [], turns: 0, pause: null },
     verdict: { halt: null, inDoubt: false, checkId: null, unchanged: { tree: null, rounds: 0 } },
     quotaWait: null,
-    usage: { burn: {}, unread: {} },
+    usage: { burn: {}, tiers: {} },
     outlook: NO_OUTLOOK,
     episode: null,
     outcome: null,

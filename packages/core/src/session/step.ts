@@ -8,6 +8,7 @@ import { followingClock } from './clock.ts';
 import type { Draft } from './draft.ts';
 import { notifyUser, record } from './draft.ts';
 import { endLaunch, launchExited, launchFailed, launchGone } from './ending.ts';
+import { endUnhooked } from './guard.ts';
 import { hear } from './hear.ts';
 import { reviewHold } from './hold.ts';
 import { judgeCheck, judgeTurn, reopen } from './judge.ts';
@@ -46,8 +47,10 @@ function applyToLaunch(draft: Draft, launch: Launch, event: LaunchEvent): void {
       launchGone(draft, launch, { ended: [], left: [] });
       break;
     case 'heard':
-      draft.gated += event.stillGated ?? 0;
       for (const heard of event.signals) hear(draft, launch, heard);
+      break;
+    case 'cut-off':
+      endUnhooked(draft, launch, 'cut-off');
       break;
     case 'looked':
       takeLook(draft, launch, event.sight);
@@ -181,7 +184,7 @@ export function step(before: Session, event: SessionEvent, world: World): { sess
   if (before.endedAt !== null) return { session: before, effects: [] };
   const launch = before.launch && followingClock(before.launch, world.now);
   const session = copyOf({ ...before, launch, outlook: NO_OUTLOOK });
-  const draft: Draft = { session, world, effects: [], gated: 0 };
+  const draft: Draft = { session, world, effects: [] };
   if (session.launch) countWorkingTime(session.launch.meter, false, world.now);
   apply(draft, event);
   decide(draft);

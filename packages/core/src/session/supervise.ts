@@ -1,23 +1,22 @@
 /** Keeps a running launch within its account's quota and the session's bounds. */
 
-import type { Account } from '../account.ts';
 import type { Headroom } from '../headroom.ts';
-import { headrooms, isGuarded, otherLeases } from '../headroom.ts';
+import { headrooms, windowsFor } from '../headroom.ts';
 import type { WrapUpCause } from '../messages.ts';
 import { KEEP_CONVERSATION_MS } from '../planner.ts';
-import { bindingWindows, mayBill } from '../quota.ts';
+import { takeReadings } from '../spending/tally.ts';
 import type { Standing } from '../standing.ts';
-import { recovery } from '../standing.ts';
 import { MINUTE, SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { endLaunch } from './ending.ts';
+import { lowTime } from './forecast.ts';
+import { guardRequests } from './guard.ts';
 import { reviewHold, shouldHold } from './hold.ts';
 import type { Launch, PaneFacts } from './launch.ts';
-import { awaitsAnswer, isBusy, isIdle, isInTurn, wrapUpOf } from './launch.ts';
+import { awaitsAnswer, isBusy, isHeldBack, isIdle, isInTurn, wrapUpOf } from './launch.ts';
 import { accountOf, idleStandings, needOf, standingsOf, successorOf, watchObstacles } from './options.ts';
-import { lowTime, projectedRoom } from './projection.ts';
 import { dropNoteRequest, requestNote } from './records/mail.ts';
-import { setGuarded, setLow, takeReadings, uncountRequest } from './records/meter.ts';
+import { setGuarded, setLow } from './records/meter.ts';
 import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { avoidAccount, preferAccount } from './records/route.ts';
 import { setTurn } from './records/work.ts';
@@ -35,28 +34,6 @@ export const wrapUpTime = ({ createdAt }: Session, stopAt: number): number =>
 /** What a look has found just now, with no signal since. */
 const freshSight = ({ world }: Draft, { pane: { seen }, cli }: Launch): PaneFacts['seen'] =>
   seen && seen.at > cli.heardAt && world.now - seen.at < SECOND ? seen : null;
-
-/**
- * Stops an agent whose request, now at the gate, would cost money or eat into the reserve. One that asks for nothing
- * is left alone: it may be about to finish, or the user may have stopped it.
- */
-function guardRequest(draft: Draft, launch: Launch, account: Account, rooms: Headroom[]): void {
-  const { policy, now } = draft.world;
-  setGuarded(launch.meter, isGuarded(account, policy) || account.login === 'metered');
-  if (!launch.meter.guarded || draft.gated === 0) return;
-  const others = otherLeases(account, needOf(draft));
-  const over = rooms.filter((room) => projectedRoom(launch, room, others) < 0);
-  if (over.length === 0 && account.login !== 'metered') return;
-  if (over[0]) {
-    const scope = over.some(({ window }) => window.scope === 'all') ? 'all' : over[0].window.scope;
-    draft.effects.push({ type: 'bench', account: account.id, until: recovery(over, now) ?? now + MINUTE, scope });
-  }
-  uncountRequest(launch.meter);
-  if (isBusy(launch)) cutShort(draft, launch, 'quota');
-  preferAccount(draft.session.route, null);
-  const billing = account.login === 'metered' || (account.reservePct === 0 && mayBill(account, policy));
-  endLaunch(draft, launch, billing ? 'it was about to run into paid usage' : 'it reached its reserve');
-}
 
 function updateLow(draft: Draft, { meter }: Launch, rooms: Headroom[]): void {
   const low = rooms.some(({ room, lowAt }) => room <= (meter.low ? 2 * lowAt : lowAt));
@@ -82,7 +59,7 @@ function enforceWrapUp(draft: Draft, launch: Launch): void {
   const since = wrapUp.deliveredAt ?? (drains ? wrapUp.postedAt : null);
   if (since === null || watchDeadline(draft, since + policy.wrapUpMs) === 'ahead') return;
   // The user's Esc may fire no hook, so only a request or a look shows that the agent is still at it.
-  if (draft.gated === 0 && !freshSight(draft, launch)) return;
+  if (launch.meter.atGate.length === 0 && !freshSight(draft, launch)) return;
   const longCall = Object.values(launch.work.tools).some((tool) => now - tool.since > SUBAGENT_SILENCE_MS);
   if (longCall && !launch.pane.dialog && !drains) return;
   cutShort(draft, launch, drains ? 'drain' : 'quota');
@@ -90,8 +67,11 @@ function enforceWrapUp(draft: Draft, launch: Launch): void {
   endLaunch(draft, launch, 'it did not finish its wrap-up in time');
 }
 
-function superviseWork(draft: Draft, launch: Launch, own: Standing | undefined, next: Standing | undefined): void {
-  const { session } = draft;
+function superviseWork(draft: Draft, launch: Launch, standings: Standing[], rooms: Headroom[]): void {
+  const { session, world } = draft;
+  const own = standings.find(({ account }) => account.id === launch.account);
+  const next = successorOf(draft, standings, launch.account);
+  setOutlook(draft, { forecast: { lowAt: lowTime(launch, rooms, world.now), next: next?.account.id ?? null } });
   const { stopAt } = session.settings;
   if (stopAt !== null && watchDeadline(draft, wrapUpTime(session, stopAt)) === 'passed')
     updateNoteRequest(draft, launch, 'stop-time');
@@ -126,28 +106,25 @@ function superviseIdle(draft: Draft, launch: Launch, standings: Standing[]): voi
 export function superviseLaunch(draft: Draft, launch: Launch): void {
   const { session, world } = draft;
   const account = accountOf(draft, launch.account);
-  if (account) takeReadings(session.usage, launch.meter, bindingWindows(account, session.settings.intent.tier));
+  const agents = 1 + launch.work.subagents.length;
+  if (account) takeReadings(session.usage.burn, launch.meter, windowsFor(account, needOf(draft)), agents);
   const rooms = account ? headrooms(account, needOf(draft), world.policy, world.now) : [];
   watchObstacles(draft);
   updateLow(draft, launch, rooms);
-  if (account) guardRequest(draft, launch, account, rooms);
-  if (launch.ending) return;
 
   const standings = standingsOf(draft);
   for (const { until } of launch.meter.low ? standings : [])
     if (until !== null && watchDeadline(draft, until - KEEP_CONVERSATION_MS) === 'passed') setAlarm(draft, until);
-  if (!isBusy(launch) && !awaitsAnswer(launch)) {
-    superviseIdle(draft, launch, standings);
-    return;
+  const atWork = isBusy(launch) || awaitsAnswer(launch);
+  if (atWork) superviseWork(draft, launch, standings, rooms);
+  if (launch.ending) return;
+  if (account && shouldHold(draft, launch, account, rooms, standings)) {
+    setTurn(launch.work, { kind: 'held' });
+    setGuarded(launch.meter, true);
+    setOutlook(draft, { forecast: null });
+    reviewHold(draft, launch);
+    if (isHeldBack(launch)) return;
   }
-  const next = successorOf(draft, standings, launch.account);
-  setOutlook(draft, { forecast: { lowAt: lowTime(launch, rooms, world.now), next: next?.account.id ?? null } });
-  const own = standings.find((standing) => standing.account === account);
-  superviseWork(draft, launch, own, next);
-  // From the checkpoint on, each request waits for the daemon, which holds the one that would be refused.
-  if (launch.mail.noteRequest?.kind === 'checkpoint') setGuarded(launch.meter, true);
-  if (!account || launch.ending || !shouldHold(draft, launch, account, rooms, standings)) return;
-  setTurn(launch.work, { kind: 'held' });
-  setOutlook(draft, { forecast: null });
-  reviewHold(draft, launch);
+  guardRequests(draft, launch, account);
+  if (!atWork && !launch.ending) superviseIdle(draft, launch, standings);
 }

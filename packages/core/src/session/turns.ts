@@ -11,6 +11,7 @@ import { awaitsAnswer, isInTurn, lastFailure, wrapUpOf } from './launch.ts';
 import { startFreshBecause } from './records/continuity.ts';
 import { countFailedTurn, setPause } from './records/failures.ts';
 import { dropNoteRequest, setGoOn } from './records/mail.ts';
+import { withdrawFromGate } from './records/meter.ts';
 import { setDialog } from './records/pane.ts';
 import { queueContinue, removeFromInbox, setPendingPrompt } from './records/prompts.ts';
 import { endQuotaWait } from './records/quota-wait.ts';
@@ -64,6 +65,7 @@ export function interruptTurn(draft: Draft, launch: Launch): void {
   if (!isInTurn(launch) || launch.ending) return;
   // The key also ends a hook that waits at the gate, before it has handed over its mail.
   if (launch.meter.guarded && !awaitsAnswer(launch)) setCarried(launch.words, []);
+  withdrawFromGate(launch.meter);
   leaveTurn(launch);
   forgetUnanswered(launch.words);
   dropNoteRequest(launch.mail);

@@ -5,6 +5,7 @@ import { canWork } from '../standing.ts';
 import { MINUTE, SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { endLaunch, launchFailed } from './ending.ts';
+import { endUnhooked } from './guard.ts';
 import type { Launch, Turn } from './launch.ts';
 import { awaitsLaunchPrompt, isBusy, turnIs } from './launch.ts';
 import { planOf, standingsOf } from './options.ts';
@@ -34,6 +35,8 @@ export function takeLook(draft: Draft, launch: Launch, sight: Sight): void {
   takeSight(pane, sight, draft.world.now);
   if (pane.dialog && awaitsLaunchPrompt(launch)) restartSubmitTime(launch.work, draft.world.now);
   if (!pane.dialog && sight.peek === 'idle') interruptTurn(draft, launch);
+  // A CLI runs a hook as it starts, well before it is busy with its prompt.
+  if (sight.peek === 'busy' && cli.conversation === null) endUnhooked(draft, launch);
 }
 
 /** How long after the last sign of life or the last look to look again. Null while nothing could come of it. */
@@ -41,11 +44,11 @@ function lookInterval({ session, world }: Draft, launch: Launch): number | null 
   const { dialog, lookedAt, seen } = launch.pane;
   const { heardAt } = launch.cli;
   if (dialog) return world.now - heardAt < MINUTE ? SECOND : 5 * SECOND;
-  if (turnIs(launch, 'prompting')) return SECOND;
+  if (turnIs(launch, 'prompting')) return launch.meter.guarded ? SECOND / 4 : SECOND;
   if (isBusy(launch)) return SILENT_LOOK_MS;
   // A CLI can open a dialog a moment after it starts or ends a turn.
   if (lookedAt - heardAt < 4 * SECOND) return lookedAt > heardAt ? 2 * SECOND : SECOND / 2;
-  if (seen?.commands) return SILENT_LOOK_MS;
+  if (seen?.commands || (launch.meter.guarded && !launch.cli.conversation)) return SILENT_LOOK_MS;
   return launch.meter.low && !session.verdict.halt && !session.prompts.pending ? MINUTE : null;
 }
 
@@ -100,7 +103,8 @@ function watchPrompt(draft: Draft, launch: Launch, { via, since }: Extract<Turn,
     launchFailed(draft, launch, 'The agent did not take its prompt');
     if (launch.resumed && failuresOn(session, launch.account) % 3 === 0)
       startFreshBecause(session.continuity, 'resumed launches did not take their prompt');
-    endLaunch(draft, launch, 'it did not take its prompt');
+    // It may be at work with no hook to hold it back, so it gets no grace.
+    endLaunch(draft, launch, 'it did not take its prompt', 0);
   }
 }
 

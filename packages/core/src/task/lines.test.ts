@@ -28,7 +28,7 @@ function queue(starts, slots) {
         queuePaused: false,
         allowed: null,
       },
-      rules: { cap: slots, weeklyReservePct: 0, unread: {} },
+      rules: { cap: slots, weeklyReservePct: 0 },
       accounts: [{ ...account('north1', 0, { leases }), fingerprint: '' }],
       vetted: { north1: { at: NOW, billing: workspace.startsWith('/keyed') ? 'a key' : null, fault: null } },
       occupant: runs.find((other) => other.id !== id && other.workspace === workspace)?.id ?? null,

@@ -38,7 +38,7 @@ function takeIn(task: Task, run: Milestone, ending: MilestoneEnd, world: TaskWor
       return [result.status, result.summary];
     }
     case 'stopped':
-      return ['stopped', STOPS[run.stop ?? 'pause']];
+      return ['stopped', STOPS[run.stop ?? 'quota']];
     case 'interrupted':
       if (task.interruptions >= MOST_INTERRUPTIONS)
         task.halt = {

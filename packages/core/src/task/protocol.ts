@@ -1,6 +1,6 @@
 /** What the task machine hears, sees and asks for. */
 
-import type { Account, QuotaWindow } from '../account.ts';
+import type { Account } from '../account.ts';
 import type { WorkerRules } from '../dispatch.ts';
 import type { Notice } from '../episode.ts';
 import type { Tier } from '../intent.ts';
@@ -15,6 +15,8 @@ export interface Vetting {
   at: number;
   /** Why a run would be charged outside the plan. */
   billing: string | null;
+  /** The tier that the CLI would run, where that is known. */
+  tier: Tier | null;
   /** Why no run can start. */
   fault: string | null;
 }
@@ -70,8 +72,9 @@ export type TaskEvent =
   /** The whole queue was paused, with no wish to let runs finish. */
   | { type: 'yield' }
   | { type: 'conversation'; id: string }
-  | { type: 'tier'; tier: Tier }
-  | { type: 'reading'; windows: QuotaWindow[] }
+  | { type: 'model'; name: string; tier: Tier | null }
+  /** The spending guard has stopped the milestone's agent. */
+  | { type: 'guarded' }
   /** The milestone's processes are all gone. */
   | { type: 'ended'; ending: MilestoneEnd }
   /** Null for a check that was cut short. */
@@ -82,6 +85,7 @@ export type MilestoneOutcome = MilestoneResult['status'] | 'failed' | 'limit' | 
 /** A line of a task's history. */
 export type TaskEntry =
   | ({ type: 'milestone-start'; n: number; approved: Cost | null; resumed: boolean } & Seat)
+  | { type: 'milestone-model'; n: number; model: string }
   | { type: 'milestone-end'; n: number; outcome: MilestoneOutcome; detail: string; result: MilestoneResult | null }
   | { type: 'task-check'; n: number; ok: boolean; output: string }
   | { type: 'task-command'; command: TaskCommand['type']; detail: string };

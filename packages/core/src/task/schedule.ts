@@ -23,8 +23,7 @@ function start(task: Task, { account, price }: Offer, now: number): TaskEffect[]
   const from = task.seat?.account;
   if (moved) task.conversation = null;
   const [n, approved, resumes] = [++task.milestones, price?.cost ?? null, task.conversation];
-  const meters = Object.fromEntries(account.windows.map(({ key, usedPct }) => [key, usedPct]));
-  task.run = { kind: 'milestone', ...seat, n, startedAt: now, approved, resumes, meters, stop: null };
+  task.run = { kind: 'milestone', ...seat, n, startedAt: now, approved, resumes, stop: null };
   task.seat = seat;
   // An approval is spent here, in the state that is saved before the process starts.
   task.proposal = null;

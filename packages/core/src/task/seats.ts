@@ -1,11 +1,14 @@
 /** Where a task's next milestone could run, and whether that could cost money. */
+
+import type { Account } from '../account.ts';
 import { rankForWorkers, type WorkerStanding } from '../dispatch.ts';
-import { isGuarded } from '../headroom.ts';
+import { tierOn, windowsFor } from '../headroom.ts';
 import { whyNot } from '../planner.ts';
 import { binds, isStale } from '../quota.ts';
-import { assess, canWork, type Need, plainNeed, recovery, type Standing } from '../standing.ts';
+import { billingOf, billsEveryRequest, withoutConsentKey } from '../spending/billing.ts';
+import { type Need, ONLY_CREDITS, plainNeed } from '../standing.ts';
 import type { Candidate, TaskWorld } from './protocol.ts';
-import type { Cost, Milestone, Task, Wait } from './state.ts';
+import type { Cost, Task, Wait } from './state.ts';
 
 export interface Offer {
   account: Candidate;
@@ -14,58 +17,74 @@ export interface Offer {
   price: { cost: Cost; why: string } | null;
 }
 
-function needOn({ id, provider }: Candidate, task: Task, world: TaskWorld): Need {
-  const fault = world.vetted[id]?.fault;
-  return plainNeed([provider], {
-    allowed: world.allowed,
-    obstacles: fault ? { [id]: { kind: 'ruled-out', reason: fault } } : {},
-    tier: task.intent.tier ?? task.tiers[provider] ?? null,
-    burn: task.burn,
-    holding: task.run?.kind === 'milestone' ? task.run.account : null,
+/** The queue asks the user about an account with no fresh reading, where other work does without it. */
+function needOn(accounts: Candidate[], task: Task, { vetted, allowed }: TaskWorld): Need {
+  const need = plainNeed([...new Set(accounts.map(({ provider }) => provider))], {
+    allowed,
+    tier: task.intent.tier,
+    blindApproved: true,
   });
+  const usualTiers = { ...task.tiers };
+  for (const { id, provider } of accounts) {
+    const { fault = null, tier = null } = vetted[id] ?? {};
+    if (fault) need.obstacles[id] = { kind: 'ruled-out', reason: fault };
+    if (tier !== null) usualTiers[provider] ??= tier;
+  }
+  return { ...need, usualTiers };
 }
 
-/** A login that bills per request bars other work. The queue asks about it instead. */
-const unbarred = (account: Candidate): Candidate =>
-  account.login === 'metered' ? { ...account, login: 'ok' } : account;
+/** An account on which every request is billed bars other work. The queue asks about it instead. */
+const unbarred = (account: Candidate): Candidate => ({
+  ...account,
+  login: account.login === 'metered' ? 'ok' : account.login,
+  extraUsage: account.extraUsage || account.quota === 'none',
+});
 
-/** A milestone has no gate before its requests, so one is in flight by the time a reading can stop it. */
-function shortOfReserve<S extends Standing>(standing: S, now: number): S {
-  const { account, headroom } = standing;
-  if (!canWork(standing) || account.reservePct === 0 || !headroom || headroom.room >= 2 * headroom.burn)
-    return standing;
-  const reason = `it is down to its ${account.reservePct}% reserve`;
-  return { ...standing, verdict: 'spent', reason, until: recovery([headroom], now) };
+function meteredReason(account: Candidate, now: number): string | null {
+  if (account.login === 'metered') return 'its login bills per request';
+  if (account.quota === 'untold') return 'it does not report its quota, so each request may be billed';
+  return billsEveryRequest(account, now) ? ONLY_CREDITS : null;
 }
 
-function priceOf(account: Candidate, need: Need, { proposal }: Task, world: TaskWorld): Offer['price'] {
+/** A run starts unasked only on the vendor's word that paid usage is off, given since the task was added. */
+export const isPriceKnown = (account: Account, task: Task, maxAgeMs: number, now: number): boolean =>
+  account.billingAt >= Math.max(task.createdAt, now - maxAgeMs);
+
+function priceOf(account: Candidate, need: Need, task: Task, world: TaskWorld): Offer['price'] {
+  const { proposal } = task;
+  const { policy, now } = world;
   // A new daemon has vetted nothing, and must not take that for a change in what the user was asked.
-  const remembered = proposal?.account === account.id && proposal.cost === 'metered' ? proposal.why : null;
+  const asked = proposal?.account === account.id ? proposal : null;
   const vetting = world.vetted[account.id];
-  const billing =
-    (vetting ? vetting.billing : remembered) ?? (account.login === 'metered' ? 'its login bills per request' : null);
-  if (billing) return { cost: 'metered', why: billing };
-  const windows = account.windows.filter(({ scope }) => binds(scope, need.tier));
-  if (windows.length === 0 || windows.some((window) => isStale(window, world.policy, world.now)))
+  const remembered = asked?.cost === 'metered' ? asked.why : null;
+  const metered = (vetting ? vetting.billing : remembered) ?? meteredReason(account, now);
+  if (metered) return { cost: 'metered', why: metered };
+  const windows = windowsFor(account, need);
+  if (account.quota === 'plan' && (windows.length === 0 || windows.some((window) => isStale(window, policy, now))))
     return { cost: 'unknown', why: 'aiq has no fresh reading of its quota, so it may cost money' };
-  if (account.canBill === null)
-    return { cost: 'unknown', why: 'aiq cannot tell whether it has paid usage switched on' };
-  if (account.canBill) {
-    const guard = world.policy.extraUsage ? 'the run may spill into it' : 'aiq would stop the run short of it';
+  const billing = billingOf(account, now);
+  if (billing === 'on') {
+    const guard = account.extraUsage ? 'the run may spill into it' : 'aiq would stop the run short of it';
     return { cost: 'can-bill', why: `it has paid usage switched on, and ${guard}` };
   }
+  // An account that has not been vetted yet is about to be asked.
+  const outdated = (vetting || asked?.cost === 'unknown') && !isPriceKnown(account, task, policy.staleAfterMs, now);
+  if (billing === 'unknown' || outdated)
+    return { cost: 'unknown', why: 'aiq cannot tell whether it has paid usage switched on' };
   return world.approveEveryRun ? { cost: 'setting', why: 'queue.approve_every_run is on' } : null;
 }
 
-function offerOf(account: Candidate, ranked: WorkerStanding, need: Need, task: Task, world: TaskWorld): Offer {
-  const standing = shortOfReserve(ranked, world.now);
-  const refused = account.bench !== null && account.bench.until > world.now && binds(account.bench.scope, need.tier);
-  if (standing.verdict !== 'spent' || !account.canBill || account.reservePct > 0 || refused)
+function offerOf(account: Candidate, standing: WorkerStanding, need: Need, task: Task, world: TaskWorld): Offer {
+  const { bench, reservePct, quota } = account;
+  const refused = bench !== null && bench.until > world.now && binds(bench.scope, tierOn(account, need));
+  const overflows = billingOf(account, world.now) === 'on' && quota === 'plan' && reservePct === 0 && !refused;
+  if (standing.verdict !== 'spent' || !overflows)
     return { account, standing, price: priceOf(account, need, task, world) };
+  const reason = withoutConsentKey(standing.reason ?? 'it has no room');
   return {
     account,
     standing: { ...standing, verdict: 'low', slots: world.rules.cap - account.leases.worker },
-    price: { cost: 'overflow', why: `${standing.reason}, so the run would go on into paid usage` },
+    price: { cost: 'overflow', why: `${reason}, so the run would go on into paid usage` },
   };
 }
 
@@ -73,12 +92,7 @@ function offerOf(account: Candidate, ranked: WorkerStanding, need: Need, task: T
 export function offersFor(task: Task, world: TaskWorld): Offer[] {
   const offers = task.tools.flatMap((tool) => {
     const accounts = world.accounts.filter(({ provider }) => provider === tool);
-    if (!accounts[0]) return [];
-    const needs = accounts.map((account) => needOn(account, task, world));
-    const need = {
-      ...needOn(accounts[0], task, world),
-      obstacles: Object.assign({}, ...needs.map((n) => n.obstacles)),
-    };
+    const need = needOn(accounts, task, world);
     return rankForWorkers(accounts.map(unbarred), need, world.rules, world.policy, world.now).flatMap((standing) =>
       accounts
         .filter(({ id }) => id === standing.account.id)
@@ -102,15 +116,4 @@ export function waitFor(offers: Offer[], task: Task): Wait {
   if (spent.length === 0) return { kind: 'barred', reason: `No account can take it: ${why}.`, until: null };
   const ends = spent.flatMap(({ until }) => until ?? []);
   return { kind: 'quota', reason: `It waits for quota: ${why}.`, until: ends.length > 0 ? Math.min(...ends) : null };
-}
-
-/** Why aiq must end a running milestone itself, because the vendor would not. */
-export function reasonToStop(task: Task, run: Milestone, world: TaskWorld): 'quota' | 'barred' | null {
-  const account = world.accounts.find(({ id }) => id === run.account);
-  if (!account || (world.allowed && !world.allowed.includes(account.id))) return 'barred';
-  if (run.approved === 'overflow' || !isGuarded(account, world.policy)) return null;
-  // An account that was disabled meanwhile may finish its milestone, and is still guarded.
-  const working = { ...account, enabled: true, login: 'ok' as const, tiers: null };
-  const standing = shortOfReserve(assess(working, needOn(account, task, world), world.policy, world.now), world.now);
-  return standing.verdict === 'spent' ? 'quota' : null;
 }

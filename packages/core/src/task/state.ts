@@ -1,6 +1,5 @@
 /** A task of the queue: a goal that is handed over whole and worked through in milestones. All of it is JSON. */
 
-import type { Burn } from '../burn.ts';
 import type { Episode } from '../episode.ts';
 import type { Intent, Tier } from '../intent.ts';
 
@@ -45,8 +44,6 @@ export interface Milestone extends Seat {
   /** What the user approved for it. Null for a run that needed no approval. */
   approved: Cost | null;
   resumes: string | null;
-  /** The last figure for each window, to learn the burn from. */
-  meters: Record<string, number>;
   stop: Stop | null;
 }
 
@@ -103,7 +100,6 @@ export interface Task extends TaskStart {
   seat: Seat | null;
   /** On `seat`. */
   conversation: string | null;
-  burn: Burn;
   /** The tier that each tool was seen to run, which matters where the intent names none. */
   tiers: Record<string, Tier>;
   episode: Episode | null;
@@ -131,7 +127,6 @@ export const newTask = (start: TaskStart, now: number): Task => ({
   answers: [],
   seat: null,
   conversation: null,
-  burn: {},
   tiers: {},
   episode: null,
 });

@@ -1,6 +1,5 @@
 /** The task machine: an event and the world in, the new task and its effects out. */
 
-import { withSample } from '../burn.ts';
 import { copyOf } from '../copy.ts';
 import type { NotifyEvent } from '../episode.ts';
 import { followEpisode } from '../episode.ts';
@@ -8,7 +7,6 @@ import { obey, stopRun } from './commands.ts';
 import { checkEnded, milestoneEnded } from './outcomes.ts';
 import type { TaskEffect, TaskEvent, TaskWorld } from './protocol.ts';
 import { scheduleRun } from './schedule.ts';
-import { reasonToStop } from './seats.ts';
 import type { Milestone, Task, Wait } from './state.ts';
 import { taskStatus } from './status.ts';
 
@@ -18,9 +16,10 @@ const BEHIND: Wait = {
   until: null,
 };
 
-function watch(task: Task, run: Milestone, world: TaskWorld): TaskEffect[] {
-  const why = run.stop ? null : reasonToStop(task, run, world);
-  return why ? stopRun(task, why) : [];
+/** An account that was disabled meanwhile may finish its milestone. The runner guards what it spends. */
+function watch(task: Task, run: Milestone, { accounts, allowed }: TaskWorld): TaskEffect[] {
+  const open = accounts.some(({ id }) => id === run.account) && (allowed?.includes(run.account) ?? true);
+  return open || run.stop ? [] : stopRun(task, 'barred');
 }
 
 function react(task: Task, event: TaskEvent, world: TaskWorld): TaskEffect[] {
@@ -37,17 +36,12 @@ function react(task: Task, event: TaskEvent, world: TaskWorld): TaskEffect[] {
     case 'conversation':
       if (run) task.conversation = event.id;
       return [];
-    case 'tier':
-      if (run) task.tiers[run.tool] = event.tier;
-      return [];
-    case 'reading':
+    case 'model':
       if (!run) return [];
-      for (const { key, usedPct } of event.windows) {
-        const pct = usedPct - (run.meters[key] ?? Infinity);
-        if (pct >= 0) task.burn[key] = withSample(task.burn[key], { pct, requests: 1 });
-        run.meters[key] = usedPct;
-      }
-      return watch(task, run, world);
+      if (event.tier !== null) task.tiers[run.tool] = event.tier;
+      return [{ type: 'record', entry: { type: 'milestone-model', n: run.n, model: event.name } }];
+    case 'guarded':
+      return run?.stop ? [] : stopRun(task, 'quota');
     case 'ended':
       return run ? milestoneEnded(task, run, event.ending, world) : [];
     case 'checked':

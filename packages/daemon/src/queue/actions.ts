@@ -12,7 +12,7 @@ import { clearUpAfter } from './milestone.ts';
 import { createWork } from './work.ts';
 
 export function createTaskActions(services: Services, tell: (open: OpenTask, event: TaskEvent) => void) {
-  const { pool, log } = services;
+  const { pool, log, retries } = services;
   const work = createWork(services);
   /** The milestones and checks under way, by task. */
   const runs = new Map<string, { abort: AbortController; graceUntil: number }>();
@@ -36,11 +36,17 @@ export function createTaskActions(services: Services, tell: (open: OpenTask, eve
     const { task } = open;
     open.vetted = {};
     log.info({ task: task.id, milestone: run.n, account: run.account }, 'a milestone starts');
+    let guarded = false;
+    function tellOfRun(event: TaskEvent): void {
+      guarded ||= event.type === 'guarded';
+      // A database that takes no writes must not keep the run from being followed.
+      retries.attempt(`tell task ${task.id} of its ${event.type}`, () => runs.has(task.id) && tell(open, event));
+    }
     const ending = await stoppable(open, (signal, grace) =>
-      work.milestone(task, run, moved, { signal, grace, tell: (event) => tell(open, event) }),
+      work.milestone(task, run, moved, { signal, grace, tell: tellOfRun }),
     );
     log.info({ task: task.id, milestone: run.n, ending: ending.kind }, 'a milestone ended');
-    const byShutdown = ending.kind === 'stopped' && !open.task.run?.stop;
+    const byShutdown = ending.kind === 'stopped' && !open.task.run?.stop && !guarded;
     return byShutdown ? { kind: 'interrupted' } : ending;
   }
 

@@ -3,16 +3,20 @@
 import { createHash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { QuotaWindow } from '@aiq/core/account';
 import { messageOf } from '@aiq/core/errors';
 import { isStale } from '@aiq/core/quota';
+import { isGuarded, withoutConsentKey } from '@aiq/core/spending/billing';
 import type { Candidate, Vetting } from '@aiq/core/task/protocol';
 import { VETTED_MS } from '@aiq/core/task/schedule';
+import { isPriceKnown } from '@aiq/core/task/seats';
 import type { Seat, Task } from '@aiq/core/task/state';
+import { MINUTE } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
-import { cliFor } from '@aiq/pool/clis';
-import { pollAccount, withAccount } from '@aiq/pool/poll';
+import type { Poll } from '@aiq/pool/placement';
+import { pollAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, requireAccount } from '@aiq/pool/pool';
-import { providerOf } from '@aiq/providers/registry';
+import { chargeOf, strangerOn, unattendedCli } from '@aiq/pool/vetting';
 import { customAccount, isProvider } from '@aiq/runner/custom-tool';
 import { prepareRun } from '@aiq/runner/headless-run';
 import { makePrivateDir } from '@aiq/store/paths';
@@ -39,10 +43,11 @@ export function candidatesFor(
         }));
     }
     const id = customAccount(tool);
-    const unknown = { login: 'ok' as const, windows: [], canBill: null, tiers: null, bench: null, reservePct: 0 };
+    const unknown = { login: 'ok' as const, windows: [], tiers: null, bench: null, reservePct: 0 };
+    const billing = { canBill: null, billingAt: 0, quota: 'untold' as const, paidModels: [], extraUsage: false };
     const leases = { session: 0, interactive: 0, worker: running(id) };
     const fingerprint = fingerprintOf(config.tools[tool]);
-    return [{ id, provider: tool, name: tool, enabled: true, ...unknown, leases, fingerprint }];
+    return [{ id, provider: tool, name: tool, enabled: true, ...unknown, ...billing, leases, fingerprint }];
   });
 }
 
@@ -56,23 +61,34 @@ async function tryToPrepare(pool: Pool, task: Task, seat: Seat, env: Env): Promi
   }
 }
 
-async function billingOn(pool: Pool, task: Task, id: string, env: Env): Promise<string | null> {
+/** How old the vendor's word on paid usage may be before it is asked again. */
+const PRICE_FRESH_MS = MINUTE;
+
+async function examine(pool: Pool, task: Task, id: string, env: Env): Promise<Omit<Vetting, 'at'>> {
   const tool = task.tools.find((name) => customAccount(name) === id) ?? requireAccount(pool, id).provider;
   await tryToPrepare(pool, task, { tool, account: id }, env);
-  if (!isProvider(tool)) return 'aiq cannot tell what a custom tool costs';
+  if (!isProvider(tool)) return { billing: 'aiq cannot tell what a custom tool costs', tier: null, fault: null };
+  const poll: Poll = (_id, since) => pollAccount(pool, id, env, since, true);
+  const known = requireAccount(pool, id);
+  const now = Date.now();
+  const isOld = ({ observedAt }: QuotaWindow) => now - observedAt > Math.min(PRICE_FRESH_MS, pool.policy.staleAfterMs);
+  if (
+    !isPriceKnown(known, task, PRICE_FRESH_MS, now) ||
+    known.windows.some((window) => (isGuarded(known, now) ? isOld(window) : isStale(window, pool.policy, now)))
+  )
+    await poll(id, known.pollFailures > 0 ? now - VETTED_MS : now);
+  const fault = await strangerOn(pool, requireAccount(pool, id), poll);
   const account = requireAccount(pool, id);
-  const cli = cliFor(pool, account, env);
-  const { windows, canBill } = account;
-  if (canBill === null || windows.length === 0 || windows.some((window) => isStale(window, pool.policy, Date.now())))
-    await pollAccount(pool, id, env, Date.now() - VETTED_MS);
-  return withAccount(pool, id, () => providerOf(tool).headless.billing(cli, task.workspace));
+  const launch = { args: [], intent: task.intent, cwd: task.workspace };
+  const { reason, tier } = await chargeOf(pool, account, unattendedCli(pool, account, env), launch);
+  return { billing: reason && withoutConsentKey(reason), tier, fault };
 }
 
 /** Brings the account's reading up to date, and finds what would bill or break a run on it. Never rejects. */
 export async function vet(pool: Pool, task: Task, account: string, env: Env): Promise<Omit<Vetting, 'at'>> {
   try {
-    return { billing: await billingOn(pool, task, account, env), fault: null };
+    return await examine(pool, task, account, env);
   } catch (error) {
-    return { billing: null, fault: messageOf(error).replace(/\.$/, '') };
+    return { billing: null, tier: null, fault: messageOf(error).replace(/\.$/, '') };
   }
 }

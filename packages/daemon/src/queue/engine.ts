@@ -42,7 +42,7 @@ export function createEngine({ pool, userEnv }: Services, tasks: Map<string, Ope
     return {
       now,
       policy,
-      rules: workerRules(pool, accounts),
+      rules: workerRules(pool),
       maxFailures: config.queue.max_failures,
       approveEveryRun: config.queue.approve_every_run,
       queuePaused: isQueuePaused(db),

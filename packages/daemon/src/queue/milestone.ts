@@ -3,7 +3,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUserError, messageOf } from '@aiq/core/errors';
-import type { Signal, SignalOf } from '@aiq/core/signal';
+import { plainNeed } from '@aiq/core/standing';
 import { milestonePrompt } from '@aiq/core/task/prompt';
 import type { MilestoneEnd, TaskEvent } from '@aiq/core/task/protocol';
 import { cleanResult, parseResult, RESULT_SCHEMA } from '@aiq/core/task/result';
@@ -12,9 +12,10 @@ import { MINUTE, SECOND } from '@aiq/core/time';
 import type { Grace } from '@aiq/os/end-processes';
 import { endFamily } from '@aiq/os/end-processes';
 import type { Env } from '@aiq/os/env';
+import { pollAccount } from '@aiq/pool/poll';
 import type { Pool } from '@aiq/pool/pool';
-import { recordSignal } from '@aiq/pool/readings';
 import type { RunOutput } from '@aiq/providers/headless';
+import { isProvider } from '@aiq/runner/custom-tool';
 import { prepareRun, runHeadless } from '@aiq/runner/headless-run';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import { makePrivateDir, type Paths } from '@aiq/store/paths';
@@ -34,6 +35,8 @@ export interface RunControls {
 interface MilestoneJob extends RunControls {
   task: Task;
   run: Milestone;
+  /** The run keeps the config that it was admitted and approved under. Only the guard follows changes. */
+  admitted: Pool;
   goal: string;
   env: Env;
   /** The path of the checkpoint. */
@@ -65,7 +68,8 @@ export async function clearUpAfter(pool: Pool, task: Task, run: Milestone): Prom
   return { kind: 'interrupted' };
 }
 
-async function attempt({ pool, events }: Services, job: MilestoneJob): Promise<MilestoneEnd> {
+async function attempt({ pool: livePool, events }: Services, job: MilestoneJob): Promise<MilestoneEnd> {
+  const pool = job.admitted;
   const { task, run, log, signal, grace, tell } = job;
   const { milestone_timeout_seconds: seconds, max_output_mb: megabytes } = pool.config.queue;
   const prompt = milestonePrompt(task, job.goal, job.checkpoint, Math.ceil((seconds * SECOND) / MINUTE));
@@ -74,26 +78,35 @@ async function attempt({ pool, events }: Services, job: MilestoneJob): Promise<M
   const prepared = await prepareRun(pool, run, request);
   if (signal.aborted) return { kind: 'stopped' };
 
-  const seen: { failure?: SignalOf<'turn-failed'> } = {};
-  function informPool(heard: Signal): void {
-    // A bench for one model must bind the task that earned it, also where the task names no model.
-    if (heard.type === 'turn-failed' && typeof heard.scope === 'number') tell({ type: 'tier', tier: heard.scope });
-    if (!recordSignal(pool, run.account, heard, Date.now())) return;
-    if (heard.type === 'reading') tell({ type: 'reading', windows: heard.windows });
-    events.emit('accounts', run.account);
-  }
+  let model: string | undefined;
   function hear({ signals = [], log: text }: RunOutput): void {
     if (text !== undefined) log.write(text);
     for (const heard of signals) {
       if (heard.type === 'conversation') tell({ type: 'conversation', id: heard.id });
-      else if (heard.type === 'turn-failed') seen.failure = heard;
-      else if (heard.type === 'intent' && typeof heard.change.tier === 'number')
-        tell({ type: 'tier', tier: heard.change.tier });
-      else informPool(heard);
+      else if (heard.type === 'reading') events.emit('accounts', run.account);
+      else if (heard.type === 'model' && heard.agent === null && heard.name !== model) {
+        model = heard.name;
+        tell({ type: 'model', name: heard.name, tier: heard.tier });
+      }
     }
   }
+  const guard = {
+    account: run.account,
+    load: plainNeed([run.tool], {
+      tier: task.intent.tier,
+      usualTiers: task.tiers,
+      blindApproved: run.approved === 'unknown',
+    }),
+    mayPay: run.approved === 'overflow' || run.approved === 'metered',
+    poll: (id: string, since: number) => pollAccount(livePool, id, job.env, since, true),
+    stop(why: string) {
+      log.write(`aiq stopped the agent: ${why}.`);
+      tell({ type: 'guarded' });
+    },
+  };
 
-  const { answer, ...exit } = await runHeadless(pool, prepared, {
+  const { answer, failure, ...exit } = await runHeadless(livePool, prepared, {
+    guard: isProvider(run.tool) ? guard : null,
     token: tokenOf(task, run),
     cwd: task.workspace,
     timeoutMs: seconds * SECOND,
@@ -110,11 +123,10 @@ async function attempt({ pool, events }: Services, job: MilestoneJob): Promise<M
     return overrun(`it ran past its time limit of ${seconds} s (queue.milestone_timeout_seconds)`);
   const parsed = answer === null ? null : parseResult(answer);
   if (parsed && 'result' in parsed) return { kind: 'result', result: await cleanResult(parsed.result, redact) };
-  if (seen.failure) informPool(seen.failure);
   if (exit.cut) return { kind: 'stopped' };
   if (parsed) return { kind: 'failed', cause: 'malformed', detail: parsed.problem };
   const died = exit.code === null ? `${run.tool} was killed` : `${run.tool} exited with ${exit.code}`;
-  return { kind: 'failed', cause: seen.failure?.cause ?? 'other', detail: seen.failure?.detail ?? died };
+  return { kind: 'failed', cause: failure?.cause ?? 'other', detail: failure?.detail ?? died };
 }
 
 /** Returns once none of the milestone's processes is left. */

@@ -47,14 +47,14 @@ export function createWork(services: Services) {
     async milestone(task: Task, run: Milestone, moved: boolean, controls: RunControls): Promise<MilestoneEnd> {
       const env = taskEnv(services, task.id);
       const taskLog = openTaskLog(services, task.id);
-      // The run keeps the config that it was admitted and approved under.
-      const admitted = { ...services, pool: { ...pool } };
+      const admitted = { ...pool };
       void loadRedaction();
       taskLog.write(`── milestone ${run.n} on ${run.account}, ${new Date(run.startedAt).toISOString()}`);
       const [ending] = await Promise.all([checkpoint(task, env), run.n === 1 && restorePoint(task, env, 'start')]).then(
         ([path]) =>
           Promise.all([
-            runMilestone(admitted, {
+            runMilestone(services, {
+              admitted,
               task,
               run,
               goal: goalOf(pool.db, task.id),

@@ -126,6 +126,7 @@ export async function act(
     if (action.type === 'start') return spawnLaunch(tools, live, launch, action);
     if (action.type === 'wake') return wake(tools, live, launch, action, repeated);
     if (action.type === 'end') return end(tools, live, launch);
+    if (action.type === 'poll') return void (await scout.pollForGuard(live, launch.account));
     const sight = await inspector.look(live, launch);
     tools.drain(live);
     return { type: 'looked', token: launch.token, sight };

@@ -5,7 +5,7 @@ import type { Session } from '@aiq/core/session/state';
 import { step } from '@aiq/core/session/step';
 import type { Obstacle } from '@aiq/core/standing';
 import type { PoolAccount } from '@aiq/pool/pool';
-import { recordStop } from '@aiq/pool/readings';
+import { recordStop, recordUnread } from '@aiq/pool/readings';
 import { PROVIDERS } from '@aiq/providers/registry';
 import { addUserMessage } from '@aiq/store/history';
 import type { Pending } from '@aiq/store/outbox';
@@ -54,6 +54,7 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
       if (effect.type === 'record') history.push(effect.entry);
       else if (effect.type === 'remember') addUserMessage(db, id, effect.text);
       else if (effect.type === 'bench') recordStop(pool, effect.account, effect, now);
+      else if (effect.type === 'unread') recordUnread(pool, effect.account, effect.pct);
       else actions.push(effect);
     }
     for (const entry of history) {

@@ -1,11 +1,13 @@
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Launch } from '@aiq/core/session/launch';
+import { isHeldBack } from '@aiq/core/session/launch';
 import { recordSignal } from '@aiq/pool/readings';
+import { takeReportsOn } from '@aiq/pool/reports';
 import { longSupportOf } from '@aiq/providers/registry';
 import { watch } from 'chokidar';
 import type { Services } from '../runtime/services.ts';
 import type { Engine } from './engine.ts';
-import { openGate } from './gate.ts';
 import { type Live, launchDir } from './live.ts';
 import { readBatch } from './spool.ts';
 
@@ -14,6 +16,12 @@ export interface Feed {
   /** Takes in whatever is new. */
   drain(): void;
   close(): void;
+}
+
+/** Removes the payloads that have been taken in, which lets their hooks go on, unless the guard has yet to judge a request. */
+export function letThrough({ state: { launch }, runtime }: Live): void {
+  if (launch && launch.meter.atGate.length > 0 && !isHeldBack(launch)) return;
+  for (const path of runtime.launch?.taken ?? []) rmSync(path, { force: true });
 }
 
 /** Follows one launch's spool and transcript, and turns them into the session's events. */
@@ -28,7 +36,6 @@ export function openFeed(
   let translator = longSupportOf(provider).translator();
   let watched: string | undefined;
   let scheduled = false;
-  const gate = openGate(live.runtime.launch?.taken ?? []);
 
   // `raw` comes with no throttle, and the others tell of a file that did not exist yet.
   const watcher = watch(join(dir, 'events'), { ignoreInitial: false }).on('raw', schedule).on('all', schedule);
@@ -48,6 +55,8 @@ export function openFeed(
   function takeIn(): void {
     const runtime = live.runtime.launch;
     if (runtime?.token !== token || live.state.launch?.token !== token) return;
+    if (!existsSync(join(dir, 'events')) && !live.state.launch.ending)
+      engine.dispatch(live, { type: 'cut-off', token });
     const { heard, cursor, payloads, paneDied, skipped } = readBatch(
       dir,
       runtime,
@@ -62,20 +71,21 @@ export function openFeed(
     ) {
       let informed = false;
       try {
-        engine.dispatch(
-          live,
-          heard.length > 0 ? { type: 'heard', token, signals: heard, stillGated: gate.requests() } : null,
-          (next) => {
-            next.launch = { ...runtime, ...cursor, taken: [...gate.held(), ...payloads] };
-            informed = heard.filter(({ signal, at }) => recordSignal(pool, account, signal, at)).length > 0;
-          },
-        );
+        engine.dispatch(live, heard.length > 0 ? { type: 'heard', token, signals: heard } : null, (next) => {
+          next.launch = {
+            ...runtime,
+            ...cursor,
+            taken: [...runtime.taken.filter((path) => existsSync(path)), ...payloads],
+          };
+          if (live.state.launch?.meter.guarded) takeReportsOn(pool, account);
+          informed = heard.filter(({ signal, at }) => recordSignal(pool, account, signal, at)).length > 0;
+        });
       } catch (err) {
         // Nothing was saved, so the batch is read again, by a translator that has not seen it.
         translator = longSupportOf(provider).translator();
         throw err;
       }
-      gate.pass(payloads, live.state, heard);
+      letThrough(live);
       if (informed) events.emit('accounts', account);
     }
     const path = cursor.transcript?.path;

@@ -60,6 +60,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
       cwd: live.spec.cwd,
       dir: launchDir(pool.paths, launch.token),
       pid: launch.cli.pid,
+      startedAt: launch.startedAt,
       conversation,
     };
   }
@@ -82,7 +83,9 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     const all = await listProcesses();
     for (const live of sessions) {
       const found = live.state.launch && membersOf(all, familyOf(live, live.state.launch));
-      if (!found?.agent) continue;
+      // A call that is open may be about to start its command.
+      const early = found?.commands.length === 0 && Object.keys(live.state.launch?.work.tools ?? {}).length > 0;
+      if (!found?.agent || early) continue;
       engine.dispatch(live, null, ({ launch }) => {
         if (launch) launch.commands = { at, groups: [...new Set(found.commands.map(({ group }) => group))] };
       });

@@ -38,6 +38,7 @@ function standingsOf({ pool, sessions }: Parts, live: Live): Standing[] {
     allowed: allowedFor(pool.config, live),
     obstacles: { ...obstacles, ...sessions.scout.obstacles(live) },
     holding: account,
+    gated: true,
   });
   return rank(poolAccounts(pool), need, pool.policy, Date.now());
 }

@@ -5,8 +5,10 @@ import { failuresOn } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
 import { MINUTE } from '@aiq/core/time';
 import { cliFor, siblingHomes } from '@aiq/pool/clis';
+import { guardPollSince } from '@aiq/pool/placement';
 import { pollAccount, withAccount } from '@aiq/pool/poll';
-import { type Pool, type PoolAccount, poolAccounts } from '@aiq/pool/pool';
+import { type Pool, type PoolAccount, poolAccounts, requireAccount } from '@aiq/pool/pool';
+import { chargeOf, strangerOn, unattendedCli } from '@aiq/pool/vetting';
 import type { Readiness, SessionSetting } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
 import type { Services } from '../runtime/services.ts';
@@ -33,10 +35,23 @@ export function createScout({ pool, log, events }: Services) {
   const findingsOf = (live: Live) =>
     findings.get(live) ?? (findings.set(live, new Map()).get(live) as Map<string, Finding>);
 
+  /** Settings and logins can change at any time, and this reads only files, so every launch asks it anew. */
+  async function vet(live: Live, account: PoolAccount): Promise<Obstacle | null> {
+    const stranger = await strangerOn(pool, account, (id, since) => pollAccount(pool, id, live.env, since, true));
+    if (stranger) return { kind: 'ruled-out', reason: stranger };
+    const cli = unattendedCli(pool, account, live.env);
+    const { reason } = await chargeOf(pool, account, cli, settingOf(pool, live, account));
+    return reason ? { kind: 'billing', reason } : null;
+  }
+
   async function examine(live: Live, account: PoolAccount): Promise<Finding> {
     const prepare = async () =>
       longSupportOf(account.provider).prepare(cliFor(pool, account, live.env), settingOf(pool, live, account));
-    const readiness = await withAccount(pool, account.id, prepare).catch((error) => {
+    const look = async (): Promise<Readiness> => {
+      const obstacle = await vet(live, requireAccount(pool, account.id));
+      return obstacle ? { obstacle, asksPermission: false, prepared: null } : withAccount(pool, account.id, prepare);
+    };
+    const readiness = await look().catch((error) => {
       if (!isUserError(error)) throw error;
       return {
         obstacle: { kind: 'ruled-out', reason: error.message.replace(/\.$/, '') },
@@ -69,7 +84,14 @@ export function createScout({ pool, log, events }: Services) {
     /** What a launch needs. An obstacle is looked at again, since the user may have cleared it. */
     async ready(live: Live, account: PoolAccount): Promise<Finding> {
       const known = findingsOf(live).get(account.id);
-      return known && !known.obstacle && live.state.failures.launches.length === 0 ? known : examine(live, account);
+      const holds =
+        known && !known.obstacle && live.state.failures.launches.length === 0 && !(await vet(live, account));
+      return holds ? known : examine(live, account);
+    },
+
+    async pollForGuard({ env }: Live, id: string): Promise<void> {
+      await pollAccount(pool, id, env, guardPollSince(requireAccount(pool, id), Date.now()), true);
+      events.emit('accounts', id);
     },
 
     /** Brings the readings and findings of the session's candidates up to date. It never rejects. */

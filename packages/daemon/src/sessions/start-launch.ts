@@ -4,8 +4,9 @@ import type { Launch } from '@aiq/core/session/launch';
 import type { ActionOf, SessionEvent } from '@aiq/core/session/protocol';
 import { sizeOf } from '@aiq/os/files';
 import { identify, LAUNCH_VARIABLE } from '@aiq/os/process-identity';
-import { cliFor, modelsFor } from '@aiq/pool/clis';
+import { modelsFor } from '@aiq/pool/clis';
 import { requireAccount } from '@aiq/pool/pool';
+import { unattendedCli } from '@aiq/pool/vetting';
 import { longSupportOf } from '@aiq/providers/registry';
 import { makeNotesDir } from '@aiq/workspace/notes';
 import type { Services } from '../runtime/services.ts';
@@ -71,7 +72,7 @@ export async function spawnLaunch(
       return { type: 'not-started', token, reason: obstacle.reason, obstacle };
     const { argv, env } = await longSupportOf(launch.provider).launch({
       ...settingOf(pool, live, account),
-      cli: cliFor(pool, account, live.env),
+      cli: unattendedCli(pool, account, live.env),
       dir,
       notesDir: makeNotesDir(live.state.workspace),
       models: modelsFor(pool, account),

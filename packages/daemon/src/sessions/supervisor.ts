@@ -1,6 +1,6 @@
 /** Looks after every session: follows its launch, keeps its deadlines, and runs its actions. */
 
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isAtWork, isBusy } from '@aiq/core/session/launch';
@@ -14,7 +14,7 @@ import { createOutbox } from '../runtime/outbox.ts';
 import type { Services } from '../runtime/services.ts';
 import { act } from './actions.ts';
 import { createEngine } from './engine.ts';
-import { type Feed, openFeed } from './feed.ts';
+import { type Feed, letThrough, openFeed } from './feed.ts';
 import { createInspector } from './inspector.ts';
 import { createLaunchDir, syncLaunchDir } from './launch-files.ts';
 import { type Live, launchDir, sessionEnvFile } from './live.ts';
@@ -84,9 +84,10 @@ export function createSupervisor(services: Services) {
     }
     if (!launch) return;
     const dir = launchDir(pool.paths, launch.token);
-    if (!feeds.has(live.id)) createLaunchDir(dir);
-    // A hold must be in place before a new feed lets go of the requests that the last daemon had taken in.
-    syncLaunchDir(dir, live.state, launch);
+    if (launch.cli.pid === null) createLaunchDir(dir);
+    // A hold must be in place before any request is let go. A launch that has lost its folder is ended by its feed.
+    if (existsSync(join(dir, 'events'))) syncLaunchDir(dir, live.state, launch);
+    letThrough(live);
     const on = { paneDied: () => inspector.checkAlive(live), tool: () => inspector.countSoon(live) };
     if (!feeds.has(live.id)) feeds.set(live.id, openFeed(services, engine, live, launch, on));
   }

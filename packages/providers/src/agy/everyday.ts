@@ -1,6 +1,6 @@
 import type { Permission } from '@aiq/core/intent';
 import type { Everyday, EverydayRequest } from '../everyday.ts';
-import { refusalOf } from '../failures.ts';
+import { readerOfExit } from '../failures.ts';
 import { flagValue, flagValues, hasFlag } from '../flag-values.ts';
 import { parseObject, textAt } from '../loose-json.ts';
 import { failureOf } from './failure.ts';
@@ -47,12 +47,13 @@ export const everyday: Everyday = {
 
   command: ({ binary, env }, request) => ({ file: binary, args: argsFor(request), env }),
 
-  watch: () => ({
+  watch: async (_cli, command) => ({
+    command,
     holds: () => false,
-    outcome({ code, stdout, stderr }) {
+    reader: readerOfExit(({ code, stdout = '', stderr }) => {
       const said = [stderr, ...stdout.split('\n').map(errorIn)].join('\n');
       // Nothing that the CLI is documented to print proves that no tool ran.
-      return { ...(code !== 0 && refusalOf(failureOf(code, said, Date.now()))), untouched: false };
-    },
+      return { failure: code === 0 ? undefined : failureOf(code, said, Date.now()), untouched: false };
+    }),
   }),
 };

@@ -1,13 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, UserError } from '@aiq/core/errors';
+import { UserError } from '@aiq/core/errors';
 import type { Cli } from '../cli.ts';
 import type { Headless } from '../headless.ts';
 import { runAgy } from './command.ts';
 import { BYPASS, modelArgs } from './flags.ts';
 import { versionProblem } from './probe.ts';
 import { createReader } from './reader.ts';
-import { paymentOf, settingsPath } from './settings.ts';
 
 /** Only some builds take settings for one launch. On the others the agent edits, and the queue runs the check. */
 async function editAndCheck(cli: Cli, check: string | null): Promise<string[]> {
@@ -17,16 +16,6 @@ async function editAndCheck(cli: Cli, check: string | null): Promise<string[]> {
 }
 
 export const headless: Headless = {
-  async billing({ home }) {
-    try {
-      const { apiKey, credits } = paymentOf(home);
-      if (apiKey) return `${settingsPath(home)} selects an API key`;
-      return credits ? `${settingsPath(home)} sets useG1Credits` : null;
-    } catch (error) {
-      return messageOf(error);
-    }
-  },
-
   async prepare({ cli, dir, intent, models, check, prompt, schema, conversation }) {
     const schemaFile = join(dir, 'schema.json');
     const [problem, permission] = await Promise.all([

@@ -43,7 +43,7 @@ export async function versionProblem(cli: Cli): Promise<string | undefined> {
 
 async function readAccount(cli: Cli): Promise<Probe> {
   const { apiKey, credits } = paymentOf(cli.home);
-  if (apiKey) return { login: 'ok', plan: 'API key', windows: [] };
+  if (apiKey) return { login: 'ok', plan: 'API key', untold: true };
   const problem = await versionProblem(cli);
   if (problem) return { login: 'unknown', problem };
   const askedAt = Date.now();
@@ -51,7 +51,12 @@ async function readAccount(cli: Cli): Promise<Probe> {
   const usage = v.safeParse(Usage, parseObject(stdout));
   if (usage.success) {
     const buckets = usage.output.command.data.groups.flatMap((group) => group.buckets);
-    return { login: 'ok', windows: buckets.map((bucket) => windowOf(bucket, askedAt)), canBill: credits };
+    return {
+      login: 'ok',
+      readAt: askedAt,
+      windows: buckets.map((bucket) => windowOf(bucket, askedAt)),
+      canBill: credits,
+    };
   }
   if (SIGNED_OUT.test(all)) return { login: 'signed-out', problem: 'not signed in' };
   return { login: 'unknown', problem: 'agy did not answer /usage with its quota', canBill: credits };

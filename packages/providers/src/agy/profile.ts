@@ -4,7 +4,7 @@ import { userHome } from '@aiq/os/env';
 import { peekSettings } from '../loose-json.ts';
 import type { Profile } from '../provider.ts';
 import { everyday } from './everyday.ts';
-import { settingsPath } from './settings.ts';
+import { paymentOf, settingsPath } from './settings.ts';
 
 export const agyProfile: Profile = {
   name: 'agy',
@@ -26,6 +26,12 @@ export const agyProfile: Profile = {
       'Antigravity keeps one login for each OS user, so it cannot have a home of its own. ' +
         'Adopt that login with `aiq account add agy NAME --current`.',
     );
+  },
+  // Its login is in the system's keyring, and it never says whose that is.
+  loginStamp: () => '',
+  async billing({ home }) {
+    const paid = paymentOf(home).credits ? `${settingsPath(home)} sets useG1Credits` : undefined;
+    return { paid, models: [], tier: null };
   },
   everyday,
 };

@@ -1,6 +1,6 @@
 /** Follows `--output-format stream-json` through one turn. */
 
-import type { HeadlessReader, RunOutput } from '../headless.ts';
+import type { RunOutput, RunReader } from '../headless.ts';
 import { dig, parseObject, textAt } from '../loose-json.ts';
 import { failureOf } from './failure.ts';
 
@@ -18,7 +18,7 @@ function answerIn(result: unknown): string {
   return structured ? JSON.stringify(structured) : textAt(result, 'response').trim();
 }
 
-export function createReader(): HeadlessReader {
+export function createReader(): RunReader {
   let result: unknown;
   return {
     line(text) {

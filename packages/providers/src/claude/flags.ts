@@ -94,3 +94,18 @@ export function readFlags(args: string[]): { flags: Flag[]; operands: string[] }
 /** Of a repeated flag with one value, the CLI heeds the last. */
 export const lastValue = (flags: Flag[], name: string): string | undefined =>
   flags.findLast((flag) => flag.name === name)?.values[0];
+
+/** As `readFlags`, but it takes an unknown flag's long value for a prompt, and leaves faults to the CLI. */
+export function skimFlags(args: string[]): { flags: Flag[]; operands: string[] } {
+  // No argument can hold a NUL, so one can stand for each space meanwhile.
+  const mask = (word: string) => word.replace(/\s/g, (space) => `\0${space.charCodeAt(0)}\0`);
+  const unmask = (word: string) => word.replace(/\0(\d+)\0/g, (_, code) => String.fromCharCode(Number(code)));
+  const { flags, operands } = readFlags([...args.map(mask), '--']);
+  return { flags: flags.map((flag) => ({ ...flag, values: flag.values.map(unmask) })), operands };
+}
+
+export const hasFlag = (flags: Flag[], ...names: string[]): boolean => flags.some(({ name }) => names.includes(name));
+
+/** Adds flags where they win over the user's. */
+export const withLastFlags = (args: string[], ...added: string[]): string[] =>
+  args.toSpliced(args.includes('--') ? args.indexOf('--') : args.length, 0, ...added);

@@ -7,6 +7,7 @@ import {
   spellingFor,
   type Tier,
 } from '@aiq/core/intent';
+import type { AgentId, Signal } from '@aiq/core/signal';
 import type { Models } from '../cli.ts';
 
 const TIERS: readonly Tier[] = [0, 1, 2, 3];
@@ -76,3 +77,10 @@ export function intentFlags(intent: Intent, models: Models): string[] {
   else if (mode) flags.push('--permission-mode', mode);
   return flags;
 }
+
+export const modelSignal = (name: string, agent: AgentId): Signal => ({
+  type: 'model',
+  agent,
+  name,
+  tier: tierOf(name),
+});

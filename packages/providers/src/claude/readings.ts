@@ -11,6 +11,34 @@ const Status = v.object({
 export const FIVE_HOUR = { key: 'five_hour', span: 'short', scope: 'all' } as const;
 export const WEEKLY = { key: 'weekly', span: 'weekly', scope: 'all' } as const;
 
+/** The windows that all models share, from figures in percent and epoch seconds. */
+export function sharedWindows(
+  figures: Record<'fiveHour' | 'weekly', [usedPct?: number, resetsAt?: number]>,
+  observedAt: number,
+): QuotaWindow[] {
+  return (
+    [
+      [FIVE_HOUR, figures.fiveHour],
+      [WEEKLY, figures.weekly],
+    ] as const
+  ).flatMap(([kind, [usedPct, reset]]) =>
+    usedPct === undefined
+      ? []
+      : [{ ...kind, usedPct: Math.min(100, usedPct), resetsAt: reset ? reset * 1000 : null, observedAt }],
+  );
+}
+
+export function statusWindows(payload: unknown, observedAt: number): QuotaWindow[] {
+  const { five_hour, seven_day } = parseAs(Status, payload)?.rate_limits ?? {};
+  return sharedWindows(
+    {
+      fiveHour: [five_hour?.used_percentage, five_hour?.resets_at],
+      weekly: [seven_day?.used_percentage, seven_day?.resets_at],
+    },
+    observedAt,
+  );
+}
+
 /** Status lines come each second. A longer gap means that they were muted, or hidden by a dialog. */
 const GAP_MS = 3000;
 
@@ -32,16 +60,7 @@ export function readingTracker() {
       if (!status) return [];
       const before = last;
       const observedAt = before && at - before.at > GAP_MS ? Math.min(at, Math.max(before.at, answeredAt)) : at;
-      const windows = (
-        [
-          [FIVE_HOUR, status.rate_limits?.five_hour],
-          [WEEKLY, status.rate_limits?.seven_day],
-        ] as const
-      ).flatMap(([kind, figure]) => {
-        if (!figure) return [];
-        const resetsAt = figure.resets_at === undefined ? null : figure.resets_at * 1000;
-        return [{ ...kind, usedPct: figure.used_percentage, resetsAt, observedAt }];
-      });
+      const windows = statusWindows(payload, observedAt);
       last = { at, apiMs: status.cost?.total_api_duration_ms ?? 0, windows };
       if (!before) return [];
       const isKnown = ({ key, usedPct, resetsAt }: QuotaWindow) =>

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, refusal, UserError } from '@aiq/core/errors';
+import { join as shellLine } from 'shlex';
 import * as v from 'valibot';
 import type { Home } from '../cli.ts';
 import { type Flag, lastValue } from './flags.ts';
@@ -21,12 +22,15 @@ const Settings = v.looseObject({
   disabledMcpjsonServers: strings,
   enabledPlugins: v.optional(v.record(v.string(), v.unknown())),
   env: v.optional(v.record(v.string(), v.unknown())),
+  fastMode: flag,
   hooks: v.optional(v.record(v.string(), v.array(v.unknown()))),
+  model: v.optional(v.string()),
   permissions: v.optional(
     v.looseObject({ allow: strings, ask: strings, deny: strings, defaultMode: v.optional(v.string()) }),
   ),
   sandbox: v.optional(v.looseObject({ enabled: flag })),
   statusLine: v.optional(v.looseObject({ command: v.optional(v.string()) })),
+  verbose: flag,
 });
 export type Settings = v.InferOutput<typeof Settings>;
 
@@ -67,10 +71,23 @@ export function readFlagSettings(flags: Flag[], cwd: string): Settings {
   }
 }
 
-function managedFiles(): string[] {
+/** An organization's server policy is among them, as the CLI last fetched it. */
+function managedFiles(home: Home): string[] {
   const dropIns = join(MANAGED_DIR, 'managed-settings.d');
   const names = existsSync(dropIns) ? readdirSync(dropIns).filter((name) => name.endsWith('.json')) : [];
-  return [join(MANAGED_DIR, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))];
+  const local = [join(MANAGED_DIR, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))];
+  return [...local, join(home.dir, 'remote-settings.json')];
+}
+
+const MAC_POLICY = '/Library/Managed Preferences/com.anthropic.claudecode.plist';
+
+function readMacPolicy(): Settings {
+  const { execFileSync } = process.getBuiltinModule('node:child_process');
+  return checkJson(
+    Settings,
+    String(execFileSync('/usr/bin/plutil', ['-convert', 'json', '-o', '-', MAC_POLICY])),
+    MAC_POLICY,
+  );
 }
 
 /** The settings that apply to a launch, weakest first, and a sentence for each source that is malformed. */
@@ -92,10 +109,20 @@ export function readLayers(home: Home, project: Project, flags: Flag[]): { layer
     for (const dir of new Set([project.cwd, project.root])) add('local', join(dir, '.claude/settings.local.json'));
   }
   add('flag', '--settings', () => readFlagSettings(flags, project.cwd));
-  for (const path of managedFiles()) add('managed', path);
+  for (const path of managedFiles(home)) add('managed', path);
+  if (process.platform === 'darwin' && existsSync(MAC_POLICY)) add('managed', MAC_POLICY, readMacPolicy);
   return { layers, faults };
 }
 
 /** The strongest layer that sets `key`. */
 export const winner = (layers: Layer[], key: keyof Settings): Layer | undefined =>
   layers.findLast(({ settings }) => settings[key] !== undefined);
+
+/** A status line that runs `script` with the user's own command as its last argument. */
+export function statusLineAround(script: string[], layers: Layer[]): Settings['statusLine'] {
+  const hooksOff = winner(layers, 'disableAllHooks')?.settings.disableAllHooks;
+  const own = hooksOff ? undefined : winner(layers, 'statusLine')?.settings.statusLine;
+  const command = shellLine([...script, ...(own?.command ? [own.command] : [])]);
+  // Nothing but this timer reports the quota that subagents use.
+  return { ...own, type: 'command', command, refreshInterval: 1 };
+}

@@ -1,5 +1,7 @@
 import type { QuotaWindow } from '@aiq/core/account';
 import * as v from 'valibot';
+import type { TurnFailed } from '../failures.ts';
+import { failed } from '../failures.ts';
 import type { Utterance } from '../provider.ts';
 import { tierOf } from './intent.ts';
 import { maybe, parseAs } from './json.ts';
@@ -27,6 +29,7 @@ const Entry = v.object({
   attachment: maybe(v.object({ type: v.string(), prompt: maybe(Content), commandMode: text })),
   message: maybe(
     v.object({
+      id: text,
       model: text,
       content: Content,
       usage: maybe(
@@ -67,6 +70,16 @@ export const isVendorPrompt = (prompt: string): boolean =>
   /^\s*(<(task-notification|teammate-message|cross-session-message|channel)[\s>]|Your claude\.ai usage limit has reset\.)/.test(
     prompt,
   );
+
+/** The CLI's name for the vendor's `credits_required`. */
+export const NEEDS_CREDITS = 'model_requires_usage_credits';
+
+/** The model is out on this account, whatever its windows hold. */
+export const creditsRequired = (model = ''): TurnFailed => ({
+  ...failed('limit', 'the vendor wants credits for the model'),
+  scope: tierOf(model) ?? 'all',
+  needsCredits: true,
+});
 
 /** The spent window that a refusal names. A refusal for mere rate names none. */
 export function limitOf(entry: Entry): { resetsAt?: number; scope: QuotaWindow['scope'] } | undefined {

@@ -1,4 +1,5 @@
 import type { Effort, IntentChange, Tier } from '@aiq/core/intent';
+import type { AgentId, Signal } from '@aiq/core/signal';
 import type { Models } from '../cli.ts';
 
 export const TIERS = [0, 1, 2, 3] as const;
@@ -56,4 +57,11 @@ export const modelChange = (model: string): IntentChange => ({ tier: tierOf(mode
 export const effortChange = (effort: string): IntentChange => ({
   effort: EFFORTS.get(effort) ?? null,
   spelling: { effort },
+});
+
+export const modelSignal = (name: string, agent: AgentId): Signal => ({
+  type: 'model',
+  agent,
+  name,
+  tier: tierOf(name),
 });

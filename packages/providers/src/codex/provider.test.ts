@@ -66,9 +66,7 @@ const answers = (config, hooks) => ({ 'config/read': { config, layers: [] }, 'ho
 test.each([
   [{}, ours, undefined, true],
   [{ approval_policy: 'never' }, ours, undefined, false],
-  [{ model_provider: 'azure' }, ours, 'billing', true],
-  [{ forced_login_method: 'api' }, ours, 'billing', true],
-  [{}, ours.slice(1), 'dialog', true],
+  [{}, ours.slice(1), 'ruled-out', true],
   [{}, [...ours, listed('/project/.codex/hooks.json:stop:0:0', { enabled: false })], 'dialog', true],
 ])('prepare under %j, case %#', async (config, hooks, kind, asks) => {
   const cwd = scratch();

@@ -18,6 +18,11 @@ export const Limit = v.object({
   primary: Slot,
   secondary: Slot,
   credits: v.nullish(v.object({ hasCredits: v.boolean(), unlimited: v.boolean() })),
+  /** A seat's monthly spending limit. */
+  individualLimit: v.fallback(
+    v.nullish(v.object({ remainingPercent: v.number(), resetsAt: v.nullish(v.number()) })),
+    null,
+  ),
 });
 export type Limit = v.InferOutput<typeof Limit>;
 
@@ -38,5 +43,5 @@ export function windowsOf(limit: Limit, observedAt: number): QuotaWindow[] {
   return [...windows.values()];
 }
 
-export const billingOf = ({ credits }: Limit): { canBill?: boolean } =>
+export const creditsOf = ({ credits }: Limit): { canBill?: boolean } =>
   credits ? { canBill: credits.hasCredits || credits.unlimited } : {};

@@ -1,8 +1,13 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Signal } from '@aiq/core/signal';
+import { DAY } from '@aiq/core/time';
+import { mayAccess } from '@aiq/os/files';
 import { readLines } from '@aiq/os/tail';
 import * as v from 'valibot';
+import type { Home } from '../cli.ts';
 import { parseJson } from '../loose-json.ts';
-import { billingOf, type Limit, windowsOf } from './quota.ts';
+import { creditsOf, type Limit, windowsOf } from './quota.ts';
 
 const text = v.nullish(v.string());
 const number = v.nullish(v.pipe(v.number(), v.finite()));
@@ -59,7 +64,13 @@ const Entry = v.variant('type', [
     thread_settings: v.object({ ...Settings.entries, reasoning_effort: text }),
   }),
   // Written as soon as a response ends. Its token_count waits for the tool calls in that response.
-  v.object({ type: v.literal('token_usage_record') }),
+  v.object({ type: v.literal('token_usage_record'), response_id: text }),
+  // A tool call, which comes before the record of its response.
+  v.object({ type: v.literal('call') }),
+  v.object({
+    type: v.literal('item_completed'),
+    item: v.object({ type: v.literal('SubAgentActivity'), agent_thread_id: v.string() }),
+  }),
   v.object({
     type: v.literal('token_count'),
     info: v.nullish(v.object({ last_token_usage: v.object({ total_tokens: v.number() }) })),
@@ -78,10 +89,9 @@ const Line = v.object({ timestamp: text, type: v.string(), payload: v.record(v.s
 /** A line of a rollout, which is Codex's transcript, if it is one that gives signals. */
 export function readEntry(record: unknown, at: number): Entry | null {
   if (!v.is(Line, record)) return null;
-  const entry = v.safeParse(
-    Entry,
-    record.type === 'event_msg' ? record.payload : { ...record.payload, type: record.type },
-  );
+  const { type, payload } = record;
+  const isCall = type === 'response_item' && /^(function|custom_tool|local_shell)_call$/.test(`${payload.type}`);
+  const entry = v.safeParse(Entry, type === 'event_msg' ? payload : { ...payload, type: isCall ? 'call' : type });
   return entry.success ? { ...entry.output, writtenAt: Date.parse(record.timestamp ?? '') || at } : null;
 }
 
@@ -96,7 +106,7 @@ export function quotaReader(): (entry: Entry) => Signal[] {
     if (respondedAt === null && figures === last) return [];
     const windows = windowsOf(entry.rate_limits, respondedAt ?? entry.writtenAt);
     [respondedAt, last] = [null, figures];
-    return windows.length > 0 ? [{ type: 'reading', windows, ...billingOf(entry.rate_limits) }] : [];
+    return windows.length > 0 ? [{ type: 'reading', windows, ...creditsOf(entry.rate_limits) }] : [];
   };
 }
 
@@ -106,3 +116,14 @@ export const readEntries = (path: string, offset: number, at: number, entries: E
     const entry = readEntry(parseJson(line), at);
     if (entry) entries.push(entry);
   });
+
+/** A thread's id starts with the time of its creation. Its rollout's folder is named by that date, in any time zone. */
+export function rolloutOf(home: Home, id: string): string | undefined {
+  const createdAt = Number.parseInt(id.replace('-', '').slice(0, 12), 16);
+  for (const at of Number.isNaN(createdAt) ? [] : [createdAt, createdAt - DAY, createdAt + DAY]) {
+    const dir = join(home.dir, 'sessions', ...new Date(at).toISOString().slice(0, -14).split('-'));
+    const name = mayAccess(dir, 'read') ? readdirSync(dir).find((file) => file.endsWith(`${id}.jsonl`)) : undefined;
+    if (name) return join(dir, name);
+  }
+  return undefined;
+}

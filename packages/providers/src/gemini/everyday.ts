@@ -4,11 +4,11 @@ import type { Permission } from '@aiq/core/intent';
 import { replaceFile } from '@aiq/os/files';
 import type { Home } from '../cli.ts';
 import type { Everyday, EverydayRequest } from '../everyday.ts';
-import { refusalOf } from '../failures.ts';
+import { readerOfExit } from '../failures.ts';
 import { flagValue, flagValues, hasFlag } from '../flag-values.ts';
 import { parseObject } from '../loose-json.ts';
 import { failureOf } from './failure.ts';
-import { billingFault, environmentIn } from './login.ts';
+import { environmentIn } from './login.ts';
 import { modelArgs, tierOf } from './models.ts';
 import { NO_PLAN_MODE, policyArgs } from './policy.ts';
 import { literal } from './prompt.ts';
@@ -79,22 +79,20 @@ export const everyday: Everyday = {
     env: environmentIn(cli, process.cwd()),
   }),
 
-  watch(_cli, { args }, { scratch }) {
+  async watch(_cli, command, { scratch }) {
     mkdirSync(scratch, { recursive: true, mode: 0o700 });
     return {
-      env: { TMPDIR: scratch },
+      command: { ...command, env: { ...command.env, TMPDIR: scratch } },
       holds(line) {
         const event = parseObject(line);
         return (
           event?.type === 'init' || event?.role === 'user' || (event?.type === 'result' && event.status === 'error')
         );
       },
-      outcome: ({ code, stdout, stderr }) => ({
-        ...refusalOf(failureOf(code, `${stderr}\n${stdout}`, tierIn(args), Date.now())),
+      reader: readerOfExit(({ code, stdout, stderr }) => ({
+        failure: code === 0 ? undefined : failureOf(code, `${stderr}\n${stdout}`, tierIn(command.args), Date.now()),
         untouched: code === 41 || calledNoTool(scratch),
-      }),
+      })),
     };
   },
-
-  billingFault: async (cli, _args, cwd) => billingFault(cli, cwd),
 };

@@ -4,7 +4,7 @@ import { UserError } from '@aiq/core/errors';
 import type { Headless } from '../headless.ts';
 import { UNTRUSTED } from './failure.ts';
 import { hasConversation } from './home.ts';
-import { billingFault, environmentIn, GOOGLE, methodOf } from './login.ts';
+import { billingFault, environmentIn } from './login.ts';
 import { modelArgs } from './models.ts';
 import { editAndCheck, NO_PLAN_MODE, policyArgs } from './policy.ts';
 import { literal } from './prompt.ts';
@@ -12,11 +12,6 @@ import { createReader } from './reader.ts';
 import { mayBeTrusted } from './trust.ts';
 
 export const headless: Headless = {
-  billing: async ({ home, env }) =>
-    methodOf(home, env) === GOOGLE
-      ? 'Gemini CLI does not report its quota'
-      : 'its API key or Cloud project may be billed for each request',
-
   async prepare({ cli, cwd, dir, intent, models, check, prompt, conversation }) {
     if (!mayBeTrusted(cli, cwd)) throw new UserError(`${UNTRUSTED}.`);
     const fault = billingFault(cli, cwd);

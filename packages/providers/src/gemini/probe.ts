@@ -10,7 +10,7 @@ import { statePath } from './settings.ts';
 const SIGNED_OUT: Probe = { login: 'signed-out', problem: 'not signed in' };
 
 /** A key is the account's login and not a detour around one, so it is `ok`. Approval guards what it costs. */
-const signedIn = (plan: string): Probe => ({ login: 'ok', plan, windows: [] });
+const signedIn = (plan: string): Probe => ({ login: 'ok', plan });
 
 function googleLogin({ home }: Cli): Probe {
   const email = textAt(readSettings(statePath(home.dir, 'google_accounts.json')), 'active');
@@ -27,18 +27,18 @@ function readLogin(cli: Cli): Probe {
   if (method === API_KEY) {
     if (env.GEMINI_API_KEY || hasSecretStore(home) || hasEnvFile(home)) return signedIn('API key');
     // Another shell may have the variable, and the ordinary home may have its key in the keychain.
-    return { login: 'unknown', windows: [], problem: 'it uses an API key, and GEMINI_API_KEY is not set here' };
+    return { login: 'unknown', problem: 'it uses an API key, and GEMINI_API_KEY is not set here' };
   }
   if (method) return signedIn('Google Cloud');
   // A poll by the daemon lacks the variables of the shell that adopted the login.
-  if (isOrdinary(home)) return { login: 'unknown', windows: [], problem: 'no sign-in method is chosen' };
+  if (isOrdinary(home)) return { login: 'unknown', problem: 'no sign-in method is chosen' };
   return SIGNED_OUT;
 }
 
 export async function probe(cli: Cli): Promise<Probe> {
   try {
-    return readLogin(cli);
+    return { ...readLogin(cli), untold: true };
   } catch (error) {
-    return { login: 'unknown', problem: messageOf(error) };
+    return { login: 'unknown', problem: messageOf(error), untold: true };
   }
 }

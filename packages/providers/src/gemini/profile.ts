@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { userHome } from '@aiq/os/env';
+import { statOf } from '@aiq/os/files';
 import type { Profile } from '../provider.ts';
 import { everyday } from './everyday.ts';
 import { linkHome } from './home.ts';
-import { isOrdinary, seal, unseal } from './login.ts';
-import { settingOf } from './settings.ts';
+import { billingFault, isOrdinary, seal, unseal } from './login.ts';
+import { settingOf, statePath } from './settings.ts';
 import { trustFile } from './trust.ts';
 
 function outside({ GEMINI_CLI_HOME: _home, GEMINI_CLI: _shell, GEMINI_CLI_NO_RELAUNCH: _child, ...env }: Env): Env {
@@ -36,5 +37,7 @@ export const geminiProfile: Profile = {
     return aimed;
   },
   linkHome,
+  loginStamp: (home) => `${statOf(statePath(home.dir, 'google_accounts.json'))?.mtimeMs}`,
+  billing: async (cli, _args, cwd) => ({ detour: billingFault(cli, cwd), models: [], tier: null }),
   everyday,
 };

@@ -52,11 +52,11 @@ test('a Google login is named, and gets no key', async () => {
   const cli = cliOf('a', { GEMINI_API_KEY: 'k', GOOGLE_GEMINI_BASE_URL: 'u', GOOGLE_CLOUD_PROJECT: 'p', MINE: '' });
   expect(await gemini.probe(cli)).toMatchObject({ login: 'signed-out' });
   put('a/.gemini/google_accounts.json', { active: 'a@example.com' });
-  expect(await gemini.probe(cli)).toMatchObject({ login: 'ok', identity: 'a@example.com', windows: [] });
+  expect(await gemini.probe(cli)).toMatchObject({ login: 'ok', identity: 'a@example.com', untold: true });
   expect(cli.env).toMatchObject({ GEMINI_API_KEY: '', GOOGLE_GEMINI_BASE_URL: '', GOOGLE_CLOUD_PROJECT: 'p' });
   expect(Object.keys(gemini.outside(cli.env))).not.toContain('GEMINI_API_KEY');
   select('work', 'vertex-ai');
-  expect(await gemini.everyday.billingFault?.(cli, [], join(root, 'work'))).toContain('another sign-in method');
+  expect((await gemini.billing(cli, [], join(root, 'work'))).detour).toContain('another sign-in method');
 });
 
 test('a poll without the key in its environment does not sign the account out', async () => {

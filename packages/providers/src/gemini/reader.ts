@@ -1,6 +1,6 @@
 /** Follows `--output-format stream-json`. */
 import type { Tier } from '@aiq/core/intent';
-import type { HeadlessReader, RunOutput } from '../headless.ts';
+import type { RunOutput, RunReader } from '../headless.ts';
 import { parseObject, textAt } from '../loose-json.ts';
 import { failureOf } from './failure.ts';
 
@@ -10,7 +10,7 @@ const logOf = (...lines: string[]): RunOutput => {
 };
 
 /** `resumed` keeps its id, which the CLI changes in its reports after a fallback to another model. */
-export function createReader(tier: Tier | null, resumed: string | null): HeadlessReader {
+export function createReader(tier: Tier | null, resumed: string | null): RunReader {
   /** What the agent has said since its last tool call. The result has no text of its own. */
   let speech = '';
   let succeeded = false;

@@ -23,15 +23,15 @@ export function identityOf(name: string) {
   };
 }
 
-export function signIn(home: string, name: string, trusted: readonly string[]): void {
+export function signIn(home: string, name: string, trusted: readonly string[], plan = 'max'): void {
   writeJson(join(home, '.credentials.json'), {
     claudeAiOauth: {
       accessToken: TOKEN_PREFIX + name,
       refreshToken: `refresh-${name}`,
       expiresAt: Date.now() + TOKEN_LIFE_MS,
       scopes: ['user:inference', 'user:profile'],
-      subscriptionType: 'max',
-      rateLimitTier: RATE_LIMIT_TIER,
+      subscriptionType: plan,
+      rateLimitTier: plan === 'max' ? RATE_LIMIT_TIER : 'default_claude_ai',
     },
   });
   // The ordinary login keeps its state beside its home, and every other home inside.

@@ -47,7 +47,7 @@ export function usageBody(ledger: Ledger): Record<string, unknown> {
     seven_day_opus: null,
     seven_day_sonnet: null,
     extra_usage: ledger.paid
-      ? { is_enabled: true, monthly_limit: 5000, used_credits: 0, utilization: 0 }
+      ? { is_enabled: true, monthly_limit: 5000, used_credits: 0, utilization: ledger.monthly?.used ?? 0 }
       : { is_enabled: false, monthly_limit: null, used_credits: null, utilization: null },
     limits: metersOf(ledger).map(({ kind, model, window }) => ({
       kind: LIMIT_KINDS[kind],

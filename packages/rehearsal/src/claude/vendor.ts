@@ -53,7 +53,11 @@ export const claude: Vendor = {
     return { status: 200, json: { features: Object.fromEntries(flags) } };
   },
 
-  other({ path, name }) {
+  other({ path, name, ledger }) {
+    // Fast mode is offered where it can be billed.
+    if (path === '/api/claude_code_penguin_mode') return { status: 200, json: { enabled: ledger.paid } };
+    if (path === '/api/claude_code/settings' && ledger.policy)
+      return { status: 200, json: { uuid: name, checksum: `sha256:${name}`, settings: ledger.policy } };
     if (path === '/api/oauth/profile') return { status: 200, json: profileOf(name) };
     return path === '/v1/messages/count_tokens' ? { status: 200, json: { input_tokens: 1000 } } : undefined;
   },

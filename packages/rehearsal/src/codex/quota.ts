@@ -1,4 +1,5 @@
 /** A ledger as the ChatGPT backend reports it. */
+import type { Window } from '../ledger.ts';
 import { epoch, type Ledger, type Meter, metersOf } from '../ledger.ts';
 import type { Call } from '../vendor.ts';
 import { idsOf } from './home.ts';
@@ -39,12 +40,21 @@ function limitOf(meters: Meter[]) {
   return { allowed: !full, limit_reached: full, ...Object.fromEntries(windows) };
 }
 
+const spendControlOf = ({ used, resetsAt }: Window) => ({
+  reached: used >= 100,
+  individual_limit: {
+    ...{ limit: '100', used: `${used}`, remaining: `${100 - used}`, used_percent: used, remaining_percent: 100 - used },
+    ...{ reset_after_seconds: resetsAt - epoch(), reset_at: resetsAt },
+  },
+});
+
 export function usageBody({ name, ledger }: Call): Record<string, unknown> {
   const general = limitOf(generalMeters(ledger));
   return {
     ...idsOf(name),
     plan_type: 'plus',
-    rate_limit: general,
+    rate_limit: generalMeters(ledger).length > 0 ? general : null,
+    ...(ledger.monthly && { spend_control: spendControlOf(ledger.monthly) }),
     rate_limit_reached_type: general.limit_reached ? { type: 'rate_limit_reached' } : null,
     credits: creditsOf(ledger),
     additional_rate_limits: metersOf(ledger)

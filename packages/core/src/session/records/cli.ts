@@ -19,3 +19,11 @@ export function markAnswered(cli: CliFacts): void {
 export function markQuit(cli: CliFacts, at: number): void {
   cli.quitAt = at;
 }
+
+export function markHooked(cli: CliFacts, at: number): void {
+  cli.hookedAt = Math.max(cli.hookedAt, at);
+}
+
+export function markRecorded(cli: CliFacts, id: string, at: number): void {
+  cli.recorded = { id, at };
+}

@@ -1,42 +1,33 @@
-/** Writes a launch's `meter`, and the session's `usage`, which it feeds. */
+/** Writes a launch's `meter`, and the session's `usage`, which it feeds. spending/tally.ts writes the tally in it. */
 
-import type { QuotaWindow } from '../../account.ts';
-import { withSample } from '../../burn.ts';
+import type { AgentId, SignalOf } from '../../signal.ts';
+import { countRequest, takeModel } from '../../spending/tally.ts';
 import type { Launch, Meter } from '../launch.ts';
 import type { Usage } from '../state.ts';
 
-/** More requests than this without a reading would project past the end of any window. */
-const KEPT_REQUESTS = 500;
-
-export function countRequest(meter: Meter, at: number): void {
-  meter.requests = [...meter.requests, at].slice(-KEPT_REQUESTS);
+export function queueAtGate(meter: Meter, agent: AgentId, at: number): void {
+  meter.atGate = [...meter.atGate, { agent, at }];
 }
 
-/** The request at the gate is never sent. */
-export function uncountRequest(meter: Meter): void {
-  meter.requests = meter.requests.slice(0, -1);
+/** The main agent's request is never sent. */
+export function withdrawFromGate(meter: Meter): void {
+  meter.atGate = meter.atGate.filter(({ agent }) => agent !== null);
 }
 
-/** Learns the burn from each of `windows` that is new since the last step. */
-export function takeReadings(usage: Usage, meter: Meter, windows: QuotaWindow[]): void {
-  for (const { key, observedAt, usedPct } of windows) {
-    const last = meter.windows[key];
-    if (last && observedAt <= last.observedAt) continue;
-    const requests = meter.requests.filter((at) => last && at > last.observedAt && at <= observedAt).length;
-    const pct = usedPct - (last?.usedPct ?? 0);
-    // A figure that falls is a reset, and one that rises with no request of ours is someone else's use.
-    if (requests > 0 && pct >= 0) usage.burn[key] = withSample(usage.burn[key], { pct, requests });
-    const spent = requests === 0 ? 0 : pct >= 0 ? pct : usedPct;
-    meter.windows = { ...meter.windows, [key]: { observedAt, usedPct, spentPct: (last?.spentPct ?? 0) + spent } };
-  }
-  if (windows.length === 0) return;
-  const oldest = Math.min(...windows.map(({ observedAt }) => observedAt));
-  meter.requests = meter.requests.filter((at) => at > oldest);
+/** A request that did not have to wait went out when its hook ran. */
+export function openGate(meter: Meter, waited: boolean, now: number): void {
+  for (const { at } of meter.atGate) countRequest(meter, waited ? now : at);
+  meter.atGate = [];
 }
 
-/** The next launch on the account starts with the requests that no reading has covered. */
-export function keepUnread(usage: Usage, { account, meter }: Launch): void {
-  usage.unread[account] = meter.requests;
+/** The time of a hold does not count as a wait for a reading. */
+export function restartGateWait(meter: Meter, now: number): void {
+  meter.atGate = meter.atGate.map(({ agent }) => ({ agent, at: now }));
+}
+
+export function followModel(usage: Usage, { provider, meter }: Launch, signal: SignalOf<'model'>): void {
+  takeModel(meter, signal);
+  if (signal.agent === null && signal.tier !== null) usage.tiers = { ...usage.tiers, [provider]: signal.tier };
 }
 
 export function setLow(meter: Meter, low: boolean): void {

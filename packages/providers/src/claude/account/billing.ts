@@ -1,40 +1,44 @@
+/** What a launch of Claude Code would run on and be charged to, by its arguments, variables and settings. */
+import type { Env } from '@aiq/os/env';
+import type { Cli } from '../../cli.ts';
+import type { BillingCheck } from '../../provider.ts';
+import type { Flag } from '../flags.ts';
+import { lastValue } from '../flags.ts';
+import { tierOf } from '../intent.ts';
+import { projectAt } from '../project.ts';
 import type { Layer } from '../settings.ts';
+import { readLayers, winner } from '../settings.ts';
+import { isOn, NO_FAST_MODE, redirectsBilling } from './variables.ts';
 
-export const isOn = (value: unknown): boolean => !/^(|0|false|no|off)$/i.test(String(value ?? ''));
+/** The tier of the CLI's own default model. */
+const DEFAULT_TIER = 1;
 
-/** Why these settings would bill something other than the account's subscription. */
-export function billingFault(layers: Layer[]): string | undefined {
-  for (const { source, settings } of layers) {
-    const variable = Object.entries(settings.env ?? {}).find(
-      ([k, value]) => isOn(value) && redirectsBilling(k, `${value}`),
-    );
-    const key = settings.apiKeyHelper ? 'apiKeyHelper' : variable && `env.${variable[0]}`;
-    if (key) return `${key} in ${source} would be billed instead of the subscription. Remove it.`;
-  }
-  return undefined;
+/** A variable as the CLI sees it. The settings' `env` wins over the process's. */
+export const variableIn = (name: string, env: Env, layers: Layer[]): unknown =>
+  layers.findLast(({ settings }) => settings.env?.[name] !== undefined)?.settings.env?.[name] ?? env[name];
+
+function detourIn({ source, settings }: Layer): string | undefined {
+  const variable = Object.entries(settings.env ?? {}).find(
+    ([name, value]) => isOn(value) && redirectsBilling(name, `${value}`),
+  );
+  const key = settings.apiKeyHelper ? 'apiKeyHelper' : variable && `env.${variable[0]}`;
+  return key && `${key} in ${source} would be billed instead of the subscription`;
 }
 
-/** Each of these makes the CLI bill something other than the home's own login. */
-const BILLING = new Set([
-  'ANTHROPIC_API_KEY',
-  'ANTHROPIC_AUTH_TOKEN',
-  'ANTHROPIC_FEDERATION_RULE_ID',
-  'ANTHROPIC_IDENTITY_TOKEN',
-  'ANTHROPIC_IDENTITY_TOKEN_FILE',
-  'ANTHROPIC_PROFILE',
-  'ANTHROPIC_UNIX_SOCKET',
-  'CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR',
-  'CLAUDE_CODE_OAUTH_REFRESH_TOKEN',
-  'CLAUDE_CODE_OAUTH_TOKEN',
-  'CLAUDE_CODE_OAUTH_TOKEN_FILE_DESCRIPTOR',
-  'CLAUDE_CODE_USE_ANTHROPIC_AWS',
-  'CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD',
-  'CLAUDE_CODE_USE_BEDROCK',
-  'CLAUDE_CODE_USE_FOUNDRY',
-  'CLAUDE_CODE_USE_GATEWAY',
-  'CLAUDE_CODE_USE_MANTLE',
-  'CLAUDE_CODE_USE_VERTEX',
-]);
-
-export const redirectsBilling = (name: string, value: string): boolean =>
-  BILLING.has(name) || (name === 'ANTHROPIC_CUSTOM_HEADERS' && /^\s*(x-api-key|authorization)\s*:/im.test(value));
+export function billing({ home, env }: Cli, flags: Flag[], cwd: string): BillingCheck {
+  const { layers } = readLayers(home, projectAt(cwd), flags);
+  const text = (name: string) => String(variableIn(name, env, layers) ?? '') || undefined;
+  const chosen = lastValue(flags, '--model') ?? text('ANTHROPIC_MODEL') ?? winner(layers, 'model')?.settings.model;
+  // A variable can point an alias at any model.
+  const main = text(`ANTHROPIC_DEFAULT_${chosen?.toUpperCase()}_MODEL`) ?? chosen;
+  const staysFast =
+    winner(layers, 'fastMode')?.settings.fastMode && isOn(env[NO_FAST_MODE]) && !isOn(text(NO_FAST_MODE));
+  return {
+    detour: layers.map(detourIn).find(Boolean),
+    paid: staysFast ? `env.${NO_FAST_MODE} in its settings keeps fast mode on, which is billed` : undefined,
+    models: [main, lastValue(flags, '--fallback-model'), text('CLAUDE_CODE_SUBAGENT_MODEL')].flatMap(
+      (name) => name ?? [],
+    ),
+    tier: tierOf(main ?? '') ?? DEFAULT_TIER,
+  };
+}

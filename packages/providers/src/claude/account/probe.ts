@@ -1,5 +1,6 @@
 import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { QuotaWindow } from '@aiq/core/account';
 import { UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
 import { execa } from 'execa';
@@ -10,7 +11,7 @@ import { removeOverlay, requireOnlyLinks } from '../../overlay.ts';
 import type { LoginReport, Probe } from '../../provider.ts';
 import { maybe, parseAs } from '../json.ts';
 import { SHARED } from './profile.ts';
-import { readState } from './state.ts';
+import { editState, readState } from './state.ts';
 import { readUsage } from './usage.ts';
 
 /** Stopping the CLI while it refreshes a token signs the account out, so this is far beyond its own timeouts. */
@@ -108,7 +109,18 @@ function fetchedAt(cli: Cli, askedAt: number): number {
   }
 }
 
-export async function probe(cli: Cli): Promise<Probe> {
+/** Sonnet's 1M context needs credits on any plan. Fable and Opus's 1M context do on Pro and on standard seats. */
+function paidModelsOf(plan: string, windows: QuotaWindow[]): string[] {
+  const large = /max|premium/i.test(plan);
+  return [
+    large ? 'sonnet.*\\[1m\\]' : '\\[1m\\]',
+    ...(large || windows.some(({ scope }) => scope === 0) ? [] : ['fable']),
+  ];
+}
+
+export async function probe(cli: Cli, uncached = false): Promise<Probe> {
+  // A state file that cannot be changed leaves figures whose age says so.
+  if (uncached) await editState(cli.home, (state) => void delete state.cachedUsageUtilization).catch(() => {});
   const askedAt = Date.now();
   // Both commands refresh an expired token, so they take turns. The second sees whether a refusal signed the home out.
   const { stdout } = await run(
@@ -116,9 +128,11 @@ export async function probe(cli: Cli): Promise<Probe> {
     USAGE_ARGS,
     `${JSON.stringify(USAGE_REQUEST)}\n`,
   );
-  const usage = readUsage(stdout, fetchedAt(cli, askedAt)) ?? { problem: 'Claude Code could not fetch the usage' };
+  const usage = readUsage(stdout, fetchedAt(cli, askedAt));
   const login = await readLogin(cli);
-  return login.login === 'ok' ? { ...login, ...usage } : login;
+  if (login.login !== 'ok') return login;
+  const paidModels = paidModelsOf(login.plan ?? '', usage?.windows ?? []);
+  return { ...login, paidModels, ...(usage ?? { problem: 'Claude Code could not fetch the usage' }) };
 }
 
 export async function removeHome(cli: Cli): Promise<void> {

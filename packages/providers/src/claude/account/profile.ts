@@ -3,8 +3,10 @@ import type { Env } from '@aiq/os/env';
 import { envWhere, userHome } from '@aiq/os/env';
 import { linkEntries, type SharedEntries } from '../../overlay.ts';
 import type { Profile } from '../../provider.ts';
+import { skimFlags } from '../flags.ts';
 import { claudeEveryday } from '../run/everyday.ts';
-import { redirectsBilling } from './billing.ts';
+import { loginStamp } from './login.ts';
+import { NO_FAST_MODE, redirectsBilling } from './variables.ts';
 
 /**
  * An allow-list, so that whatever a new version adds to a home stays private to its account.
@@ -63,5 +65,8 @@ export const claudeProfile: Profile = {
     ...(home.implicit ? {} : { CLAUDE_CONFIG_DIR: home.dir }),
   }),
   linkHome: (home) => linkEntries(home, SHARED),
+  loginStamp,
+  billing: async (cli, args, cwd) => (await import('./billing.ts')).billing(cli, skimFlags(args).flags, cwd),
+  planOnlyEnv: { [NO_FAST_MODE]: '1' },
   everyday: claudeEveryday,
 };

@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import pRetry from 'p-retry';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
 import type { Home } from '../../cli.ts';
 import { readJson } from '../json.ts';
+import { statePath } from './login.ts';
 
 const servers = v.nullish(v.record(v.string(), v.unknown()));
 const ProjectState = v.looseObject({ mcpServers: servers });
@@ -17,8 +17,6 @@ export type State = v.InferOutput<typeof State>;
 /** The CLI's lock is a folder, held for the milliseconds of one write. One this old was left by a crash. */
 const STALE_LOCK_MS = 10_000;
 const LOCK_RETRY_MS = 25;
-
-const statePath = (home: Home): string => join(home.implicit ? dirname(home.dir) : home.dir, '.claude.json');
 
 export const readState = (home: Home): State => readJson(State, statePath(home));
 

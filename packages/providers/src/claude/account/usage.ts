@@ -1,4 +1,5 @@
 import type { QuotaWindow } from '@aiq/core/account';
+import { monthlyLimit } from '@aiq/core/quota';
 import * as v from 'valibot';
 import { parseJson } from '../../loose-json.ts';
 import type { Probe } from '../../provider.ts';
@@ -14,7 +15,10 @@ const Limit = v.object({
 });
 
 /** When the request fails the CLI answers with null, or with its last figures less the `limits`. */
-const Usage = v.object({ limits: v.array(Limit), extra_usage: maybe(v.object({ is_enabled: v.boolean() })) });
+const Usage = v.object({
+  limits: v.array(Limit),
+  extra_usage: maybe(v.object({ is_enabled: v.boolean(), utilization: maybe(v.number()) })),
+});
 
 const Answer = v.object({
   type: v.literal('control_response'),
@@ -30,7 +34,10 @@ function kindOf({ kind, scope }: v.InferOutput<typeof Limit>): Pick<QuotaWindow,
 }
 
 /** The quota in the output of a get_usage request, unless it is missing or stale. */
-export function readUsage(stdout: string, observedAt: number): Pick<Probe, 'windows' | 'canBill'> | undefined {
+export function readUsage(
+  stdout: string,
+  observedAt: number,
+): Pick<Probe, 'readAt' | 'windows' | 'canBill'> | undefined {
   const answer = stdout
     .split('\n')
     .map((line) => parseAs(Answer, parseJson(line)))
@@ -42,5 +49,8 @@ export function readUsage(stdout: string, observedAt: number): Pick<Probe, 'wind
     if (!kind || limit.percent === undefined) return [];
     return [{ ...kind, usedPct: limit.percent, resetsAt: Date.parse(limit.resets_at ?? '') || null, observedAt }];
   });
-  return { ...(windows.length > 0 && { windows }), ...(extra_usage && { canBill: extra_usage.is_enabled }) };
+  // A window may be listed with no figure. Only a seat that lists none has no plan quota.
+  if (windows.length === 0 && limits.some(kindOf)) return undefined;
+  const monthly = windows.length === 0 ? monthlyLimit(extra_usage?.utilization, null, observedAt) : [];
+  return { readAt: observedAt, windows: [...windows, ...monthly], canBill: extra_usage?.is_enabled };
 }

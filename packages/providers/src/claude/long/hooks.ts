@@ -6,9 +6,6 @@ const PATIENT_SECONDS = 2_000_000;
 /** A hook that only reports takes milliseconds. This leaves room for a loaded machine. */
 const BRIEF_SECONDS = 10;
 
-/** Stands for SessionStart where the launch names no model, so that the translator reports the CLI's own choice. */
-export const START_ON_DEFAULT_MODEL = 'SessionStartOnDefaultModel';
-
 /** The options of event.sh for each event. */
 const EVENTS: Record<string, string[]> = {
   SessionStart: [],
@@ -24,7 +21,7 @@ const EVENTS: Record<string, string[]> = {
 };
 
 /** aiq's part of the `hooks` setting. */
-export function hookSettings(hooksDir: string, namesModel: boolean, hasPrompt: boolean): Record<string, unknown[]> {
+export function hookSettings(hooksDir: string, hasPrompt: boolean): Record<string, unknown[]> {
   const listener = {
     type: 'command',
     command: join(hooksDir, 'listen.sh'),
@@ -45,7 +42,7 @@ export function hookSettings(hooksDir: string, namesModel: boolean, hasPrompt: b
       const report = {
         type: 'command',
         command: join(hooksDir, 'event.sh'),
-        args: [event === 'SessionStart' && !namesModel ? START_ON_DEFAULT_MODEL : event, ...options],
+        args: [event, ...options],
         timeout: options.includes('gate') ? PATIENT_SECONDS : BRIEF_SECONDS,
       };
       const group = { ...(event === 'SessionEnd' && { matcher: 'prompt_input_exit' }), hooks: [report] };

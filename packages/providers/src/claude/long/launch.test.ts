@@ -130,10 +130,10 @@ test('trust covers subfolders and worktrees, but no other repository', async () 
 });
 
 test.each([
-  ['.claude/settings.json', { apiKeyHelper: 'print-key' }, 'billing', 'apiKeyHelper'],
-  ['work/.claude/settings.local.json', { env: { ANTHROPIC_API_KEY: 'secret' } }, 'billing', 'env.ANTHROPIC_API_KEY'],
   ['work/.claude/settings.json', '{"secret":', 'dialog', 'not a JSON object'],
-  ['.claude/settings.json', { disableAllHooks: true, hooks: HOOKS }, 'dialog', 'disableAllHooks'],
+  ['.claude/settings.json', { disableAllHooks: true, hooks: HOOKS }, 'ruled-out', 'disableAllHooks'],
+  ['a/remote-settings.json', { allowManagedHooksOnly: true }, 'ruled-out', 'remote-settings.json'],
+  ['.claude/settings.json', { env: { CLAUDE_CODE_SAFE_MODE: '1' } }, 'ruled-out', 'CLAUDE_CODE_SAFE_MODE'],
   ['work/.mcp.json', { mcpServers: { db: {} } }, 'dialog', '"db"'],
   ['a/.claude.json', '{', 'dialog', '.claude.json'],
 ])('%s with %j is an obstacle', async (name, content, kind, words) => {
@@ -142,7 +142,6 @@ test.each([
   const obstacle = await a.obstacle();
   expect(obstacle).toEqual({ kind, reason: expect.stringContaining(words) });
   expect(obstacle.reason).not.toContain('secret');
-  if (kind === 'billing') await expect(a.launch()).rejects.toThrow(words);
 });
 
 test("disableAllHooks is lifted where it hides nothing of the user's but a status line", async () => {

@@ -2,14 +2,12 @@ import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
-import { join as shellLine } from 'shlex';
 import type { LaunchRequest } from '../../provider.ts';
-import { billingFault } from '../account/billing.ts';
 import { transcriptsDir } from '../conversations.ts';
 import { type Flag, lastValue, readFlags } from '../flags.ts';
-import { intentFlags, modeFor, modelFor } from '../intent.ts';
+import { intentFlags, modeFor } from '../intent.ts';
 import { type Project, projectAt, projectFolder } from '../project.ts';
-import { type Layer, readLayers, rulePath, type Settings, winner } from '../settings.ts';
+import { type Layer, readLayers, rulePath, type Settings, statusLineAround, winner } from '../settings.ts';
 import { hookSettings } from './hooks.ts';
 import { hooksFault } from './prepare.ts';
 
@@ -24,13 +22,10 @@ function launchSettings(request: LaunchRequest, project: Project, layers: Layer[
   const { cli, hooksDir, intent } = request;
   const own = layers.find(({ scope }) => scope === 'flag')?.settings ?? {};
   const hooks = { ...own.hooks };
-  for (const [event, groups] of Object.entries(
-    hookSettings(hooksDir, Boolean(modelFor(intent, request.models)), request.prompt !== null),
-  )) {
+  for (const [event, groups] of Object.entries(hookSettings(hooksDir, request.prompt !== null))) {
     hooks[event] = [...(hooks[event] ?? []), ...groups];
   }
   const hooksOff = winner(layers, 'disableAllHooks')?.settings.disableAllHooks;
-  const statusLine = hooksOff ? undefined : winner(layers, 'statusLine')?.settings.statusLine;
   const settings: Settings = {
     ...own,
     hooks,
@@ -38,13 +33,7 @@ function launchSettings(request: LaunchRequest, project: Project, layers: Layer[
       ...own.permissions,
       allow: [...(own.permissions?.allow ?? []), `Edit(${rulePath(request.notesDir)}/**)`],
     },
-    statusLine: {
-      ...statusLine,
-      type: 'command',
-      command: shellLine([join(hooksDir, 'status-line.sh'), ...(statusLine?.command ? [statusLine.command] : [])]),
-      // Nothing but this timer reports the quota that subagents use.
-      refreshInterval: 1,
-    },
+    statusLine: statusLineAround([join(hooksDir, 'status-line.sh')], layers),
   };
   if (hooksOff && !hooksFault(layers, flags)) settings.disableAllHooks = false;
   if (modeFor(intent) === 'bypassPermissions') settings.skipDangerousModePermissionPrompt = true;
@@ -70,7 +59,7 @@ export async function launch(request: LaunchRequest): Promise<{ argv: string[]; 
   const { flags } = readFlags(request.args);
   const { layers, faults } = readLayers(request.cli.home, project, flags);
   // Settings can change after `prepare`. The CLI reports its own malformed files, but it never sees the user's flag.
-  const fault = billingFault(layers) ?? (layers.some(({ scope }) => scope === 'flag') ? undefined : faults.join(' '));
+  const fault = layers.some(({ scope }) => scope === 'flag') ? undefined : faults.join(' ');
   if (fault) throw new UserError(`Cannot start Claude Code: ${fault}`);
 
   const file = join(request.dir, 'settings.json');

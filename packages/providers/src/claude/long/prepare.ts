@@ -4,9 +4,10 @@ import type { Env } from '@aiq/os/env';
 import * as v from 'valibot';
 import type { Cli } from '../../cli.ts';
 import type { Readiness, SessionSetting } from '../../provider.ts';
-import { billingFault, isOn } from '../account/billing.ts';
+import { variableIn } from '../account/billing.ts';
 import { carryConsent, trustedFolder } from '../account/consent.ts';
 import type { State } from '../account/state.ts';
+import { isOn } from '../account/variables.ts';
 import { type Flag, readFlags } from '../flags.ts';
 import { modeFor } from '../intent.ts';
 import { maybe, readJson } from '../json.ts';
@@ -38,9 +39,12 @@ export function hooksFault(layers: Layer[], flags: Flag[]): string | undefined {
   );
 }
 
-function environmentFault(env: Env, mode: string): string | undefined {
-  const variable = HOOKLESS_VARIABLES.find((name) => isOn(env[name]));
-  if (variable) return `${variable} switches off the hooks that aiq needs. Unset it.`;
+function hooklessVariable(env: Env, layers: Layer[]): string | undefined {
+  const variable = HOOKLESS_VARIABLES.find((name) => isOn(variableIn(name, env, layers)));
+  return variable && `${variable} switches off the hooks that aiq needs. Unset it.`;
+}
+
+function rootFault(env: Env, mode: string): string | undefined {
   if (mode !== 'bypassPermissions' || process.getuid?.() !== 0) return undefined;
   if (env.IS_SANDBOX === '1' || isOn(env.CLAUDE_CODE_BUBBLEWRAP)) return undefined;
   return 'Claude Code refuses to bypass permissions as root. Use another user, or set IS_SANDBOX=1 in a sandbox.';
@@ -70,9 +74,10 @@ export async function prepare(cli: Cli, setting: SessionSetting): Promise<Readin
     prepared: null,
   });
 
-  const billing = billingFault(layers);
-  if (billing) return ready({ kind: 'billing', reason: billing });
-  let reason = faults[0] ?? hooksFault(layers, flags) ?? environmentFault(cli.env, mode);
+  // With no hooks there is no gate, and no key press changes that.
+  const hookless = hooksFault(layers, flags) ?? hooklessVariable(cli.env, layers);
+  if (hookless) return ready({ kind: 'ruled-out', reason: hookless });
+  let reason = faults[0] ?? rootFault(cli.env, mode);
   try {
     const state = await carryConsent(cli.home, setting.siblings, project);
     if (!trustedFolder(state, project)) {

@@ -44,7 +44,7 @@ test("counts a subagent's requests, and lists it at the end of the main turn", (
   const [{ agent }] = only(signals, 'subagent-start');
   expect(only(signals, 'turn-end').map(({ subagents }) => subagents)).toEqual([[agent], []]);
   const failure = tape('limit').find(({ event }) => event === 'StopFailure');
-  expect(play([{ ...failure, payload: { ...failure.payload, agent_id: agent } }])).toEqual([
+  expect(play([{ ...failure, payload: { ...failure.payload, agent_id: agent } }]).slice(1)).toEqual([
     { type: 'subagent-end', agent },
   ]);
 });
@@ -86,15 +86,19 @@ test('a reading needs a new response, and is dated no later than that response c
   const later = (ms, change) => ({ ...tick, at: tick.at + ms, payload: { ...tick.payload, ...change } });
   const response = { cost: { total_api_duration_ms: 1e6 } };
   const reset = { rate_limits: { seven_day: tick.payload.rate_limits.seven_day } };
-  expect(play([tick, later(1000), later(2000, reset)])).toEqual([]);
+  expect(only(play([tick, later(1000), later(2000, reset)]), 'reading')).toEqual([]);
   expect(percents(play([tick, later(1000, response), later(2000, response)]))).toEqual([100]);
-  expect(play([tick, later(3_600_000, response)])[0].windows[0].observedAt).toBe(tick.at);
+  expect(play([tick, later(3_600_000, response)]).at(-1).windows[0].observedAt).toBe(tick.at);
 });
 
 test("reports a permission prompt, the CLI's default model, and a mode that the transcript narrows", () => {
   const signals = play(tape('permission'));
   expect(only(signals, 'dialog')).toMatchObject([{ dialog: { kind: 'permission', about: 'permission to use Bash' } }]);
-  expect(signals).toContainEqual({ type: 'intent', change: { tier: 1, spelling: { model: 'claude-opus-5-6' } } });
+  expect(only(signals, 'model')).toMatchObject([{ name: 'claude-opus-5-6', tier: 1 }]);
+  expect(
+    only(signals, 'intent').filter(({ change }) => 'tier' in change),
+    'a default is no choice',
+  ).toEqual([]);
   const mode = (permissionMode) => ({ at: 0, record: { type: 'permission-mode', permissionMode } });
   const prompt = tape('permission').find(({ event }) => event === 'UserPromptSubmit');
   const changes = only(play([prompt, mode('bypassPermissions'), mode('plan')]), 'intent');
@@ -129,7 +133,7 @@ test('usage has a window per limit, and stale or null figures are unknown', () =
     ],
   });
   expect(readUsage(stdout.replace('"limits"', '"gone"'), 7)).toBeUndefined();
-  expect(readUsage(stdout.replaceAll(/"percent":\d+/g, '"percent":null'), 7)).toEqual({ canBill: false });
+  expect(readUsage(stdout.replaceAll(/"percent":\d+/g, '"percent":null'), 7)).toBeUndefined();
 });
 
 test('a dialog is explained only while it is open', () => {

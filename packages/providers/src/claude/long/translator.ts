@@ -5,15 +5,24 @@ import * as v from 'valibot';
 import type { TurnFailed } from '../../failures.ts';
 import { failed } from '../../failures.ts';
 import type { Translator } from '../../provider.ts';
-import { effortChange, isNarrower, modeChange, modelChange } from '../intent.ts';
+import { effortChange, isNarrower, modeChange, modelChange, modelSignal } from '../intent.ts';
 import { maybe, parseAs } from '../json.ts';
 import { readingTracker } from '../readings.ts';
-import { isAdjustment, isAnswer, isInterruption, isVendorPrompt, limitOf, readEntry } from '../transcript.ts';
-import { START_ON_DEFAULT_MODEL } from './hooks.ts';
+import {
+  creditsRequired,
+  isAdjustment,
+  isAnswer,
+  isInterruption,
+  isVendorPrompt,
+  limitOf,
+  NEEDS_CREDITS,
+  readEntry,
+} from '../transcript.ts';
 
 const text = maybe(v.string());
 const Payload = v.object({
   session_id: v.string(),
+  hook_event_name: text,
   transcript_path: text,
   agent_id: text,
   permission_mode: text,
@@ -53,7 +62,9 @@ const READ_ONLY_TOOLS = new Set([
 const UNREADABLE_HISTORY =
   /\b400\b.*(signature|thinking.{0,20}block|redacted_thinking|tool_use.{0,40}tool_result|tool_use_id|tool use concurrency|encrypted_content)/is;
 
-function failureOf({ error = 'unknown', error_details = '', last_assistant_message = '' }: Payload): TurnFailed {
+function failureOf(payload: Payload): TurnFailed {
+  const { error = 'unknown', error_details = '', last_assistant_message = '' } = payload;
+  if (error_details.includes('"credits_required"')) return creditsRequired(modelIn(payload));
   if (error === 'rate_limit') {
     // Any other wording waits for the transcript, which is structured and names a model's own cap.
     return /^You've hit your (5-hour|session|weekly) limit/.test(last_assistant_message)
@@ -68,6 +79,8 @@ function failureOf({ error = 'unknown', error_details = '', last_assistant_messa
   return failed('other', /^\w{1,40}$/.test(error) ? `${error.replaceAll('_', ' ')} error` : 'unknown error');
 }
 
+const modelIn = ({ model }: Partial<Payload>): string | undefined => (typeof model === 'object' ? model.id : model);
+
 function dialogFor(tool = 'a tool'): Dialog {
   if (tool === 'AskUserQuestion') return { kind: 'question', about: 'an answer to its question' };
   if (tool === 'ExitPlanMode') return { kind: 'question', about: 'approval of its plan' };
@@ -81,17 +94,18 @@ export function translator(): Translator {
   /** The transcript's last refusal. `told` holds until the daemon hears of another request. */
   let limit: { signal: TurnFailed; at: number; told: boolean } | undefined;
 
-  /** The first model and effort are those of the launch's flags, whose spelling says more than a hook's. */
+  /** The first model and effort are the launch's flags or the CLI's defaults. Only a change is a choice. */
   function intentSignals(payload: Partial<Payload>): Signal[] {
     const mode = payload.permission_mode;
-    const model = typeof payload.model === 'object' ? payload.model.id : payload.model;
+    const model = modelIn(payload);
+    const running = model && model !== seen.model ? [modelSignal(model, null)] : [];
     const effort = payload.effort?.level;
     const changes: IntentChange[] = [];
     if (mode && mode !== seen.mode) changes.push(modeChange(mode));
     if (model && seen.model !== undefined && model !== seen.model) changes.push(modelChange(model));
     if (effort && seen.effort !== undefined && effort !== seen.effort) changes.push(effortChange(effort));
     Object.assign(seen, { mode: mode ?? seen.mode, model: model ?? seen.model, effort: effort ?? seen.effort });
-    return changes.length > 0 ? [{ type: 'intent', change: mergeChanges(changes) }] : [];
+    return changes.length > 0 ? [{ type: 'intent', change: mergeChanges(changes) }, ...running] : running;
   }
 
   function request(agent: string | null, at: number): Signal {
@@ -119,10 +133,6 @@ export function translator(): Translator {
   function eventSignals(event: string, payload: Payload, at: number): Signal[] {
     const agent = payload.agent_id ?? null;
     switch (event) {
-      case START_ON_DEFAULT_MODEL:
-        // A status line can come first, and has then set the baseline.
-        seen.model = '';
-        return start(payload, at);
       case 'SessionStart':
         return start(payload, at);
       case 'UserPromptSubmit': {
@@ -167,8 +177,10 @@ export function translator(): Translator {
         const windows = readings.read(raw, at);
         return [...intentSignals(payload), ...(windows.length > 0 ? [{ type: 'reading', windows } as const] : [])];
       }
-      const signals = eventSignals(event, payload, at);
-      return payload.agent_id || signals.length === 0 ? signals : [...intentSignals(payload), ...signals];
+      const signals = eventSignals(payload.hook_event_name ?? event, payload, at);
+      const model = modelIn(payload);
+      if (payload.agent_id) return model ? [modelSignal(model, payload.agent_id), ...signals] : signals;
+      return signals.length === 0 ? [] : [...intentSignals(payload), ...signals];
     },
 
     transcript(record, now) {
@@ -181,6 +193,7 @@ export function translator(): Translator {
       if (!entry || at < startedAt) return [];
       if (isInterruption(entry)) return [{ type: 'interrupted' }];
       if (isAdjustment(entry)) return [{ type: 'adjusted' }];
+      if (entry.apiError === NEEDS_CREDITS) return [creditsRequired(seen.model)];
       const spent = limitOf(entry);
       if (spent) {
         limit = { signal: { ...failed('limit', 'usage limit reached'), ...spent }, at, told: true };
@@ -188,7 +201,12 @@ export function translator(): Translator {
       }
       if (!isAnswer(entry)) return [];
       const tokens = Object.values(entry.message?.usage ?? {}).reduce((sum, count) => sum + count, 0);
-      return tokens > 0 ? [answered(at), { type: 'context', tokens }] : [answered(at)];
+      const id = entry.message?.id;
+      return [
+        answered(at),
+        ...(id ? [{ type: 'recorded', id } as const] : []),
+        ...(tokens > 0 ? [{ type: 'context', tokens } as const] : []),
+      ];
     },
   };
 }

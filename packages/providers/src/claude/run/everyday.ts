@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { changeIntent, NO_INTENT } from '@aiq/core/intent';
+import { changeIntent, NO_INTENT, spellingFor } from '@aiq/core/intent';
 import type { Everyday, EverydayRequest, Invocation } from '../../everyday.ts';
-import { type Flag, lastValue, readFlags } from '../flags.ts';
+import { hasFlag, lastValue, skimFlags } from '../flags.ts';
 import { intentFlags, tierOf } from '../intent.ts';
+import { withoutDiagnostics } from './diagnostics.ts';
+import { reports } from './reports.ts';
 
 /** The subcommands that send no code to a model. */
 const PLAIN = new Set(
@@ -10,37 +11,24 @@ const PLAIN = new Set(
   upgrade`.split(/\s+/),
 );
 
-/** Names a file to which the CLI appends an event for its first answer and for each failed request. */
-const DIAGNOSTICS = 'CLAUDE_CODE_DIAGNOSTICS_FILE';
-const DIAGNOSTICS_SUFFIX = '.aiq-diagnostics';
-
-/** As `readFlags`, but it takes an unknown flag's long value for a prompt, and leaves faults to the CLI. */
-function skim(args: string[]): { flags: Flag[]; operands: string[] } {
-  // No argument can hold a NUL, so one can stand for each space meanwhile.
-  const mask = (word: string) => word.replace(/\s/g, (space) => `\0${space.charCodeAt(0)}\0`);
-  const unmask = (word: string) => word.replace(/\0(\d+)\0/g, (_, code) => String.fromCharCode(Number(code)));
-  const { flags, operands } = readFlags([...args.map(mask), '--']);
-  return { flags: flags.map((flag) => ({ ...flag, values: flag.values.map(unmask) })), operands };
-}
-
-const has = (flags: Flag[], ...names: string[]): boolean => flags.some(({ name }) => names.includes(name));
-
 function classify(args: string[]): Invocation {
-  const { flags, operands } = skim(args);
-  if (PLAIN.has(args[0] ?? '') || has(flags, '--help', '--version')) return { kind: 'plain' };
+  const { flags, operands } = skimFlags(args);
+  if (PLAIN.has(args[0] ?? '') || hasFlag(flags, '--help', '--version')) return { kind: 'plain' };
   const tier = tierOf(lastValue(flags, '--model') ?? '');
-  if (!has(flags, '--print')) return PLAIN.has(operands[0] ?? '') ? { kind: 'plain' } : { kind: 'interactive', tier };
+  if (!hasFlag(flags, '--print'))
+    return PLAIN.has(operands[0] ?? '') ? { kind: 'plain' } : { kind: 'interactive', tier };
   return { kind: 'worker', tier, replaysStdin: lastValue(flags, '--input-format') !== 'stream-json' };
 }
 
 function nativeArgs(args: string[], { intent, models, again }: EverydayRequest): string[] {
-  const { flags } = skim(args);
+  const { flags } = skimFlags(args);
   const open = changeIntent(NO_INTENT, 'claude', {
-    tier: has(flags, '--model') ? null : intent.tier,
-    effort: has(flags, '--effort') ? null : intent.effort,
+    spelling: hasFlag(flags, '--model') ? {} : { model: spellingFor(intent, 'claude').model },
+    tier: hasFlag(flags, '--model') ? null : intent.tier,
+    effort: hasFlag(flags, '--effort') ? null : intent.effort,
   });
   // The refused try has begun that conversation, and the CLI will not begin it twice.
-  const resumes = again && !has(flags, '--resume', '--continue', '--no-session-persistence');
+  const resumes = again && !hasFlag(flags, '--resume', '--continue', '--no-session-persistence');
   const own = resumes ? args.map((word) => word.replace(/^--session-id(?==|$)/, '--resume')) : args;
   return [...intentFlags(open, models), ...own];
 }
@@ -54,43 +42,19 @@ function autoArgs({ prompt, worker, intent, models }: EverydayRequest): string[]
 export const claudeEveryday: Everyday = {
   workerWords: ['-p', '--print'],
   classify,
-  folders: (args) => skim(args).flags.flatMap(({ name, values }) => (name === '--add-dir' ? values : [])),
-  command({ binary, env: inherited }, request) {
-    const env = { ...inherited };
-    if (env[DIAGNOSTICS]?.endsWith(DIAGNOSTICS_SUFFIX)) delete env[DIAGNOSTICS];
-    return { file: binary, env, args: request.args ? nativeArgs(request.args, request) : autoArgs(request) };
-  },
-  watch({ home }, { args }, { cwd, scratch }) {
-    const since = Date.now();
-    const file = scratch + DIAGNOSTICS_SUFFIX;
-    const diagnostics = () => (existsSync(file) ? readFileSync(file, 'utf8') : '');
-    const unanswered = (events: string) => events !== '' && !events.includes('"event":"cli_api_route_observed"');
-    const dialogue = lastValue(skim(args).flags, '--input-format') === 'stream-json';
-    return {
-      env: { [DIAGNOSTICS]: file },
-      holds: () => !dialogue && unanswered(diagnostics()),
-      async outcome(exit) {
-        if (exit.code === 0 && !exit.stdout.includes('"rate_limit_event"')) return { untouched: false };
-        const { outcomeOf } = await import('./everyday-outcome.ts');
-        const events = diagnostics();
-        return outcomeOf({ ...exit, events, unanswered: unanswered(events), home, cwd, since });
-      },
-    };
-  },
-  meter: async (_cli, { args }) => (await import('./everyday-meter.ts')).meterOf(args, skim(args).flags),
+  folders: (args) => skimFlags(args).flags.flatMap(({ name, values }) => (name === '--add-dir' ? values : [])),
+  command: ({ binary, env }, request) => ({
+    file: binary,
+    env: withoutDiagnostics(env),
+    args: request.args ? nativeArgs(request.args, request) : autoArgs(request),
+  }),
+  watch: async (cli, command, place) => (await import('./worker.ts')).watchWorker(cli, command, place),
+  reports,
   async carryTrust(home, siblings, cwd) {
     const [{ carryConsent }, { projectAt }] = await Promise.all([
       import('../account/consent.ts'),
       import('../project.ts'),
     ]);
     await carryConsent(home, siblings, projectAt(cwd));
-  },
-  async billingFault({ home }, args, cwd) {
-    const [{ billingFault }, { readLayers }, { projectAt }] = await Promise.all([
-      import('../account/billing.ts'),
-      import('../settings.ts'),
-      import('../project.ts'),
-    ]);
-    return billingFault(readLayers(home, projectAt(cwd), skim(args).flags).layers);
   },
 };

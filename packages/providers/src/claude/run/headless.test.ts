@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkSettings } from './headless.ts';
-import { headlessReader } from './headless-reader.ts';
+import { createReader } from './reader.ts';
 
 const limits = (info: object) => JSON.stringify({ type: 'rate_limit_event', rate_limit_info: info });
 const failed = (fields: object) => JSON.stringify({ type: 'result', subtype: 'success', is_error: true, ...fields });
 
 function endOf(...lines: string[]) {
-  const reader = headlessReader();
+  const reader = createReader();
   for (const line of lines) reader.line(line, 1);
   return reader.end({ code: 1, stderr: '' }, 2);
 }
@@ -25,7 +25,7 @@ test('an answer in words still counts after the CLI has asked for a structured o
 test("paid usage past a model's own cap reads as a full window", () => {
   const unifiedWindows = { five_hour: { utilization: 0.07, resetsAt: 5 } };
   const line = limits({ rateLimitType: 'seven_day_opus', isUsingOverage: true, resetsAt: 9, unifiedWindows });
-  expect(headlessReader().line(line, 1).signals).toMatchObject([
+  expect(createReader().line(line, 1).signals).toMatchObject([
     { canBill: true, windows: [{ usedPct: 7 }, { scope: 1, usedPct: 100, resetsAt: 9000 }] },
   ]);
 });

@@ -3,11 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import type { Headless } from '../../headless.ts';
-import { billingFault } from '../account/billing.ts';
 import { intentFlags } from '../intent.ts';
-import { projectAt } from '../project.ts';
-import { readLayers } from '../settings.ts';
-import { headlessReader } from './headless-reader.ts';
+import { createReader } from './reader.ts';
 
 const ALLOW = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } });
 
@@ -33,11 +30,6 @@ export function checkSettings(check: string) {
 }
 
 export const headless: Headless = {
-  async billing({ home }, cwd) {
-    const fault = billingFault(readLayers(home, projectAt(cwd), []).layers);
-    return fault?.replace(/\. Remove it\.$/, '') ?? null;
-  },
-
   async prepare({ cli, dir, intent, models, check, prompt, schema, conversation }) {
     const settings = join(dir, 'settings.json');
     writeFileSync(settings, JSON.stringify(checkSettings(check ?? '')), { mode: 0o600 });
@@ -49,6 +41,6 @@ export const headless: Headless = {
       ...intentFlags({ ...intent, permission: intent.permission ?? 'edits' }, models),
       ...(conversation ? ['--resume', conversation] : []),
     ];
-    return { argv, env: cli.env, stdin: prompt, reader: headlessReader() };
+    return { argv, env: cli.env, stdin: prompt, reader: createReader() };
   },
 };

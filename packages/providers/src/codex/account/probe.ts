@@ -1,11 +1,12 @@
 import { messageOf } from '@aiq/core/errors';
+import { monthlyLimit } from '@aiq/core/quota';
 import * as v from 'valibot';
 import type { Cli } from '../../cli.ts';
 import type { Probe } from '../../provider.ts';
 import { AppServerError, type Call, listModels, withAppServer } from '../app-server.ts';
 import { runCodex } from '../command.ts';
 import { TIERS, tierOf } from '../models.ts';
-import { billingOf, Limit, windowsOf } from '../quota.ts';
+import { creditsOf, Limit, windowsOf } from '../quota.ts';
 
 const Account = v.object({
   account: v.nullable(v.object({ type: v.string(), email: v.nullish(v.string()), planType: v.nullish(v.string()) })),
@@ -41,7 +42,11 @@ async function readQuota(call: Call): Promise<Partial<Probe>> {
     // The vendor's verdict outranks its rounded figures: from here on a request is refused or paid for.
     const [fullest] = windows.filter(({ scope }) => scope === 'all').sort((a, b) => b.usedPct - a.usedPct);
     if (fullest && usage.ordinaryUsageAllowed === false) fullest.usedPct = 100;
-    return { windows, ...billingOf(usage.rateLimits) };
+    const limit = fullest ? null : usage.rateLimits.individualLimit;
+    const monthly = limit
+      ? monthlyLimit(100 - limit.remainingPercent, limit.resetsAt ? limit.resetsAt * 1000 : null, askedAt)
+      : [];
+    return { readAt: askedAt, windows: [...windows, ...monthly], ...creditsOf(usage.rateLimits) };
   } catch (error) {
     const found = diagnose(error);
     return found.login === 'signed-out' ? found : { problem: found.problem };

@@ -2,10 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { envWhere, userHome } from '@aiq/os/env';
+import { statOf } from '@aiq/os/files';
 import type { Home } from '../../cli.ts';
 import { linkEntries, type SharedEntries } from '../../overlay.ts';
 import type { Profile } from '../../provider.ts';
-import { codexEveryday } from '../run/everyday.ts';
+import { codexEveryday, skim } from '../run/everyday.ts';
 
 /** Codex's database records each conversation's path through the home that began it, so these links outlive a home. */
 export const CONVERSATION_DIRS = ['sessions', 'archived_sessions'];
@@ -69,5 +70,8 @@ export const codexProfile: Profile = {
     return aimed;
   },
   linkHome: (home) => linkEntries(home, sharedEntries(home)),
+  // A refreshed token changes it too, which costs one poll.
+  loginStamp: (home) => `${statOf(join(home.dir, 'auth.json'))?.mtimeMs}`,
+  billing: async (cli, args, cwd) => (await import('./billing.ts')).billing(cli, skim(args).flags, cwd),
   everyday: codexEveryday,
 };

@@ -1,14 +1,14 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import { isCheckout, linkedGitDir } from '@aiq/os/checkout';
 import { realPath } from '@aiq/os/files';
-import { parse } from 'smol-toml';
 import * as v from 'valibot';
 import type { Cli, Home } from '../../cli.ts';
 import type { Readiness, SessionSetting } from '../../provider.ts';
+import { readToml } from '../account/billing.ts';
 import type { CodexConfig } from '../account/config.ts';
-import { paidRoute, readConfig } from '../account/config.ts';
+import { readConfig } from '../account/config.ts';
 import { AppServerError, type Call, listModels, withAppServer } from '../app-server.ts';
 import { configFlag, type Table } from '../inline-toml.ts';
 import type { Catalogue } from '../intent-flags.ts';
@@ -45,15 +45,6 @@ const listHooks = async (call: Call, cwd: string) =>
   (await call('hooks/list', { cwds: [cwd] }, HookList)).data.flatMap(({ hooks }) => hooks);
 
 const spellings = (path: string): string[] => [...new Set([realPath(path), path])];
-
-/** A missing or broken file holds no consent. Codex itself reports one that a launch depends on. */
-function readToml(path: string): Table {
-  try {
-    return parse(readFileSync(path, 'utf8'));
-  } catch {
-    return {};
-  }
-}
 
 /** One ledger for each config file that the session's flags load, the one that wins first. */
 const ledgersOf = (home: Home, files: string[]): Ledger[] =>
@@ -123,18 +114,14 @@ async function inspect(cli: Cli, { cwd, hooksDir, intent, args, siblings }: Sess
   const { state, unreviewed } = carryHookConsent(theirs, spellings(cli.home.dir), ledgers);
 
   function obstacle(): Readiness['obstacle'] {
-    const route = paidRoute(settings);
-    if (route)
-      return {
-        kind: 'billing',
-        reason: `Codex's config has ${route}, which bills outside the subscription. Remove it.`,
-      };
     const dialog = (reason: string) => ({ kind: 'dialog' as const, reason });
+    // With no hooks there is no gate, and no key press changes that.
+    const hookless = (reason: string) => ({ kind: 'ruled-out' as const, reason });
     if (tableAt(settings.config, 'features').hooks === false) {
-      return dialog("Codex's config switches off hooks, which aiq needs. Run `codex features enable hooks`.");
+      return hookless("Codex's config switches off hooks, which aiq needs. Run `codex features enable hooks`.");
     }
     if (ours.length < commands.length) {
-      return dialog("This Codex is too old for aiq's hooks, or a policy forbids them. Run `codex update`.");
+      return hookless("This Codex is too old for aiq's hooks, or a policy forbids them. Run `codex update`.");
     }
     const verdict = folderVerdict(settings.config, folders);
     // Outside a checkout, Codex asks only about a folder that has settings of its own.
@@ -167,7 +154,7 @@ async function inspect(cli: Cli, { cwd, hooksDir, intent, args, siblings }: Sess
   return { obstacle: obstacle(), asksPermission, prepared };
 }
 
-/** Throws where Codex cannot start at all, as with a broken config: nothing is then known about billing. */
+/** Throws where Codex cannot start at all, as with a broken config. */
 export async function prepare(cli: Cli, setting: SessionSetting): Promise<Readiness> {
   try {
     return await inspect(cli, setting);

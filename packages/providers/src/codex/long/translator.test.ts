@@ -16,7 +16,7 @@ const only = (signals, type) => signals.filter((signal) => signal.type === type)
 const outline = (signals) =>
   signals
     .map(({ type }) => type)
-    .filter((type) => !['context', 'reading', 'intent'].includes(type))
+    .filter((type) => !['context', 'reading', 'intent', 'model', 'recorded'].includes(type))
     .join(' ');
 const records = (name, type) => tape(name).filter(({ record }) => (record?.payload.type ?? record?.type) === type);
 const hook = (name, event) => tape(name).find((step) => step.event === event);
@@ -75,8 +75,8 @@ test('the intent is reported in the parts that changed', () => {
   const [context] = records('turn', 'turn_context');
   const narrower = changed(context, { sandbox_policy: { type: 'read-only' } });
   const changes = play([context, context, narrower]).map(({ change }) => change);
-  expect(changes).toMatchObject([{ permission: 'bypass', tier: 3, effort: 5 }, { permission: 'read-only' }]);
-  expect(changes[1]).not.toHaveProperty('tier');
+  expect(changes).toMatchObject([{ permission: 'bypass' }, { permission: 'read-only' }]);
+  expect(changes.flatMap(Object.keys), "Codex's defaults are no choice").not.toContain('tier');
 });
 
 test('settings that change between turns are reported at once', () => {
@@ -104,9 +104,9 @@ test("a subagent's own rollout gives its quota and its failure, but not what it 
   const translator = createTranslator();
   expect(outline(play([request], translator))).toBe('subagent-start request');
   appendFileSync(path, second.slice(0, 50));
-  expect(play([request], translator)).toEqual([{ type: 'request', agent }]);
+  expect(play([request], translator)).toMatchObject([{ type: 'model' }, { type: 'request', agent }]);
   appendFileSync(path, second.slice(50));
-  expect(play([request], translator)).toMatchObject([{ windows: [{ usedPct: 2 }, {}] }, { type: 'request' }]);
+  expect(play([request], translator)).toMatchObject([{ windows: [{ usedPct: 2 }, {}] }, {}, { type: 'request' }]);
   const failed = { ...changed(request, { status: 'failed' }), event: 'PostModelRequest' };
   expect(outline(play([failed, request], translator))).toBe('subagent-end subagent-start request');
   appendFileSync(path, `${JSON.stringify(records('interrupted', 'turn_aborted')[0].record)}\n`);

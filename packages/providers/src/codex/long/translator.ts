@@ -9,7 +9,7 @@ import * as v from 'valibot';
 import type { Translator } from '../../provider.ts';
 import { failureOf, refusalIn } from '../failure.ts';
 import { type Mode, modeChange } from '../mode.ts';
-import { DEFAULT_EFFORT, effortChange, modelChange, tierOf } from '../models.ts';
+import { DEFAULT_EFFORT, effortChange, modelChange, modelSignal, tierOf } from '../models.ts';
 import { windowsOf } from '../quota.ts';
 import { type Entry, quotaReader, readEntry, type Settings } from '../rollout.ts';
 import { watchSubagents } from './subagents.ts';
@@ -23,6 +23,7 @@ const Payload = v.object({
   tool_name: v.optional(v.string(), ''),
   tool_use_id: v.optional(v.string()),
   status: v.optional(v.string()),
+  model: v.fallback(v.optional(v.string()), undefined),
   error: v.fallback(v.string(), ''),
 });
 type Payload = v.InferOutput<typeof Payload>;
@@ -68,8 +69,9 @@ export function createTranslator(): Translator {
     const changed: IntentChange[] = [];
     for (const [part, change] of stated.entries()) {
       if (!change || reported.get(part) === JSON.stringify(change)) continue;
+      // The first model and effort are the launch's flags or Codex's defaults. Only a change is a choice.
+      if (part === 0 || reported.has(part)) changed.push(change);
       reported.set(part, JSON.stringify(change));
-      changed.push(change);
     }
     return changed.length > 0 ? [{ type: 'intent', change: mergeChanges(changed) }] : [];
   }
@@ -92,7 +94,13 @@ export function createTranslator(): Translator {
       case 'thread_settings_applied':
         return intentSignals(entry.thread_settings, entry.thread_settings.reasoning_effort);
       case 'token_usage_record':
-        return [{ type: 'answered' }];
+        return [
+          { type: 'answered' },
+          ...(entry.response_id ? [{ type: 'recorded', id: entry.response_id } as const] : []),
+        ];
+      case 'call':
+      case 'item_completed':
+        return [];
       case 'token_count':
         spent = entry.rate_limits ? windowsOf(entry.rate_limits, 0).filter(({ usedPct }) => usedPct >= 100) : [];
         return entry.info ? [{ type: 'context', tokens: entry.info.last_token_usage.total_tokens }] : [];
@@ -112,7 +120,11 @@ export function createTranslator(): Translator {
       case 'UserPromptSubmit':
         return agent || prompt === undefined ? [] : [{ type: 'prompt', text: prompt, by: 'user' }];
       case 'PreModelRequest':
-        return [...(agent ? subagents.request(agent, payload.transcript_path) : []), { type: 'request', agent }];
+        return [
+          ...(agent ? subagents.request(agent, payload.transcript_path) : []),
+          ...(payload.model ? [modelSignal(payload.model, agent)] : []),
+          { type: 'request', agent },
+        ];
       case 'PostModelRequest':
         if (!agent) return outcomeOfRequest(payload);
         return payload.status === 'failed' ? subagents.end(agent, payload.error) : [];

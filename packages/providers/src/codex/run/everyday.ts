@@ -1,10 +1,11 @@
 import { parseArgs as tokenize } from 'node:util';
-import { changeIntent, NO_INTENT } from '@aiq/core/intent';
+import { changeIntent, NO_INTENT, spellingFor } from '@aiq/core/intent';
 import type { Everyday, EverydayRequest, Invocation } from '../../everyday.ts';
 import { codexExecutable } from '../executable.ts';
 import { intentFlags } from '../intent-flags.ts';
 import { OPTIONS } from '../long/parse-args.ts';
 import { tierOf } from '../models.ts';
+import { reports } from './reports.ts';
 
 /** The subcommands that send no code to a model. */
 const PLAIN = new Set(
@@ -17,7 +18,7 @@ const WORKERS = ['exec', 'e', 'review'];
 const BEFORE_AN_ANSWER =
   /^\{"type":"(thread\.started|turn\.started|turn\.failed|error|item\.completed","item":\{"id":"\w+","type":"error)"/;
 
-function skim(args: string[]) {
+export function skim(args: string[]) {
   const { tokens } = tokenize({ args, options: OPTIONS, strict: false, tokens: true });
   const first = tokens.find(({ kind }) => kind !== 'option');
   const options = tokens.filter((token) => token.kind === 'option');
@@ -27,6 +28,9 @@ function skim(args: string[]) {
       ?.value?.replace(/^[^=]*=|["'\s]/g, '');
   return {
     subcommand: first?.kind === 'positional' ? first.value : '',
+    flags: options.map(({ name, value }) =>
+      value === undefined ? `--${name}` : `--${name}=${value.replace(/^=/, '')}`,
+    ),
     informs: options.some(({ name }) => name === 'help' || name === 'version'),
     model: options.findLast(({ name }) => name === 'model')?.value?.replace(/^=/, '') ?? setting('model'),
     effort: setting('model_reasoning_effort'),
@@ -45,7 +49,11 @@ function classify(args: string[]): Invocation {
 function argsFor({ args, prompt, worker, intent, models }: EverydayRequest): string[] {
   if (args) {
     const { model, effort } = skim(args);
-    const open = { tier: model ? null : intent.tier, effort: effort ? null : intent.effort };
+    const open = {
+      tier: model ? null : intent.tier,
+      effort: effort ? null : intent.effort,
+      spelling: model ? {} : { model: spellingFor(intent, 'codex').model },
+    };
     return [...intentFlags(changeIntent(NO_INTENT, 'codex', open), models), ...args];
   }
   // Codex's shared daemon takes 400 MB of disk for each account, and outlives the launch.
@@ -58,12 +66,10 @@ export const codexEveryday: Everyday = {
   classify,
   folders: (args) => skim(args).folders,
   command: (cli, request) => ({ ...codexExecutable(cli), args: argsFor(request) }),
-  watch({ home }) {
-    const since = Date.now();
-    return {
-      holds: (line) => BEFORE_AN_ANSWER.test(line),
-      outcome: async (exit) => (await import('./everyday-outcome.ts')).outcomeOf(exit, home, since),
-    };
-  },
-  meter: async ({ home }) => (await import('./everyday-outcome.ts')).meterOf(home),
+  watch: async ({ home }, command) => ({
+    command,
+    holds: (line) => BEFORE_AN_ANSWER.test(line),
+    reader: (await import('./reader.ts')).createReader(home),
+  }),
+  reports,
 };

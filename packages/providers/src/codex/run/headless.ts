@@ -3,23 +3,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Headless } from '../../headless.ts';
-import { paidRoute, readConfig } from '../account/config.ts';
-import { withAppServer } from '../app-server.ts';
 import { codexExecutable } from '../executable.ts';
 import { intentFlags } from '../intent-flags.ts';
 import { BYPASS, type Mode } from '../mode.ts';
-import { headlessReader } from './headless-reader.ts';
+import { createReader } from './reader.ts';
 
 /** Any command may run, the check among them, but it can write only to the workspace. Nobody is there to ask. */
 const SANDBOXED: Mode = { sandbox: 'workspace-write', approval: 'never' };
 
 export const headless: Headless = {
-  async billing(cli, cwd) {
-    const settings = await withAppServer(cli, { cwd }, (call) => readConfig(call, cwd));
-    const route = paidRoute(settings);
-    return route && `Codex's config has ${route}, which bills outside the subscription`;
-  },
-
   async prepare({ cli, dir, intent, models, prompt, schema, conversation }) {
     const schemaFile = join(dir, 'schema.json');
     writeFileSync(schemaFile, JSON.stringify(schema), { mode: 0o600 });
@@ -33,6 +25,6 @@ export const headless: Headless = {
       ...(conversation ? ['resume', conversation] : []),
       '-',
     ];
-    return { argv, env, stdin: prompt, reader: headlessReader(cli.home, conversation) };
+    return { argv, env, stdin: prompt, reader: createReader(cli.home) };
   },
 };
