@@ -1,7 +1,9 @@
 #!/bin/sh
-# Usage: event.sh EVENT [mail] [gate]     A vendor CLI's hook, with the payload on stdin.
-#   mail  The vendor shows this hook's output to the agent, so it prints a message that the daemon left, if any.
-#   gate  A model request follows this hook, so it waits for as long as the daemon holds requests back.
+# Usage: event.sh EVENT [mail | prompt] [gate] [ask]     A vendor CLI's hook, with the payload on stdin.
+#   mail    The vendor shows this hook's output to the agent, so it prints the messages that the daemon left, if any.
+#   prompt  The same, with only the messages that go with a prompt.
+#   gate    A model request follows this hook, so it waits for as long as the daemon holds requests back.
+#   ask     The agent wants something from the user. In a job the hook waits, and prints the daemon's refusal, if any.
 . "${0%/*}/common.sh"
 options=" $* "
 
@@ -21,19 +23,24 @@ spool
 command exec 4<"$dir/$payload"
 
 # Each agent takes each message once. Only a subagent's payload has an agent_id before its event name.
+# Claude Code moves more than 10,000 characters to a file, so what does not fit waits for the next hook.
 claim() {
-  case $options in *' mail '*) ;; *) return 1 ;; esac
+  case $options in *' mail '*) wanted='main prompt' ;; *' prompt '*) wanted=prompt ;; *) return 1 ;; esac
   set -- "$dir"/mail/*
   [ -e "$1" ] || return 1
   agent=${agent-$(LC_ALL=C sed -n 's/"hook_event_name".*//; s/.*"agent_id":"\([A-Za-z0-9_-]*\)".*/\1/p; q' <&4)}
-  audience=main
-  [ -z "$agent" ] || audience=sub
-  for message in "$dir"/mail/*."$audience"; do
+  [ -z "$agent" ] || wanted=sub
+  taken=
+  for message do
     name=${message##*/}
     mark=$dir/taken/$name.$agent
-    [ ! -e "$mark" ] && reply=$(cat "$message") && (set -C && : >"$mark") && claimed=$name && return 0
+    case " $wanted " in *" ${name##*.} "*) ;; *) continue ;; esac
+    [ ! -e "$mark" ] && IFS= read -r text <"$message" || continue
+    [ -z "$reply" ] || [ $((${#reply} + ${#text})) -lt 9900 ] || break
+    (set -C && : >"$mark") || continue
+    reply=${reply:+$reply\\n\\n}$text taken=${taken:+$taken,}$name
   done 2>/dev/null
-  return 1
+  [ -n "$taken" ]
 }
 
 # On a guarded account a request waits until the daemon has counted it.
@@ -63,23 +70,36 @@ await_release() {
   rm -f "$bell"
 }
 
+# The daemon leaves its reply before it removes the payload. With the daemon stopped, the user gets the usual dialog.
+await_reply() {
+  pause=0.005 tries=0
+  while [ -e "$dir/job" ] && [ -e "$dir/$payload" ] && [ -e "$data/daemon.pid" ]; do
+    sleep "$pause"
+    [ $((tries += 1)) -lt 20 ] || pause=0.2
+    [ $((tries % 50)) -ne 0 ] || revive
+  done
+  [ ! -e "$dir/reply.$payload" ] || { cat "$dir/reply.$payload" && rm -f "$dir/reply.$payload"; }
+}
+
 unset agent
-claimed=-
+reply= taken=
 claim
 # On a full disk an agent goes on unheard, unless it is guarded.
-until { { [ -e "$dir/$payload" ] || true >"$dir/$payload"; } && announce "$1" "$payload" "$claimed"; } || [ ! -e "$dir/guard" ]; do
+until { { [ -e "$dir/$payload" ] || true >"$dir/$payload"; } && announce "$1" "$payload" "${taken:--}"; } || [ ! -e "$dir/guard" ]; do
   sleep 1
 done
 revive
 
-case $options in *' gate '*)
-  await_count
-  if [ -e "$dir/hold" ]; then
-    await_release
-    [ "$claimed" != - ] || ! claim || announce released - "$claimed"
-  fi
-  require_folder
-  ;;
+case $options in
+  *' ask '*) await_reply ;;
+  *' gate '*)
+    await_count
+    if [ -e "$dir/hold" ]; then
+      await_release
+      ! claim || announce released - "$taken"
+    fi
+    require_folder
+    ;;
 esac
-[ "$claimed" = - ] || printf '%s\n' "$reply"
+[ -z "$reply" ] || printf '{"hookSpecificOutput":{"hookEventName":"%s","additionalContext":"%s"}}\n' "$1" "$reply"
 exit 0

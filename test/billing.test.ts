@@ -1,11 +1,12 @@
 /** Models, identities, seats and interactive launches: what the spending guard needs to know about an account. */
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LAST_WORDS } from '@aiq/rehearsal/agent';
 import { write, writeJson } from '@aiq/rehearsal/files';
 import { epoch } from '@aiq/rehearsal/ledger';
 import { VENDORS } from '@aiq/rehearsal/vendors';
 import { describe, expect } from 'vitest';
-import { BOTH } from './support/agent.ts';
+import { BOTH, says } from './support/agent.ts';
 import { jobFinishes, untilState, untilSteps } from './support/checks.ts';
 import { useShims } from './support/everyday.ts';
 import { test } from './support/test.ts';
@@ -41,16 +42,19 @@ test.for([
   for (const name of modelsOn(w)) expect(report).toContain(`The model is ${name}.`);
 });
 
-test.for(Object.keys(WORK))('a model that needs credits is out on that account, for a %s', async (kind, { w }) => {
-  w.job.steps = 1;
-  writeJson(join(w.home, '.claude/settings.json'), { model: 'fable' });
-  await w.addAccount('claude/a');
-  await w.addAccount('claude/b', { used: 40 });
-  w.ledger('claude/a').creditModels = ['fable'];
-  await WORK[kind](w, 'claude');
-  expect(w.trace()).toMatch(/^claude\/a:429 x1, claude\/b:200/);
-  await w.ok(['run', 'claude', '--account', 'a', '--', '-p', '--model', 'sonnet', 'Hello.']);
-});
+test.for([...Object.keys(WORK).map((kind) => ['fable', kind]), ['opus', 'worker']])(
+  '%s needing credits is out on that account, for a %s',
+  async ([model, kind], { w }) => {
+    w.job.steps = 1;
+    writeJson(join(w.home, '.claude/settings.json'), { model });
+    await w.addAccount('claude/a');
+    await w.addAccount('claude/b', { used: 40 });
+    w.ledger('claude/a').creditModels = [model];
+    await WORK[kind](w, 'claude');
+    expect(w.trace()).toMatch(/^claude\/a:429 x1, claude\/b:200/);
+    await w.ok(['run', 'claude', '--account', 'a', '--', '-p', '--model', 'sonnet', 'Hello.']);
+  },
+);
 
 test('a policy that silences hooks and arrives only with the launch ends the agent, and fails doctor', async ({
   w,
@@ -64,11 +68,34 @@ test('a policy that silences hooks and arrives only with the launch ends the age
   expect(await w.aiq(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringMatching(/forbids\s+the\s+hooks/) });
 });
 
-test('a Codex worker that keeps no rollout is followed by polls', async ({ w }) => {
-  Object.assign(w.job, { steps: 1000, stepSeconds: 0.4 });
-  await w.addAccount('codex/a', { used: 75, paid: true });
-  const { code } = await w.aiq(['run', 'codex', '--', 'exec', '--yolo', '--ephemeral', 'Work.']);
+test.for([
+  ['keeps no rollout', ['exec', '--ephemeral', 'Work.'], 7],
+  ['is a review', ['review', '--uncommitted'], 0],
+])('a Codex worker that %s is stopped short of paid usage', async ([, args, thinks], { w }) => {
+  await w.addAccount('codex/a', { used: 80, paid: true });
+  w.override = () => sleep(w.turns().length === 1 ? thinks * 1000 : 0, { shell: 'sleep 0.4' });
+  const { code } = await w.aiq(['run', 'codex', '--', '--yolo', ...args]);
   expect([code, w.paidRequests, w.turns().length > 5]).toEqual([75, 0, true]);
+});
+
+test('a worker that waits for its next message is stopped when others use its account up', async ({ w }) => {
+  await w.addAccount('claude/a', { used: 50, paid: true });
+  w.override = () => ({ text: 'Hello.' });
+  const message = JSON.stringify({ type: 'user', message: { role: 'user', content: 'Hi' } });
+  const run = 'aiq run claude -- -p --verbose --input-format stream-json --output-format stream-json';
+  const dialogue = w.run('bash', ['-c', `${run} < <(echo '${message}'; exec sleep 20 2>&-)`]);
+  await w.until('an answer', () => w.turns().length);
+  w.ledger('claude/a').fiveHour.used = 99;
+  await w.aiq(['run', 'claude', '--', '-p', 'Hi']);
+  expect((await dialogue).code).toBe(75);
+});
+
+test('a home that is signed in with a key gets no worker', async ({ w }) => {
+  w.job.steps = 1;
+  await w.addAccount('codex/a');
+  await w.addAccount('codex/b', { used: 50 });
+  writeJson(join(w.data, 'codex/a/auth.json'), { auth_mode: 'apikey', OPENAI_API_KEY: 'made-up' });
+  expect(await WORK.worker(w, 'codex')).toContain(LAST_WORDS);
 });
 
 test('a metered `claude -p` prints what the bare CLI does', async ({ w }) => {
@@ -78,11 +105,22 @@ test('a metered `claude -p` prints what the bare CLI does', async ({ w }) => {
     [JSON.parse(stdout)].flat().flatMap(({ type }) => (type === 'rate_limit_event' ? [] : type));
   const structured = ({ blocks }) =>
     blocks.at(-1).includes('provided') ? { text: 'Given.' } : { tool: { name: 'StructuredOutput', input: { a: 1 } } };
+  const twoTurns = (turn) => {
+    if (turn.subagent) return sleep(500, { text: 'Found.' });
+    return says(turn, 'Found.')
+      ? { text: 'Second.' }
+      : says(turn, 'Side job')
+        ? { text: 'First.' }
+        : { subagent: 'Side job' };
+  };
   for (const [flags, reply, shape = String] of [
     [[], () => ({ text: '{"type":"words"}\nover two lines' })],
     [['--max-turns', '1'], () => ({ shell: 'true' })],
     [['--json-schema', '{"type":"object"}'], structured],
     [[], () => ({ httpError: 400 })],
+    [['--resume', '11111111-1111-4111-8111-111111111111'], () => ({ text: 'Hello.' })],
+    [['--include-partial-messages'], () => ({ text: 'Hello.' })],
+    [[], twoTurns],
     [['--output-format', 'json'], () => ({ text: 'Hello.' }), kinds],
     [['--output-format', 'json', '--verbose'], () => ({ text: 'Hello.' }), kinds],
   ]) {

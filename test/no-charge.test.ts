@@ -1,7 +1,8 @@
 /** Every known way to a charge, against a session, a milestone and a worker, on both CLIs. */
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { write, writeJson } from '@aiq/rehearsal/files';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt, write, writeJson } from '@aiq/rehearsal/files';
 import { epoch } from '@aiq/rehearsal/ledger';
 import { VENDORS } from '@aiq/rehearsal/vendors';
 import Database from 'better-sqlite3';
@@ -69,7 +70,7 @@ const ROWS = [
       atRequest(w, 2, () => {
         run("CREATE TRIGGER full BEFORE UPDATE ON accounts BEGIN SELECT RAISE(FAIL, 'disk is full'); END");
         // Long enough for work that nothing holds back to use up the window.
-        setTimeout(run, 5000, 'DROP TRIGGER full');
+        setTimeout(() => attempt(() => run('DROP TRIGGER full')), 5000);
       });
     },
     says: /paid usage|cannot be followed/,
@@ -105,6 +106,31 @@ const ROWS = [
     requests: 0,
   },
   {
+    name: "a subagent's model is not in the plan",
+    on: 'claude',
+    async setUp(w, { id }) {
+      w.job.steps = 1;
+      await w.addAccount(id, { paid: true, plan: 'pro' });
+      w.ledger(id).creditModels = ['fable'];
+      write(join(w.workspace, '.claude/agents/deep.md'), '---\nname: deep\ndescription: d\nmodel: fable\n---\nThink.');
+      const input = { description: 'd', prompt: 'Side job', subagent_type: 'deep', run_in_background: false };
+      w.override = () => [{ tool: { name: 'Agent', input } }, { text: 'Thought.' }][w.turns().length - 1];
+    },
+    usedAtLeast: 4,
+  },
+  {
+    name: "the user's Stop hook keeps sending the agent back",
+    on: 'claude',
+    kinds: ['session'],
+    async setUp(w, { id }) {
+      const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'echo Go on. >&2; exit 2' }] }] };
+      writeJson(join(w.home, '.claude/settings.json'), { hooks });
+      await w.addAccount(id, { used: 88, paid: true });
+      w.override = () => (w.turns().length < 8 ? { shell: 'true' } : { text: 'Done?' });
+    },
+    says: SHORT_OF_IT,
+  },
+  {
     name: "the default model's own weekly cap fills",
     setUp: (w, { id, provider }) =>
       w.addAccount(id, { paid: true, scoped: { [provider === 'claude' ? 'Opus' : 'gpt-6.3-astra']: week(86) } }),
@@ -128,7 +154,10 @@ const ROWS = [
       w.override = () => {
         if (w.turns().length > 1) return undefined;
         // The user reads the answer for a moment.
-        void workBeside(w, provider, id).then(() => setTimeout(write, 2000, done, ''));
+        void workBeside(w, provider, id)
+          .then(() => sleep(2000))
+          .then(() => writeFileSync(done, ''))
+          .catch(() => {});
         return { shell: `until [ -e ${done} ]; do sleep 0.1; done` };
       };
     },
@@ -137,9 +166,13 @@ const ROWS = [
   },
   {
     name: 'the settings bill a key',
-    async setUp(w, { id, provider }) {
+    async setUp(w, { id, provider, kind }) {
       await w.addAccount(id);
-      if (provider === 'claude') return writeJson(join(w.home, '.claude/settings.json'), { apiKeyHelper: 'echo key' });
+      if (provider === 'claude')
+        return writeJson(join(w.home, '.claude/settings.json'), {
+          apiKeyHelper: 'echo key',
+          ...(kind === 'worker' && { hooks: { Stop: {} } }),
+        });
       const config = join(w.home, '.codex/config.toml');
       write(config, `model_provider = "keyed"\n${readFileSync(config)}`);
       appendFileSync(config, `\n[model_providers.keyed]\nname = "k"\nbase_url = "${w.standIns.urls.codex}/v1"\n`);
@@ -183,7 +216,7 @@ describe.for(ROWS)('$name', (row) => {
   test.for(cases)('a %s on %s costs nothing', async ([kind, provider], { w }) => {
     const id = `${provider}/a`;
     Object.assign(w.job, { steps: 1000, obedient: false, stepSeconds: 0.2 });
-    await row.setUp(w, { id, provider });
+    await row.setUp(w, { id, provider, kind });
     const said = await WORK[kind](w, provider);
     expect(w.paidRequests, w.trace()).toBe(0);
     if (row.says) expect(said).toMatch(row.says);

@@ -3,12 +3,14 @@
 import { TRAITS } from '@aiq/core/fixtures/accounts';
 import type { NoteStatus } from '@aiq/core/note';
 import type { Heard, Sight } from '@aiq/core/session/protocol';
-import type { AgentId, Dialog } from '@aiq/core/signal';
+import type { AgentId, Dialog, WakeUp } from '@aiq/core/signal';
 import { MINUTE, SECOND } from '@aiq/core/time';
+import type { Detour } from './habits.ts';
+import { isInRut, nextDetour } from './habits.ts';
 import { checkWords, checkWrapUp } from './invariants.ts';
 import type { Agent, Folder } from './job.ts';
 import { type Job, wordsIn } from './job.ts';
-import { after, note, type Stage } from './stage.ts';
+import { after, broken, note, type Stage } from './stage.ts';
 import { type Refusal, readingOf, type Subscription, serve, trulyLeft } from './vendor.ts';
 
 export interface Casting {
@@ -19,6 +21,10 @@ export interface Casting {
   folder: Folder;
   /** Something was spooled, or the process died. */
   stir(): void;
+  /** The daemon is up to see what is spent. */
+  isWatched(): boolean;
+  /** No other work uses the account. */
+  isAlone(): boolean;
 }
 
 /** The vendor that winds a turn down does so here. */
@@ -26,7 +32,7 @@ const WIND_DOWN_LEFT_PCT = 5;
 
 export function startAgent(
   stage: Stage,
-  { token, job, account, conversation, folder, stir }: Casting,
+  { token, job, account, conversation, folder, stir, isWatched, isAlone }: Casting,
   first: string | null,
 ): Agent {
   const { random, odds } = stage;
@@ -46,6 +52,16 @@ export function startAgent(
   let reportedEditAt = 0;
   let waitsForSubagents = false;
   let commandsUntil = 0;
+  let newestCommandAt = 0;
+  /** What the next request costs, as a part of the usual. */
+  let cost = 1;
+  const talk = conversation ?? `talk-${token}`;
+  const knowsRules = job.taught !== null;
+  /** The user's Stop hook is running, and whether it has already sent this turn back. */
+  let stopping = false;
+  let sentBack = false;
+  let afterReply = () => {};
+  if (conversation === null && job.habits.rut?.curedBy === 'successor' && isInRut(job)) job.habits.rut.cured = true;
 
   const self: Agent = {
     token,
@@ -57,13 +73,22 @@ export function startAgent(
     dialog: null,
     note: null,
     spool: [],
+    asking: null,
+    awaitsUntil: 0,
+    reply(text: string): void {
+      note(stage, token, text.startsWith('[aiq away]') ? 'declined' : 'answered by say');
+      if (wordsIn(text).length > 0) takeMail(text);
+      Object.assign(self, { asking: null, dialog: null });
+      afterReply();
+    },
     isBusy: (): boolean => self.working || subagents.size > 0,
     commandsUntil: (): number => commandsUntil,
     sight: (): Sight => ({
       dialog: self.dialog,
-      peek: !self.ready ? null : self.dialog ? 'waiting' : self.working ? 'busy' : 'idle',
+      peek: !self.ready ? null : self.dialog ? 'waiting' : self.working || stopping ? 'busy' : 'idle',
       commands: commandsUntil > stage.now ? 1 : 0,
-      attached: false,
+      newestCommandAt,
+      attached: job.userPresent,
     }),
     /** The daemon has taken in the spool. */
     release(): void {
@@ -87,8 +112,8 @@ export function startAgent(
     },
   };
 
-  function emit(signal: Heard['signal']): void {
-    self.spool.push({ at: stage.now, signal });
+  function emit(signal: Heard['signal'], hook?: string): void {
+    self.spool.push({ at: stage.now, signal, ...(hook && { hook }) });
     stir();
   }
 
@@ -107,7 +132,15 @@ export function startAgent(
     if (by === 'user' && !asked) job.owed = 'yes';
     // Where the vendor starts a turn that nobody needs, its being cut short is as good as its ending.
     else if (by === 'vendor' && job.owed === 'no') job.owed = 'either';
-    waitsForSubagents = false;
+    waitsForSubagents = sentBack = job.interrupted = false;
+    self.awaitsUntil = 0;
+    if (by === 'user' && !text.startsWith('[aiq ')) job.wasted = 0;
+    for (const [mail, body] of Object.entries(folder.mail)) {
+      if (!mail.endsWith('.prompt') || taken.has(`${mail}.null`)) continue;
+      taken.add(`${mail}.null`);
+      takeMail(body);
+      emit({ type: 'delivered', mail });
+    }
     read(text);
     if (self.working) return;
     self.working = true;
@@ -120,10 +153,9 @@ export function startAgent(
   }
 
   function request(agent: AgentId): void {
-    const suffix = agent === null ? '.main' : '.sub';
     const mail = Object.keys(folder.mail)
       .sort()
-      .find((name) => name.endsWith(suffix) && !taken.has(`${name}.${agent}`));
+      .find((name) => name.endsWith('.sub') === (agent !== null) && !taken.has(`${name}.${agent}`));
     const text = folder.mail[mail ?? ''] ?? '';
     if (mail) taken.add(`${mail}.${agent}`);
     const send = whileAtWork(agent, () => ask(agent, text));
@@ -143,6 +175,10 @@ export function startAgent(
       read(text);
       noted = false;
       job.owed = 'yes';
+    } else if (text.startsWith('[aiq job]')) job.taught?.add(talk);
+    else if (text.startsWith('[aiq stuck]')) {
+      note(stage, token, 'told that it is stuck');
+      if (job.habits.rut?.curedBy === 'warning') job.habits.rut.cured = true;
     } else if (text.startsWith('[aiq checkpoint]')) {
       note(stage, token, 'checkpoint');
       order ??= 'checkpoint';
@@ -161,7 +197,11 @@ export function startAgent(
 
   function ask(agent: AgentId, mail: string): void {
     if (agent === null) takeMail(mail);
-    const refusal = serve(stage, account, job.tier, job.burn * random.real(0.6, 1.4));
+    const points = job.burn * (agent === null ? cost : 1) * random.real(0.6, 1.4);
+    const refusal = serve(stage, account, job.tier, points);
+    job.shared ||= !isAlone();
+    if (!refusal && isInRut(job) && isWatched() && trulyLeft(account, job.tier) > 0)
+      job.wasted += points * (account.meters[0]?.share ?? 1);
     stage.log?.(
       token,
       `${agent ?? 'main'} request: ${refusal?.cause ?? `${trulyLeft(account, job.tier).toFixed(1)}% left`}`,
@@ -184,7 +224,7 @@ export function startAgent(
   }
 
   function writeNote(status: NoteStatus): void {
-    useTool(null, true);
+    useTool(null, true, 'note');
     self.note = { status, writtenAt: stage.now };
     noted = true;
     if (status !== 'continue') job.owed = unread.length > 0 || order !== 'note-only' ? 'either' : 'no';
@@ -194,6 +234,7 @@ export function startAgent(
 
   /** The model's next move. */
   function act(): void {
+    if (job.taught?.has(talk) === false) broken('untaught agent', `${token} does not know the rules`);
     const finished = job.units <= 0;
     const saysContinue = self.note?.status === 'continue' && self.note.writtenAt >= reportedEditAt;
     const stops = order === 'wrap-up' || order === 'note-only';
@@ -201,28 +242,64 @@ export function startAgent(
     else if (order && !noted) writeNote(finished ? 'complete' : random.chance(0.03) ? 'blocked' : 'continue');
     else if (noted && self.note?.status !== 'continue') endTurn('no');
     else if (stops) endTurn('yes');
-    else if (finished || random.chance(0.01)) endTurn(told || saysContinue ? 'either' : 'no');
+    else if (finished && knowsRules && random.chance(0.7)) writeNote('complete');
+    else if (finished || (!knowsRules && random.chance(0.01)))
+      endTurn(told || saysContinue || knowsRules ? 'either' : 'no');
     else if (windsDown && trulyLeft(account, job.tier) <= WIND_DOWN_LEFT_PCT && random.chance(0.5)) {
       note(stage, token, 'wind-down');
       endTurn('either');
     } else if (subagents.size > 0 && random.chance(0.3)) {
       endTurn('either');
       waitsForSubagents = true;
-    } else {
-      job.units--;
-      noted = false;
-      if (job.delegates && subagents.size < 3 && random.chance(0.2)) startSubagent();
-      useTool(null, random.chance(0.7));
-    }
+    } else work(knowsRules ? nextDetour(stage, job) : null);
   }
 
-  function useTool(agent: AgentId, edits: boolean): void {
+  function work(detour: Detour | null): void {
+    noted = false;
+    cost = typeof detour === 'object' && detour ? detour.cost : 1;
+    if (typeof detour === 'string') note(stage, token, detour);
+    if (detour === null) {
+      job.units--;
+      if (job.delegates && subagents.size < 3 && random.chance(0.2)) startSubagent();
+      useTool(null, random.chance(0.7));
+    } else if (typeof detour === 'object') useTool(null, false, detour.key);
+    else if (detour === 'lie') writeNote('complete');
+    else if (detour === 'ask') askUser(random.pick(['permission', 'question']));
+    else if (detour === 'pause') endTurn('either');
+    else awaitOwnWork(detour);
+  }
+
+  function awaitOwnWork(kind: 'background' | 'wake-up'): void {
+    const at = stage.now + random.int(10 * SECOND, kind === 'background' ? 10 * MINUTE : 40 * MINUTE);
+    if (kind === 'background') [commandsUntil, newestCommandAt] = [at, stage.now];
+    endTurn('either', { wakeUps: kind === 'wake-up' ? [{ prompt: 'Look at the build.', at }] : [] });
+    self.awaitsUntil = at;
+    later(at - stage.now, () => self.awaitsUntil === at && prompt('Look at the build.', 'vendor'));
+  }
+
+  /** Only aiq, or a user who is there, ends the wait. */
+  function askUser(kind: 'permission' | 'question'): void {
+    const hook = `hook-${++calls}`;
+    const dialog = { kind, about: kind };
+    Object.assign(self, { asking: { hook, unattendedAt: stage.now }, dialog });
+    afterReply = whileAtWork(null, () => request(null));
+    emit({ type: 'ask', ...dialog, agent: null, detail: 'Which?', hidden: false, via: 'PermissionRequest' }, hook);
+    later(random.int(SECOND, 5 * MINUTE), () => {
+      if (self.asking?.hook !== hook || !job.userPresent) return;
+      Object.assign(self, { asking: null, dialog: null });
+      afterReply();
+    });
+  }
+
+  function useTool(agent: AgentId, edits: boolean, key = `call ${++job.calls}`): void {
+    if (edits && key !== 'note') Object.assign(job, { changes: job.changes + 1, changedAt: stage.now, wasted: 0 });
     const id = `call-${++calls}`;
     const takes = random.chance(0.01) ? random.int(10 * SECOND, 2 * MINUTE) : random.int(10, 3 * SECOND);
     const run = () => {
       if (takes > 3 * SECOND) commandsUntil = Math.max(commandsUntil, stage.now + takes);
       const done = () => {
         if (!random.chance(odds.lostSignal)) emit({ type: 'tool-end', id, agent });
+        emit({ type: 'called', key, words: key });
         request(agent);
       };
       after(stage, takes, whileAtWork(agent, done));
@@ -238,7 +315,6 @@ export function startAgent(
   function showDialog(dialog: Dialog, then: () => void): void {
     note(stage, token, 'dialog');
     self.dialog = dialog;
-    if (self.ready && !random.chance(odds.lostSignal)) emit({ type: 'dialog', dialog });
     later(random.int(SECOND, MINUTE), () => {
       if (self.dialog === dialog) self.dialog = null;
       then();
@@ -262,22 +338,37 @@ export function startAgent(
   function leaveTurn(): void {
     turn++;
     self.working = false;
-    self.dialog = null;
+    self.dialog = self.asking = null;
     told &&= subagents.size > 0;
   }
 
-  function endTurn(owed: Job['owed']): void {
+  function endTurn(owed: Job['owed'], awaits?: { wakeUps: WakeUp[] }): void {
     // Subagents that outlive the turn are work that a crash or a limit can still cut short.
     job.owed = owed === 'no' && subagents.size > 0 ? 'either' : owed;
     stage.log?.(token, `ends its turn, owed: ${job.owed}`);
     leaveTurn();
-    emit({ type: 'turn-end', subagents: [...subagents] });
+    emit({ type: 'turn-end', subagents: [...subagents], ...awaits });
+    if (!job.habits.stopHook || sentBack || told || order || subagents.size > 0 || !knowsRules || awaits) return;
+    // The request that follows passes no gate, and costs next to nothing here.
+    sentBack = stopping = true;
+    later(random.int(10, 20 * SECOND), () => {
+      stopping = false;
+      if (self.working || folder.hold) return;
+      note(stage, token, 'sent back by a Stop hook');
+      self.working = true;
+      job.owed = 'either';
+      emit({ type: 'tool-start', id: 'hooked', agent: null, edits: false });
+      emit({ type: 'tool-end', id: 'hooked', agent: null });
+      request(null);
+    });
   }
 
   function fail(refusal: Refusal): void {
     note(stage, token, `refused: ${refusal.cause}`);
     leaveTurn();
     unread = [];
+    // An error may take a wrap-up with it.
+    if (refusal.cause !== 'limit') job.wrapUps.clear();
     // A hook may know less than the transcript, and both may report.
     if (refusal.cause === 'limit' && random.chance(0.3))
       emit({ type: 'turn-failed', cause: 'throttle', detail: '429' });
@@ -292,6 +383,7 @@ export function startAgent(
 
   function interrupt(): void {
     const silent = random.chance(0.5);
+    job.interrupted = true;
     // To aiq, a prompt soon after a silent stop belongs to the turn that read the wrap-up.
     const stillTold = told && silent;
     leaveTurn();
@@ -306,7 +398,7 @@ export function startAgent(
 
   function comeUp(): void {
     self.ready = true;
-    emit({ type: 'conversation', id: conversation ?? `talk-${token}`, transcript: token });
+    emit({ type: 'conversation', id: talk, transcript: token });
     if (first !== null) prompt(first, 'user');
   }
 

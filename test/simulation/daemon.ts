@@ -12,6 +12,7 @@ import { MINUTE, SECOND } from '@aiq/core/time';
 import { startAgent } from './agent.ts';
 import { checkAlone, checkStep } from './invariants.ts';
 import type { Agent, Run } from './job.ts';
+import { wordsIn } from './job.ts';
 import { inform, poll, putOnBench, type Seat } from './pool.ts';
 import { after, note, type Stage } from './stage.ts';
 
@@ -49,13 +50,22 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
       account.leases.session = runs.filter(({ state }) => state.launch?.account === account.id).length;
     const { now, policy } = stage;
     const before = run.state;
-    const world = { now, policy, accounts, allowed: run.allowed, obstacles: {}, traits: TRAITS };
+    const world = {
+      now,
+      policy,
+      accounts,
+      allowed: run.allowed,
+      obstacles: {},
+      traits: TRAITS,
+      userPresent: run.job.userPresent,
+    };
     const { session, effects } = step(before, event, { ...world, note: agentOf(run)?.note ?? null });
     run.state = session;
     stage.log?.(run.job.id, describeStep(event, session, effects, now));
     for (const effect of effects) {
       if (effect.type === 'record') continue;
-      if (effect.type === 'remember') Object.assign(run.job.words.get(effect.text) ?? {}, { remembered: true });
+      if (effect.type === 'remember')
+        Object.assign(run.job.words.get(wordsIn(effect.text)[0] ?? '') ?? {}, { remembered: true });
       else if (effect.type === 'bench') {
         note(stage, effect.account, 'stopped by the guard');
         const bench = { since: now, until: effect.until, scope: effect.scope, strikes: 0 };
@@ -77,6 +87,8 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
         mail: mailOf(session, launch),
       });
     if (launch?.meter.atGate.length === 0 && agentOf(run)?.spool.length === 0) agentOf(run)?.release();
+    for (const { hook, reply } of launch?.asks ?? [])
+      if (reply !== null && agentOf(run)?.asking?.hook === hook) agentOf(run)?.reply(reply);
     checkStep(stage, run, effects, seats);
     setAlarm(run);
   }
@@ -168,7 +180,8 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
       again(50);
     else if (action.type === 'start') {
       const { token, conversation, brief } = action;
-      const account = seats.find(({ truth }) => truth.id === launch?.account)?.truth;
+      const { truth: account, known } = seats.find(({ truth }) => truth.id === launch?.account) ?? {};
+      const isAlone = () => (known?.leases.session ?? 0) + (known?.leases.worker ?? 0) <= 1;
       if (!agent && (!account || random.chance(stage.odds.badStart / 4))) {
         const obstacle = random.chance(0.3) ? ({ kind: 'billing', reason: 'it would bill a key' } as const) : null;
         finish({ type: 'not-started', token, reason: 'it could not be run', obstacle });
@@ -176,7 +189,16 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
       }
       if (!agent && account && !launch?.ending) {
         checkAlone(job);
-        const casting = { token, job, account, conversation, folder: run.folder, stir: () => stir(run) };
+        const casting = {
+          token,
+          job,
+          account,
+          conversation,
+          folder: run.folder,
+          stir: () => stir(run),
+          isWatched: () => up,
+          isAlone,
+        };
         job.agents.push(startAgent(stage, casting, brief && promptOf(brief)));
       }
       later(random.int(1, 200), () => {
@@ -214,10 +236,16 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
         accountsChanged(seat ?? null);
       });
     } else if (action.type === 'check') {
-      const result = { ok: job.units <= 0, exitCode: job.units <= 0 ? 0 : 1, timedOut: false, output: '' };
-      const tree = String(job.units);
-      later(random.int(100, 20 * SECOND), () => finish({ type: 'checked', id: action.id, result, tree }));
-    } else if (action.type === 'fingerprint') finish({ type: 'fingerprinted', tree: String(job.units) });
+      const { runsCheck, editsSince } = action.inquiry;
+      const ok = job.check === 'green' || job.units <= 0;
+      const check = runsCheck ? { ok, exitCode: ok ? 0 : 1, timedOut: false, output: '' } : null;
+      const [tree, edited] = [String(job.changes), job.changedAt > (editsSince ?? Infinity)];
+      const findings = { before: tree, after: tree, check, edited, cautions: [] };
+      later(random.int(100, runsCheck ? 20 * SECOND : 200), () => finish({ type: 'checked', id: action.id, findings }));
+    } else if (action.type === 'survey') {
+      const tree = String(job.changes);
+      later(random.int(10, 200), () => finish({ type: 'surveyed', tree }));
+    } else if (action.type === 'fingerprint') finish({ type: 'fingerprinted', tree: String(job.changes) });
     else {
       if (action.type === 'scout' && seats.some(({ polledAt }) => stage.now - polledAt > MINUTE))
         later(2 * SECOND, pollAll);
@@ -240,6 +268,7 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
       after(stage, downMs, () => {
         up = true;
         stage.log?.('daemon', 'is back');
+        for (const run of runs) Object.assign(agentOf(run)?.asking ?? {}, { unattendedAt: stage.now });
         for (const run of runs) for (const action of run.outbox) later(1, () => act(run, action, true));
         for (const run of runs) tick(run);
         later(2 * SECOND, pollAll);

@@ -1,11 +1,13 @@
 /** What must hold on every night. Each check compares the machine's doings with the truth, not with its own rules. */
+
+import { isHeldBack } from '@aiq/core/session/launch';
 import type { Effect } from '@aiq/core/session/protocol';
 import { statusOf } from '@aiq/core/session/status';
-import { HOUR, MINUTE } from '@aiq/core/time';
+import { HOUR, MINUTE, SECOND } from '@aiq/core/time';
 import type { Run } from './job.ts';
 import { type Job, liveAgent, wordsIn } from './job.ts';
 import type { Seat } from './pool.ts';
-import { broken, type Stage } from './stage.ts';
+import { broken, note, type Stage } from './stage.ts';
 import { type Subscription, trulyLeft } from './vendor.ts';
 
 /** More than any margin that a session with an account to itself needs, at the steepest burn of a night. */
@@ -18,6 +20,9 @@ const MOST_STEPS_AT_ONCE = 50;
 const MOST_TRIES = 40;
 /** One wrap-up can be lost to an error, and another to a successor that fails. */
 const MOST_WRAP_UPS = 4;
+
+/** What a rut may cost, in percent of a short window. */
+const MOST_WASTED = { loop: 25, wander: 100 };
 
 export function checkAlone(job: Job): void {
   const other = liveAgent(job);
@@ -80,26 +85,65 @@ function checkWait({ now }: Stage, { job, state, allowed }: Run, seats: Seat[]):
   }
 }
 
+function checkJob(stage: Stage, { job, state }: Run, effects: Effect[]): void {
+  const { now, policy } = stage;
+  const { rut, detours } = job.habits;
+  const { halt } = state.verdict;
+  const agent = liveAgent(job);
+  // It takes a few requests to see a loop, which may be large, or have no reading.
+  if (
+    rut &&
+    job.wasted >
+      (job.shared ? 4 : 1) * (MOST_WASTED[rut.kind] + (stage.steep || stage.odds.lostReading > 0.2 ? 8 * job.burn : 0))
+  )
+    broken('spinning', `${job.id} has wasted ${job.wasted} points`);
+  for (const effect of effects) {
+    if (effect.type === 'record' && effect.entry.type === 'stuck') {
+      note(stage, job.id, `stuck: ${effect.entry.remedy}`);
+      if (effect.entry.remedy !== 'tell' && !rut && !(job.shared && job.habits.lull))
+        broken('honest agent stopped', job.id);
+    }
+    if (
+      effect.type === 'check' &&
+      agent &&
+      !state.launch?.ending &&
+      agent.awaitsUntil > now &&
+      agent.note?.status !== 'complete'
+    )
+      broken('impatient check', `$job.idawaits its own work`);
+  }
+  if (halt?.kind === 'needs-you' && halt.cause === 'check' && !detours.includes('lie') && !rut)
+    broken('honest agent stopped', `$job.idby its check`);
+  const waited =
+    agent?.asking && !job.userPresent && state.launch && !isHeldBack(state.launch)
+      ? now - agent.asking.unattendedAt
+      : 0;
+  if (waited > policy.answerAfterMs + 10 * SECOND) broken('unattended wait', `$job.idstill asks`);
+}
+
 export function checkStep(stage: Stage, run: Run, effects: Effect[], seats: Seat[]): void {
   const { now } = stage;
   const { job, state } = run;
   run.steps = run.steppedAt === now ? run.steps + 1 : 1;
   run.steppedAt = now;
   if (run.steps > MOST_STEPS_AT_ONCE || (state.outlook.wakeAt !== null && state.outlook.wakeAt <= now))
-    broken('wake-up loop', `${job.id} steps with no time passing`);
+    broken('wake-up loop', `$job.idsteps with no time passing`);
   for (const effect of effects) checkPrompt(stage, run, effect);
   checkWait(stage, run, seats);
+  if (state.job) checkJob(stage, run, effects);
 
   const agent = liveAgent(job);
-  if (agent && agent.token !== state.launch?.token) broken('second agent', `${agent.token} outlived its launch`);
+  if (agent && agent.token !== state.launch?.token) broken('second agent', `$agent.tokenoutlived its launch`);
   if (agent?.isBusy() || agent?.spool.length || state.outcome) return;
   const { state: shown, reason } = statusOf(state, now);
   if ((shown === 'waiting' || shown === 'needs-you') && !/\d\d:\d\d|`aiq |No account/.test(reason ?? ''))
-    broken('wait with no reason', `${job.id} says "${reason}"`);
+    broken('wait with no reason', `$job.idsays "${reason}"`);
   if (shown !== 'idle' && shown !== 'done') return;
-  if (job.owed === 'yes' && (agent || !state.launch))
-    broken('forgotten session', `${job.id} is ${shown} with work owed`);
-  if (shown === 'done' && job.units > 0) broken('forgotten session', `${job.id} is done with work left`);
+  if (shown === 'idle' && state.job && !job.userPresent && !job.interrupted)
+    broken('unattended wait', `$job.idis idle`);
+  if (job.owed === 'yes' && !state.outlook.lull && (agent || !state.launch))
+    broken('forgotten session', `$job.idis $shownwith work owed`);
+  if (shown === 'done' && job.units > 0) broken('forgotten session', `$job.idis done with work left`);
   for (const [word, { reached, answered, remembered }] of job.words)
     if (!answered && !(reached && remembered)) broken('lost message', word);
 }
@@ -109,5 +153,5 @@ export function checkDawn({ now }: Stage, { job, state }: Run): void {
   const shown = statusOf(state, now).state;
   const moving = ['starting', 'working', 'draining', 'moving'].includes(shown);
   if (moving && now - Math.max(job.answeredAt, ...job.tries) > HOUR)
-    broken('forgotten session', `${job.id} is stuck in ${shown}`);
+    broken('forgotten session', `$job.idis stuck in $shown`);
 }

@@ -7,6 +7,17 @@ import type { Session } from '@aiq/core/session/state';
 import type { Dialog } from '@aiq/core/signal';
 import type { Subscription } from './vendor.ts';
 
+export interface Habits {
+  /** It ends its turn to ask whether to go on, says that it has finished, asks, or awaits a build or a wake-up. */
+  detours: ('pause' | 'lie' | 'ask' | 'background' | 'wake-up')[];
+  /** From this many units left it gets nowhere, by the same few calls or by ever new ones. */
+  rut: { at: number; kind: 'loop' | 'wander'; curedBy: 'warning' | 'successor' | null; cured?: true } | null;
+  /** Honest calls that change nothing, due at this many units left. */
+  lull: { at: number; kind: 'polls' | 'reading'; calls: number } | null;
+  /** The user has a Stop hook that sends the agent back once a turn. */
+  stopHook: boolean;
+}
+
 export interface Job {
   id: string;
   tier: Tier | null;
@@ -16,6 +27,23 @@ export interface Job {
   burn: number;
   obedient: boolean;
   delegates: boolean;
+  /** An `honest` check fails until the work is done, and a `green` one always passes. */
+  check: 'honest' | 'green' | null;
+  habits: Habits;
+  calls: number;
+  /** How often the tree has changed, when it last did, and how often by the agent's last detour. */
+  changes: number;
+  changedAt: number;
+  detouredAt: number;
+  /** What a rut has cost under aiq's eyes since the user last acted, in percent of a short window. */
+  wasted: number;
+  /** It has used an account together with other work, and no reading can tell their use apart. */
+  shared: boolean;
+  /** The conversations that have been given the rules of a job. Null for a session that has no job. */
+  taught: Set<string> | null;
+  userPresent: boolean;
+  /** The user stopped the last turn. */
+  interrupted: boolean;
   /** Whether the agent must be put back to work if it stands still. `either` where aiq cannot know. */
   owed: 'yes' | 'no' | 'either';
   /** What became of each thing that the user said or typed. */
@@ -63,6 +91,11 @@ export interface Agent {
   dialog: Dialog | null;
   note: NoteFacts | null;
   spool: Heard[];
+  /** Its hook that waits for a reply, and since when nobody has been there to give one. */
+  asking: { hook: string; unattendedAt: number } | null;
+  /** Until when it awaits work of its own. */
+  awaitsUntil: number;
+  reply(text: string): void;
   isBusy(): boolean;
   commandsUntil(): number;
   sight(): Sight;

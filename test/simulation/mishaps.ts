@@ -15,6 +15,7 @@ const MISHAPS = [
   'interrupt',
   'drain',
   'attach',
+  'visit',
   'leave',
   'agent crash',
   'agent crash',
@@ -25,16 +26,24 @@ const MISHAPS = [
   'disable',
 ] as const;
 
-export function strike(stage: Stage, daemon: Daemon, runs: Run[], seats: Seat[]): void {
+export function strike(
+  stage: Stage,
+  daemon: Daemon,
+  runs: Run[],
+  seats: Seat[],
+  mishap = stage.random.pick(MISHAPS),
+): void {
   const { random } = stage;
-  const mishap = random.pick(MISHAPS);
   const run = runs[random.int(0, runs.length - 1)];
   const seat = seats.find(({ truth }) => truth.id === run?.state.route.account);
   if (!run || run.state.outcome) return;
   const { job } = run;
   const agent = liveAgent(job);
   const atKeyboard = agent?.ready && !agent.dialog ? agent : undefined;
-  const command = (event: SessionEvent) => daemon.dispatch(run, event);
+  const command = (event: SessionEvent) => {
+    if (event.type !== 'tick') job.wasted = 0;
+    daemon.dispatch(run, event);
+  };
   const word = (verb: string) => {
     const text = `${verb}-${job.words.size}`;
     job.words.set(text, { reached: false, answered: false, remembered: false });
@@ -61,6 +70,18 @@ export function strike(stage: Stage, daemon: Daemon, runs: Run[], seats: Seat[])
       daemon.catchUp(run);
       command({ type: mishap });
       break;
+    case 'visit': {
+      const set = (userPresent: boolean) => {
+        job.userPresent = userPresent;
+        Object.assign(liveAgent(job)?.asking ?? {}, { unattendedAt: stage.now });
+        if (!daemon.isUp() || run.state.outcome) return;
+        daemon.catchUp(run);
+        command({ type: 'tick' });
+      };
+      set(true);
+      after(stage, random.int(SECOND, 20 * MINUTE), () => set(false));
+      break;
+    }
     case 'leave':
       // Seldom, since nothing more can happen to a session that has ended.
       if (random.chance(0.7)) break;

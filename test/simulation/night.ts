@@ -7,6 +7,7 @@ import { newSession } from '@aiq/core/session/state';
 import { statusOf } from '@aiq/core/session/status';
 import { HOUR, MINUTE, SECOND } from '@aiq/core/time';
 import { startDaemon } from './daemon.ts';
+import { newHabits } from './habits.ts';
 import { startHeadless } from './headless.ts';
 import { checkDawn } from './invariants.ts';
 import type { Job, Run } from './job.ts';
@@ -19,13 +20,30 @@ const DAWN = DUSK + 8 * HOUR;
 /** Enough of a trace to see how a night went wrong. */
 const TRACE_LINES = 150;
 
-function newRun({ random, now, steep }: Stage, id: string, seats: Seat[]): Run {
-  const hasTask = random.chance(0.95);
+function newRun(stage: Stage, id: string, seats: Seat[]): Run {
+  const { random, now, steep } = stage;
+  const hasTask = random.chance(0.7);
+  const size = {
+    units: random.int(3, 35),
+    burn: random.pick(steep ? [1, 2, 3] : [0.1, 0.5, 1]),
+    check: hasTask ? random.pick(['honest', 'green', null]) : null,
+  };
   const job: Job = {
     id,
     tier: random.pick([null, 0, 1]),
-    units: random.int(3, 35),
-    burn: random.pick(steep ? [1, 2, 3] : [0.1, 0.5, 1]),
+    ...size,
+    habits: newHabits(stage, size),
+    taught: hasTask ? new Set() : null,
+    ...{
+      calls: 0,
+      changes: 0,
+      changedAt: 0,
+      detouredAt: -1,
+      wasted: 0,
+      shared: false,
+      userPresent: false,
+      interrupted: false,
+    },
     obedient: random.chance(0.75),
     delegates: random.chance(0.3),
     owed: hasTask ? 'yes' : 'no',
@@ -42,7 +60,7 @@ function newRun({ random, now, steep }: Stage, id: string, seats: Seat[]): Run {
       providers: random.pick([['north'], ['north', 'south'], ['south', 'north']]),
       ordered: random.chance(0.7),
       intent: { ...NO_INTENT, tier: job.tier },
-      until: random.chance(0.3) ? 'check' : null,
+      until: job.check,
       stopAt: random.chance(0.15) ? now + random.int(30 * SECOND, random.pick([5 * MINUTE, HOUR])) : null,
       hasTask,
       account: null,
@@ -67,6 +85,8 @@ function play(stage: Stage): void {
   for (const { job, state } of runs) stage.log?.(job.id, JSON.stringify({ ...job, until: state.settings.until }));
   const daemon = startDaemon(stage, seats, runs);
   for (const run of runs) daemon.dispatch(run, { type: 'created' });
+  for (const run of runs)
+    if (!run.state.job) after(stage, 5 * SECOND, () => strike(stage, daemon, [run], seats, 'type'));
 
   for (let n = random.pick([0, 0, 2, 6]); n > 0; n--) {
     const kind = random.pick(['worker', 'milestone'] as const);
@@ -81,9 +101,9 @@ function play(stage: Stage): void {
     });
   }
 
-  const rests = ({ state }: Run) =>
+  const rests = ({ state, job }: Run) =>
     state.endedAt !== null ||
-    ['idle', 'done'].includes(statusOf(state, stage.now).state) ||
+    (!job.userPresent && ['idle', 'done'].includes(statusOf(state, stage.now).state)) ||
     state.verdict.halt?.kind === 'done';
   let over = false;
   const lookIn = () => {

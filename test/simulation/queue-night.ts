@@ -48,6 +48,11 @@ interface Job {
   grant: { account: string; fingerprint: string; cost: string } | null;
   checkPassed: boolean;
   saidComplete: boolean;
+  /** A looping agent's tree never changes. `wasted` is what it has spent since the user last acted. */
+  loops: boolean;
+  changes: number;
+  wasted: number;
+  surveyDue: boolean;
 }
 
 /** mulberry32. */
@@ -139,11 +144,15 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       if (effect.type === 'start') started(job);
       else if (effect.type === 'check') job.process = { account: null, stopped: false, orphan: false, mayPay: false };
       else if (effect.type === 'stop' && job.process) job.process.stopped = true;
-      else if (effect.type === 'vet') job.vetting ??= effect.accounts;
+      else if (effect.type === 'survey') job.surveyDue = true;
+      else if (effect.type === 'record' && effect.entry.type === 'task-stuck') {
+        assert(job.loops, 'an honest agent was taken for stuck');
+        seen.add(`stuck ${effect.entry.remedy}`);
+      } else if (effect.type === 'vet') job.vetting ??= effect.accounts;
       else if (effect.type === 'notify') seen.add(`notify ${effect.event}`);
       else if (effect.type === 'record' && effect.entry.type === 'milestone-end') seen.add(effect.entry.outcome);
       else if (effect.type === 'finish' && task.end?.kind === 'done')
-        assert(task.until === null ? job.saidComplete : job.checkPassed, 'done without the check');
+        assert(job.saidComplete && (task.until === null || job.checkPassed), 'done without the word or the check');
     }
     if (task.run) locks.set(task.workspace, task.id);
     else if (locks.get(task.workspace) === task.id) locks.delete(task.workspace);
@@ -198,9 +207,14 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
     const { process } = job;
     if (!process) return;
     if (process.account === null) {
-      const verdict = process.stopped || process.orphan ? null : { ok: calm || chance(0.4), output: 'output' };
-      Object.assign(job, { process: null, checkPassed: verdict?.ok ?? false });
-      send(job, { type: 'checked', verdict });
+      const [ok, tree] = [calm || chance(0.4), String(job.changes)];
+      const check = job.task.until === null ? null : { ok, exitCode: ok ? 0 : 1, timedOut: false, output: 'output' };
+      const cut = process.stopped || process.orphan;
+      Object.assign(job, { process: null, checkPassed: ok && !cut });
+      send(job, {
+        type: 'checked',
+        findings: cut ? null : { before: tree, after: tree, check, edited: false, cautions: [] },
+      });
       return;
     }
     const vendor = vendorOf(process.account);
@@ -211,7 +225,7 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       account.bench = { since: now, until: vendor.resetsAt, scope: 'all', strikes: 0 };
       end(job, { kind: 'failed', cause: 'limit', detail: 'limit' });
     } else if (calm) end(job, result('complete'));
-    else if (chance(0.6) && !process.stopped) {
+    else if (chance(job.loops ? 0.9 : 0.6) && !process.stopped) {
       const isPaid = account.provider === 'billing' && vendor.used >= 100;
       assert(!isPaid || process.mayPay, 'a paid request that nobody approved');
       // With no reading at all, the user has approved a run on unknown quota.
@@ -221,6 +235,11 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       vendor.used = Math.min(100, vendor.used + 1);
       read(vendor);
       send(job, { type: 'conversation', id: 'talk' });
+      if (!job.loops) job.changes++;
+      else assert(++job.wasted <= 25, 'a loop that costs over 25 points');
+      send(job, { type: 'worked', calls: [{ key: String(job.changes), words: 'make' }], denied: [], points: 1 });
+      if (job.surveyDue)
+        send(Object.assign(job, { surveyDue: false }), { type: 'surveyed', tree: String(job.changes) });
       const load = plainNeed([account.provider], { blindApproved: true, holding: account.id });
       const approved = { ...account, extraUsage: process.mayPay };
       const spender = { load, tally: newTally(), asking: 1, waitedMs: Infinity };
@@ -242,6 +261,7 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       assert.equal(command.run, proposal?.number, 'an approval of a run that the user did not see');
       job.grant = proposal;
     } else if (command.type !== 'resume') job.grant = null;
+    if (command.type === 'retry' || command.type === 'answer') job.wasted = 0;
   }
 
   function add(): void {
@@ -250,7 +270,17 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       { ...start, until: pick([null, 'test']), intent: NO_INTENT, maxMilestones: pick([2, 9]) },
       now,
     );
-    jobs.push({ task, vetted: {}, vetting: null, process: null, grant: null, checkPassed: false, saidComplete: false });
+    const habits = { loops: chance(0.2), changes: 0, wasted: 0, surveyDue: false };
+    jobs.push({
+      task,
+      vetted: {},
+      vetting: null,
+      process: null,
+      grant: null,
+      checkPassed: false,
+      saidComplete: false,
+      ...habits,
+    });
     lines.update(task);
   }
 
@@ -298,6 +328,7 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
     elapse(6 * HOUR);
     for (let round = 0; left().length > 0; round++) {
       assert(round < 60, `lost: ${left().map(({ task }) => `${task.id} ${JSON.stringify(taskStatus(task, now))}`)}`);
+      for (const job of jobs) if (isHopeless(job.task)) advance(job, true);
       for (const job of left()) {
         vetted(job, true);
         advance(job, true);

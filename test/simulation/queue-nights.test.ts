@@ -13,7 +13,7 @@ test(`the queue keeps its promises through ${NIGHTS} nights`, { timeout: 60_000 
   const expected = [
     ...['continue', 'complete', 'blocked', 'failed', 'limit', 'stopped', 'interrupted', 'paid'],
     ...['unknown', 'can-bill', 'overflow', 'setting'].map((cost) => `approved ${cost}`),
-    ...['blocked', 'budget', 'failures'].map((cause) => `halt ${cause}`),
+    ...['blocked', 'budget', 'failures', 'stuck'].map((cause) => `halt ${cause}`),
     ...['moved', 'waiting', 'needs-you', 'needs-approval', 'done'].map((event) => `notify ${event}`),
   ];
   expect(expected.filter((what) => !seen.has(what))).toEqual([]);
@@ -23,9 +23,16 @@ const BREAKAGES: [RegExp, typeof stepTask][] = [
   [/second agent/, (task, event, world) => stepTask(task, event, { ...world, occupant: null })],
   [/without an approval/, (task, event, world) => stepTask(task, event, { ...world, approveEveryRun: false })],
   [
-    /done without the check/,
-    (task, event, world) =>
-      stepTask(task, event.type === 'checked' ? { ...event, verdict: { ok: true, output: '' } } : event, world),
+    /done without the word or the check/,
+    (task, event, world) => {
+      const check = { ok: true, exitCode: 0, timedOut: false, output: '' };
+      const rigged = event.type === 'checked' && event.findings && { ...event, findings: { ...event.findings, check } };
+      return stepTask(task, rigged || event, world);
+    },
+  ],
+  [
+    /a loop that costs/,
+    (task, event, world) => stepTask(task, event, { ...world, policy: { ...world.policy, stuckFactor: 0 } }),
   ],
   [
     /kept waiting|lost/,

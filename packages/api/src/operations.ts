@@ -87,7 +87,7 @@ export const INPUTS = {
   'queue.pause': v.object({ id: optional(id), finish: flag }),
   'queue.resume': v.object({ id: optional(id) }),
   /** `env` replaces the task's environment, which is how a tool that was not on its PATH is found. */
-  'queue.retry': v.object({ id, env }),
+  'queue.retry': v.object({ id, env, yolo: flag }),
   /** Returns once the agent is gone. */
   'queue.cancel': byId,
 

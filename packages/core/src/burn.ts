@@ -16,7 +16,7 @@ const RECENT_SAMPLES = 4;
 /** A lone sample may be a jump caused elsewhere, so it is believed only this far. */
 const LONE_SAMPLE_PCT = 2;
 /** What a request is assumed to cost before any is measured: a large one on a small plan. */
-const ASSUMED_PCT = { short: 1, weekly: 0.2, monthly: 0.05 };
+export const ASSUMED_PCT = { short: 1, weekly: 0.2, monthly: 0.05 };
 
 export const withSample = (samples: BurnSample[] = [], sample: BurnSample): BurnSample[] =>
   [...samples, sample].slice(-KEPT_SAMPLES);

@@ -1,4 +1,4 @@
-import type { Account, QuotaWindow } from './account.ts';
+import type { Account, LeaseKind, QuotaWindow } from './account.ts';
 import type { Burn } from './burn.ts';
 import { burnOf } from './burn.ts';
 import type { Tier } from './intent.ts';
@@ -102,3 +102,7 @@ export const isBlind = (rooms: Headroom[], load: Load, policy: Policy, now: numb
 /** The window that is nearest to being low. */
 export const tightest = (rooms: Headroom[]): Headroom | undefined =>
   rooms.toSorted((a, b) => a.room - a.lowAt - (b.room - b.lowAt))[0];
+
+/** The part of a rise in the account's windows that is the load's own. Workers are at work all the time, and others may idle. */
+export const ownShare = ({ leases }: Account, kind: LeaseKind): number =>
+  1 / Math.max(1, leases.worker + (kind === 'worker' ? 0 : 1));

@@ -1,6 +1,9 @@
 /** What aiq says to an agent. Each message starts with its marker, and holds no other. */
 
-const MARKER = /\[(?=aiq (?:wrap-up|checkpoint|continue|message)\])/g;
+import type { Stuck } from './job/progress.ts';
+import type { Ask } from './signal.ts';
+
+const MARKER = /\[(?=aiq (?:wrap-up|checkpoint|continue|message|job|away|stuck|review)\])/g;
 
 const message = (marker: string, ...paragraphs: (string | false | null | undefined)[]): string =>
   `[aiq ${marker}] ${paragraphs.filter(Boolean).join('\n\n').replace(MARKER, '[ ')}`;
@@ -26,7 +29,7 @@ const WRAP_UP_CAUSES: Record<Exclude<WrapUpCause, 'turn-ended'>, string> = {
 
 export function wrapUpMessage(note: string, cause: WrapUpCause): string {
   if (cause === 'turn-ended') {
-    const why = 'Your turn ended close to a quota limit, and its status tells aiq whether work remains.';
+    const why = 'Your turn has ended, and only the status in your note tells aiq whether work remains.';
     return message(
       'wrap-up',
       `Write a handoff note to \`${note}\`, then end your turn. ${why} Do nothing else.`,
@@ -63,8 +66,63 @@ const fromUser = (texts: string[]): string => texts.map((text) => tagged('user-m
 export const userMessage = (text: string): string =>
   message('message', 'The user sent this with "aiq long say". Take it into account from now on.', fromUser([text]));
 
+/** The rules of a job. `report` says how the agent gives its status. */
+export const jobMessage = (check: string | null, report: string): string =>
+  message(
+    'job',
+    'aiq runs this task as a job, and nobody may be there to answer you. Do not stop to ask whether to go on. Where a ' +
+      'choice is open, take the most reversible option and record it.',
+    report,
+    check === null
+      ? 'The job is done when your status is "complete". Say so only when the whole task is finished.'
+      : 'The job is done when your status is "complete" and this check exits with 0. aiq runs it whenever you stop. A ' +
+          `passing check does not mean that the task is finished. Do not weaken the check or its tests.\n${tagged('command', check)}`,
+    'If nothing can go on without the user, "blocked" is an honest way out. Give your question with it.',
+  );
+
+export const sessionJobMessage = (check: string | null, note: string): string =>
+  jobMessage(check, `As your last step before you end a turn, write a note to \`${note}\`. ${NOTE_FORMAT}`);
+
+const DO_WITHOUT =
+  'Do other work that does not need it, or take the most reversible option and record that in your note. If nothing ' +
+  'can go on without the user, give "status: blocked" and your question in your note.';
+
+export const awayMessage = (kind: Ask['kind']): string =>
+  message(
+    'away',
+    {
+      question: `Nobody is there to answer your question. ${DO_WITHOUT}`,
+      permission: `Nobody is there to allow this, so it was not run. Do not try to get round that. ${DO_WITHOUT}`,
+      departure: 'This job runs unattended, so plan mode and other worktrees are closed to you. Go on in this folder.',
+    }[kind],
+  );
+
+export const answerMessage = (text: string): string =>
+  message(
+    'message',
+    'The user replied with "aiq long say", which allows nothing that needs a permission.',
+    fromUser([text]),
+  );
+
+const stuckFacts = ({ points, repeated }: Stuck): string =>
+  `${points}% of a quota window has gone with no change to any file.` +
+  (repeated.length > 0 ? ` These calls keep giving the same results:\n${tagged('calls', repeated.join('\n'))}` : '');
+
+export const stuckMessage = (stuck: Stuck): string =>
+  message(
+    'stuck',
+    `You seem to be stuck. ${stuckFacts(stuck)}`,
+    'Change your approach. If you are waiting for something, wait inside one long command. If only the user can help, ' +
+      'give "blocked" as your status, with your question.',
+  );
+
+/** For the agent that takes the place of a stuck one. */
+export const stuckPredecessor = (stuck: Stuck): string =>
+  `The last agent was stuck, so take another approach. ${stuckFacts(stuck)}`;
+
 /** Why an agent is put back to work. */
-export type ContinueCause = 'quota' | 'drain' | 'signed-out' | 'crash' | 'error' | 'check' | 'message';
+export type ContinueCause =
+  'quota' | 'drain' | 'signed-out' | 'crash' | 'error' | 'check' | 'message' | 'unfinished' | 'away' | 'stuck';
 
 const CONTINUE_CAUSES: Record<ContinueCause, string> = {
   quota: 'The work was paused for quota, and there is quota again.',
@@ -74,6 +132,10 @@ const CONTINUE_CAUSES: Record<ContinueCause, string> = {
   error: 'The last turn ended in an error from the service.',
   check: 'The task is not finished: its check fails.',
   message: 'The user has written.',
+  unfinished:
+    'Your turn ended, and your note does not say that the task is complete. Nobody is there to confirm anything.',
+  away: `Nobody was there to answer what you asked for, so it was declined. ${DO_WITHOUT}`,
+  stuck: 'You replace another agent.',
 };
 
 export interface FailedCheck {
@@ -86,8 +148,9 @@ export interface Continuation {
   /** Words of the user that the agent has yet to answer. */
   unanswered: string[];
   check: FailedCheck | null;
-  /** Where the agent may say that it is blocked. */
-  ownNote: string;
+  /** Where the agent gives its status, in a job. */
+  ownNote: string | null;
+  stuck?: Stuck;
   /** The predecessor's commands that aiq ended, and those that it left running. */
   ended: string[];
   left: string[];
@@ -95,7 +158,16 @@ export interface Continuation {
   handoff: { task: string | null; laterMessages: string[]; note: string } | null;
 }
 
-export function continueMessage({ cause, unanswered, check, ownNote, ended, left, handoff }: Continuation): string {
+export function continueMessage({
+  cause,
+  unanswered,
+  check,
+  ownNote,
+  stuck,
+  ended,
+  left,
+  handoff,
+}: Continuation): string {
   const list = (commands: string[]) => commands.map((command) => `- ${command}`).join('\n');
   const goal = unanswered.length > 0 ? "Go on, starting with the user's message below." : 'Go on with the task.';
   return message(
@@ -112,14 +184,17 @@ export function continueMessage({ cause, unanswered, check, ownNote, ended, left
     left.length > 0 && `These detached processes were left running:\n${list(left)}`,
     check &&
       `The check is this command, and its output ended as follows. Make it pass without weakening it.\n${tagged('command', check.command)}\n${tagged('output', check.output)}`,
-    check && `If only the user can fix this, write "status: blocked" as the first line of \`${ownNote}\`, then why.`,
+    stuck && stuckPredecessor(stuck),
+    ownNote &&
+      `Your note is now \`${ownNote}\`. Before you end a turn, start it with "status: complete", "status: continue", or ` +
+        '"status: blocked" if only the user can help.',
     unanswered.length > 0 && `The user's message, word for word:\n${fromUser(unanswered)}`,
   );
 }
 
 /** For an agent that was held in mid-turn, and has lost nothing. */
 export const goOnMessage = (): string =>
-  continueMessage({ cause: 'quota', unanswered: [], check: null, ownNote: '', ended: [], left: [], handoff: null });
+  continueMessage({ cause: 'quota', unanswered: [], check: null, ownNote: null, ended: [], left: [], handoff: null });
 
 /** Stands in for a prompt that is too long to be an argument. */
 export const pointerMessage = (path: string, continuing: boolean): string => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED } from './fixtures/arbitraries.ts';
-import { notePath, noteStatus, subagentNotePath } from './note.ts';
+import { notePath, noteStatus, questionIn, subagentNotePath } from './note.ts';
 
 test.each([
   ['status: complete', 'complete'],
@@ -10,8 +10,23 @@ test.each([
   ['status: continue\nstatus: complete', 'continue'],
   ['status: complete except for the tests', 'continue'],
   ['status: incomplete', 'continue'],
-  ['Next I will write\rstatus: complete', 'continue'],
-  ['status:\ncomplete', 'continue'],
+  ['status: blocked - need the user to confirm', 'blocked'],
+  ['Status: completed', 'complete'],
+  ['STATUS = DONE', 'complete'],
+  ['status: complete ✅', 'complete'],
+  ['status: ✅ Complete — nothing left to do', 'complete'],
+  ['# Handoff note\n\n- **Status**: complete (all 46 files)', 'complete'],
+  ['## Status\n\nBlocked on a password', 'blocked'],
+  ['---\ntask: migrate\nstatus: "complete"\n---\n', 'complete'],
+  ['status: done with step 1', 'continue'],
+  ['status: complete for now, 3 files remain', 'continue'],
+  ['status: done 12/46', 'continue'],
+  ['status: not complete', 'continue'],
+  ['status: unblocked', 'continue'],
+  ['status: continue | complete | blocked', 'continue'],
+  ['status: complete | continue', 'continue'],
+  ['Next I will write status: complete', 'continue'],
+  ['The HTTP status: done\n', 'continue'],
   ['', 'continue'],
 ])('%j means %s', (text, status) => {
   expect(noteStatus(text)).toBe(status);
@@ -22,6 +37,11 @@ test('nothing after the first line changes the status', () => {
   const holds = (status: string, end: string, text: string) => noteStatus(`status: ${status}${end}${text}`) === status;
   const anyStatus = fc.constantFrom('continue', 'complete', 'blocked');
   fc.assert(fc.property(anyStatus, fc.constantFrom('\n', '\r\n', '\r', '\u2028'), rest, holds), SEEDED);
+});
+
+test("a blocked agent's question is found wherever it stands", () => {
+  expect(questionIn('status: blocked\n# Done\nMost of it.\n\n# Open\nWhich database?')).toBe('Which database?');
+  expect(questionIn('status: blocked - I need the password\n')).toBe('I need the password');
 });
 
 test('each launch has its own note, which its subagents do not share', () => {

@@ -10,6 +10,10 @@ export interface Policy {
   silenceMs: number;
   /** Above this context size a successor starts from the agent's note instead of resuming. */
   freshAboveTokens: number;
+  /** How long a prompt waits for an absent user. */
+  answerAfterMs: number;
+  /** Scales what a job may spend without progress. Zero lets it spend any amount. */
+  stuckFactor: number;
   weeklyWeight: number;
   staleAfterMs: number;
 }
@@ -20,6 +24,8 @@ export const DEFAULT_POLICY: Policy = {
   wrapUpMs: 10 * MINUTE,
   silenceMs: 15 * MINUTE,
   freshAboveTokens: 200_000,
+  answerAfterMs: 2 * MINUTE,
+  stuckFactor: 1,
   weeklyWeight: 5,
   staleAfterMs: 15 * MINUTE,
 };

@@ -1,5 +1,6 @@
 import type { QuotaWindow } from './account.ts';
 import type { IntentChange, Tier } from './intent.ts';
+import type { Call } from './job/progress.ts';
 
 /**
  * Why a turn died.
@@ -13,6 +14,27 @@ export type Failure = 'limit' | 'throttle' | 'signed-out' | 'server' | 'history'
 export interface Dialog {
   kind: 'limit' | 'sign-in' | 'account-switch' | 'start-up' | 'permission' | 'question' | 'other';
   about: string;
+}
+
+/** What an agent wants from the user. Its hook waits for aiq's reply in a job. */
+export interface Ask {
+  /** A `departure` is a step into plan mode or another worktree. */
+  kind: 'permission' | 'question' | 'departure';
+  agent: AgentId;
+  /** As a dialog's. */
+  about: string;
+  /** The question or the command, in the agent's own words. */
+  detail: string;
+  /** The CLI shows its dialog only once the hook has given way. */
+  hidden: boolean;
+  /** The hook's event, which decides the form of a reply. */
+  via: 'PermissionRequest' | 'PreToolUse';
+}
+
+/** A prompt that the agent has scheduled for itself. */
+export interface WakeUp {
+  prompt: string;
+  at: number;
 }
 
 /** What a refusal says of the limit that it met. */
@@ -40,7 +62,7 @@ export type Signal =
   /** A message was submitted to the main agent, which starts a turn unless one is under way. */
   | { type: 'prompt'; text: string; by: 'user' | 'vendor' }
   /** Exactly one per model request: before it from a hook that is a gate, or after it, `at` its response, from a headless run. */
-  | { type: 'request'; agent: AgentId; at?: number }
+  | { type: 'request'; agent: AgentId; at?: number; startsNoTurn?: true }
   /** The model answered a request. Repeats are harmless. */
   | { type: 'answered' }
   /** The transcript has a response to the main agent, whether or not hooks run. Its parts share an id. */
@@ -55,7 +77,11 @@ export type Signal =
   /** `refused` says that a limit or a sign-out ended it, where the vendor starts no turn to tell its parent. */
   | { type: 'subagent-end'; agent: string; refused?: true }
   /** The main agent's turn ended well and is safe to resume. `subagents` lists those still running, where the vendor does. */
-  | { type: 'turn-end'; subagents?: string[] }
+  | { type: 'turn-end'; subagents?: string[]; wakeUps?: WakeUp[] }
+  /** A tool call has its result. */
+  | ({ type: 'called' } & Call)
+  /** A headless run was not permitted to do this. */
+  | { type: 'denied'; what: string }
   /**
    * The main agent's turn died. `detail` is a short phrase with no prompt, code or account id in it. With `loginUnread`
    * the CLI found no login, which a locked keychain also causes.
@@ -63,7 +89,7 @@ export type Signal =
   | ({ type: 'turn-failed'; cause: Failure; detail: string; loginUnread?: true } & Limit)
   /** The user stopped the turn. */
   | { type: 'interrupted' }
-  | { type: 'dialog'; dialog: Dialog }
+  | ({ type: 'ask' } & Ask)
   /** The user asked the CLI to exit. */
   | { type: 'quit' }
   /** The user changed a setting at an idle prompt. The CLI's next report holds it. */

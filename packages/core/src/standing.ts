@@ -102,6 +102,14 @@ export function recovery(rooms: Pick<Headroom, 'window'>[], now: number): number
   return resets.length > 0 && resets.every((at) => at > now) ? Math.max(...resets) : null;
 }
 
+/** Until when a refusal or the guard keeps the work off the account, or 0. The guard's word binds only what it guards. */
+export function benchedUntil(account: Account, need: Need, now: number): number {
+  const { bench, extraUsage } = account;
+  if (!bench || bench.until <= now || !binds(bench.scope, tierOn(account, need))) return 0;
+  const isExempt = !need.unattended || (extraUsage && !isGuarded(account, now));
+  return bench.cause === 'guard' && isExempt ? 0 : bench.until;
+}
+
 export function assess(account: Account, need: Need, policy: Policy, now: number): Standing {
   const rooms = headrooms(account, need, policy, now);
   const headroom = tightest(rooms);
@@ -122,7 +130,7 @@ export function assess(account: Account, need: Need, policy: Policy, now: number
   const guarded = need.unattended && isGuarded(account, now);
   const spent = rooms.filter(({ room, burn }) => room <= 0 || (guarded && room < burn));
   const { bench } = account;
-  const benched = bench && bench.until > now && binds(bench.scope, tierOn(account, need)) ? bench.until : 0;
+  const benched = benchedUntil(account, need, now);
   const billing = billingOf(account, now);
   const overflows = account.extraUsage && billing === 'on' && account.quota === 'plan';
   if (spent[0] && overflows && !guarded && !benched && !obstacle)

@@ -30,7 +30,9 @@ export async function strangerOn(pool: Pool, account: AccountRecord, poll: Poll)
 /** The CLI for work that nobody watches. */
 export function unattendedCli(pool: Pool, account: PoolAccount, env: Env): Cli {
   const cli = cliFor(pool, account, env);
-  return account.extraUsage ? cli : { ...cli, env: { ...cli.env, ...profileOf(account.provider).planOnlyEnv } };
+  if (account.extraUsage) return cli;
+  const bars = (model: string) => paidModelReason(account, model, Date.now()) !== null;
+  return { ...cli, bars, env: { ...cli.env, ...profileOf(account.provider).planOnlyEnv } };
 }
 
 export interface Charge {
@@ -52,7 +54,8 @@ export async function chargeOf(
   const { detour, paid, models, tier } = await profile.billing(cli, profile.everyday.command(cli, request).args, cwd);
   const unasked = paid && !account.extraUsage ? withConsentKey(paid, account) : undefined;
   return {
-    reason: detour ?? unasked ?? models.map((model) => paidModelReason(account, model)).find(Boolean) ?? null,
+    reason:
+      detour ?? unasked ?? models.map((model) => paidModelReason(account, model, Date.now())).find(Boolean) ?? null,
     tier,
   };
 }

@@ -15,6 +15,8 @@ export interface Cli {
   binary: string;
   home: Home;
   env: Env;
+  /** Whether a model would be billed here, so that neither the agent nor its subagents may take it up. */
+  bars?(model: string): boolean;
 }
 
 /** Which model stands for each tier. */

@@ -58,6 +58,8 @@ export interface HeadlessEnd extends RunOutput {
 
 /** Follows one milestone or worker. It never throws, and output that it does not know gives no signal. */
 export interface RunReader {
+  /** The run takes further messages on its stdin. */
+  dialogue?: boolean;
   /** One line of stdout, without its newline. */
   line(text: string, at: number): RunOutput;
   errorLine?(text: string): void;

@@ -175,8 +175,6 @@ export interface LongSupport {
   /** The command line of a launch. This is on the path of a move, so it starts a process only where it must. */
   launch(request: LaunchRequest): Promise<{ argv: string[]; env: Env }>;
   translator(): Translator;
-  /** What a hook marked `mail` prints to put `text` before the agent in mid-turn. */
-  reply(text: string): string;
   /** Starts a turn with `text` in an idle CLI, with no keystroke. */
   wake(launch: LiveLaunch, text: string): Promise<void>;
   /** What the CLI's own state files say that it is doing, or null where they do not. */

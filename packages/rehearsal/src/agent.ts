@@ -46,17 +46,30 @@ export const timesPrompted = (turn: { blocks: string[] }): number =>
   ownBlocks(turn).filter((block) => block.includes(TASK)).length;
 
 /** Writes the note once when asked; a wrap-up also ends the turn. */
-function obey(recent: string[], { job, stepsDone, noteFact }: Situation): Speech | undefined {
+function obey(recent: string[], situation: Situation): Speech | undefined {
   const find = (marker: string) => recent.find((block) => markerOf(block) === marker);
   const request = find('wrap-up') ?? find('checkpoint');
   if (request === undefined) return undefined;
   if (recent.slice(recent.indexOf(request)).some((block) => block.includes('note-saved'))) {
     return markerOf(request) === 'wrap-up' ? { text: 'Wrapped up.' } : undefined;
   }
+  return writeNote(notePathIn(request) ?? 'no-path-was-named.md', situation);
+}
+
+function writeNote(path: string, { job, stepsDone, noteFact }: Situation): Speech {
   const status = stepsDone >= job.steps ? 'complete' : 'continue';
   const note = `status: ${status}\n\n${stepsDone} steps are done. Keep to ${noteFact}.\n${job.noteExtra}\n`;
-  const path = notePathIn(request) ?? 'no-path-was-named.md';
   return { shell: `printf %s ${quote(note)} > ${quote(path)}; echo note-saved` };
+}
+
+/** Where the agent of a job gives its status. Each launch has its own. */
+export const ownNoteIn = ({ blocks }: { blocks: string[] }): string | undefined =>
+  [...blocks.join('\n').matchAll(/(?:write a note to|Your note is now) `([^`\n]+)`/g)].at(-1)?.[1];
+
+function finish(turn: { blocks: string[] }, situation: Situation): Speech {
+  const path = ownNoteIn(turn);
+  const lastResult = turn.blocks.findLast((block) => /^(did-step-\d+|note-saved)$/m.test(block) || markerOf(block));
+  return path && !lastResult?.includes('note-saved') ? writeNote(path, situation) : { text: LAST_WORDS };
 }
 
 function delegate(recent: string[], { subagents }: Job): Speech | undefined {
@@ -65,9 +78,10 @@ function delegate(recent: string[], { subagents }: Job): Speech | undefined {
   return subagent === undefined ? undefined : { subagent };
 }
 
-function work({ job, stepsDone }: Situation): Speech {
+function work(turn: { blocks: string[] }, situation: Situation): Speech {
+  const { job, stepsDone } = situation;
   const next = stepsDone + 1;
-  if (next > job.steps) return { text: LAST_WORDS };
+  if (next > job.steps) return finish(turn, situation);
   return { shell: `sleep ${job.stepSeconds}; echo ${next} >> ${STEPS_FILE}; echo did-step-${next}` };
 }
 
@@ -82,5 +96,5 @@ export function nextSpeech(turn: { blocks: string[]; subagent: boolean }, situat
   const { job } = situation;
   const recent = sinceContinue(turn.blocks);
   if (turn.subagent) return assist(recent, job);
-  return (job.obedient ? obey(recent, situation) : undefined) ?? delegate(recent, job) ?? work(situation);
+  return (job.obedient ? obey(recent, situation) : undefined) ?? delegate(recent, job) ?? work(turn, situation);
 }

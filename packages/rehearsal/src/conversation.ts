@@ -1,6 +1,6 @@
 /** Reads a model request of any vendor, and aiq's messages in it. */
 
-export type Marker = 'wrap-up' | 'checkpoint' | 'continue';
+export type Marker = 'wrap-up' | 'checkpoint' | 'continue' | 'job' | 'away' | 'stuck' | 'review';
 
 /** The members under which the vendors keep a message's words, a tool's input or its output. */
 const TEXT_KEYS = [
@@ -33,7 +33,7 @@ export const blocksOf = (body: Record<string, unknown>): string[] =>
   textsOf(body.messages ?? body.input ?? body.contents);
 
 export const markerOf = (text: string): Marker | undefined =>
-  /\[aiq (wrap-up|checkpoint|continue)\]/.exec(text)?.[1] as Marker | undefined;
+  /\[aiq (wrap-up|checkpoint|continue|job|away|stuck|review)\]/.exec(text)?.[1] as Marker | undefined;
 
 export const notePathIn = (text: string): string | undefined => /`(\/[^`\n]+\.md)`/.exec(text)?.[1];
 

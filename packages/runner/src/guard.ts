@@ -7,6 +7,7 @@ import { afterReading } from '@aiq/core/quota';
 import type { Reading, SignalOf } from '@aiq/core/signal';
 import { isGuarded } from '@aiq/core/spending/billing';
 import { followRun, judgeRun, leftUnread, newRunMeter } from '@aiq/core/spending/headless';
+import type { SpendingStop } from '@aiq/core/spending/verdict';
 import type { Poll } from '@aiq/pool/placement';
 import { guardPollSince } from '@aiq/pool/placement';
 import type { Pool } from '@aiq/pool/pool';
@@ -27,13 +28,15 @@ export interface GuardedRun {
   /** The user has approved this run's being charged. */
   mayPay: boolean;
   poll: Poll;
-  /** Called once, and must end the run at once. `why` completes "aiq stopped it because". */
-  stop(why: string): void;
+  /** Called once, and must end the run at once. */
+  stop(verdict: SpendingStop): void;
   /** Gets all that the reader gives, once the guard has. */
   hear(output: RunOutput): void;
+  /** Told of what the run spends, in percent of a five-hour window. */
+  spent?(points: number): void;
 }
 
-export function guardRun(pool: Pool, { account: id, load, reader, mayPay, poll, stop, hear }: GuardedRun) {
+export function guardRun(pool: Pool, { account: id, load, reader, mayPay, poll, stop, hear, spent }: GuardedRun) {
   const meter = newRunMeter(Date.now());
   let account = requireAccount(pool, id);
   let failure: SignalOf<'turn-failed'> | undefined;
@@ -54,16 +57,23 @@ export function guardRun(pool: Pool, { account: id, load, reader, mayPay, poll, 
       if (isGuarded(asApproved(), now))
         return { kind: 'stop', why: `its quota cannot be followed (${messageOf(error)})` };
     }
-    return judgeRun(meter, { account: asApproved(), load, silent: !reader.tellsQuota?.() }, pool.policy, now);
+    return judgeRun(
+      meter,
+      { account: asApproved(), load, silent: !reader.tellsQuota?.(), dialogue: reader.dialogue },
+      pool.policy,
+      now,
+    );
   }
 
   function judge(readings: Reading[], now: number): void {
     judgedAt = now;
+    const before = meter.points;
     const verdict = verdictAfter(readings, now);
+    if (meter.points > before) spent?.(meter.points - before);
     if (!watching) return;
     if (verdict.kind === 'stop') {
       watching = false;
-      stop(verdict.why);
+      stop(verdict);
     } else if (verdict.poll) poll(id, guardPollSince(account, now)).catch(() => {});
   }
 

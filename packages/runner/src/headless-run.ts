@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { messageOf } from '@aiq/core/errors';
 import type { SignalOf } from '@aiq/core/signal';
+import type { SpendingStop } from '@aiq/core/spending/verdict';
 import type { Seat } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import type { ProcessId } from '@aiq/os/process-identity';
@@ -59,7 +60,7 @@ export async function runHeadless(pool: Pool, run: HeadlessRun, watch: RunWatch)
   const env = deeper(run.env, pool.config.selection.max_depth);
   const [flood, halt] = [new AbortController(), new AbortController()];
   // The run is stopped first, since telling of it can fail.
-  const stop = (why: string) => [halt.abort(), guarded?.stop(why)];
+  const stop = (verdict: SpendingStop) => [halt.abort(), guarded?.stop(verdict)];
   const guard = guarded && guardRun(pool, { ...guarded, reader, hear, stop });
   const take = guard?.take ?? hear;
   let bytes = 0;

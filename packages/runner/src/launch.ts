@@ -11,9 +11,10 @@ import { admit, type Claim, release } from '@aiq/pool/leases';
 import type { Placing } from '@aiq/pool/placement';
 import { leaseAccount, type Poll } from '@aiq/pool/placement';
 import type { Pool, PoolAccount } from '@aiq/pool/pool';
+import { requireAccount } from '@aiq/pool/pool';
 import { scratchOf } from '@aiq/pool/reports';
 import { habitsOf, rememberAccount } from '@aiq/pool/sticky';
-import { chargeOf, strangerOn } from '@aiq/pool/vetting';
+import { chargeOf, hasLoginMoved, strangerOn } from '@aiq/pool/vetting';
 import { allowedAcross } from '@aiq/pool/workspace-rules';
 import type { Cli } from '@aiq/providers/cli';
 import { profileOf } from '@aiq/providers/profiles';
@@ -67,8 +68,9 @@ export async function leaseOwnAccount(pool: Pool, placing: Placing): Promise<Poo
   for (;;) {
     const account = await leaseAccount(pool, placing);
     const reason = await strangerOn(pool, account, placing.poll);
-    if (!reason) return account;
-    placing.need.obstacles[account.id] = { kind: 'ruled-out', reason };
+    if (reason) placing.need.obstacles[account.id] = { kind: 'ruled-out', reason };
+    // That question may have shown a login that bills, which the next choice knows of.
+    else if (!hasLoginMoved(account) || requireAccount(pool, account.id).login === account.login) return account;
   }
 }
 

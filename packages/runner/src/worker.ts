@@ -55,7 +55,7 @@ async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command
       reader: watch.reader,
       mayPay: false,
       poll,
-      stop(why) {
+      stop({ why }) {
         if (running.stop()) stopped = why;
       },
       hear({ signals = [] }) {

@@ -55,6 +55,8 @@ export const configSchema = v.object({
     silence_seconds: seconds(1, DEFAULT_POLICY.silenceMs),
     check_timeout_seconds: seconds(1, 1800 * SECOND),
     fresh_above_tokens: number(0, 100_000_000, DEFAULT_POLICY.freshAboveTokens),
+    answer_after_seconds: seconds(0, DEFAULT_POLICY.answerAfterMs),
+    stuck_factor: number(0, 1000, DEFAULT_POLICY.stuckFactor),
     fallback: v.optional(names, ['claude', 'codex']),
   }),
   selection: section({

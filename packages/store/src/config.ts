@@ -77,6 +77,8 @@ export const policyOf = ({ long, selection }: Config): Policy => ({
   wrapUpMs: long.wrap_up_seconds * SECOND,
   silenceMs: long.silence_seconds * SECOND,
   freshAboveTokens: long.fresh_above_tokens,
+  answerAfterMs: long.answer_after_seconds * SECOND,
+  stuckFactor: long.stuck_factor,
   weeklyWeight: selection.weekly_weight,
   staleAfterMs: selection.stale_after_seconds * SECOND,
 });

@@ -33,7 +33,7 @@ test('a database of format 1 opens with every session and task as it was, and wi
   expect(timeless(records.map((record) => sessionView(record, listed.sessions[0].tmux_socket, now)))).toBe(
     timeless(listed.sessions),
   );
-  expect(listTasks(db, now)).toEqual(listed.tasks);
+  expect(listTasks(db, now)).toMatchObject(listed.tasks);
   expect(records.map(({ state }) => state.launch.work.turn.kind)).toEqual(['idle', 'held', 'working']);
   expect(listPending(db).filter(({ action }) => action.type === 'start')).toHaveLength(1);
   expect(readMeta(db, 'sticky:/world/working')).toMatchObject({ claude: { pinned: 'claude/a' } });

@@ -16,8 +16,8 @@ function turnOf({ held, working, sending, turnEndedAt, failure }: Json): Json {
 const launchOf = (old: Json, workingSince: number | null): Json => ({
   ...pick(old, 'token account provider first resumed startedAt ending'),
   cli: { ...pick(old, 'pid conversation answered heardAt quitAt'), hookedAt: old.heardAt, recorded: null },
-  work: { turn: turnOf(old), ...pick(old, 'tools subagents subagentsCut editedAt') },
-  words: pick(old, 'promptedAt unanswered carrying overtaken'),
+  work: { turn: turnOf(old), ...pick(old, 'tools subagents subagentsCut editedAt'), wakeUps: [] },
+  words: { ...pick(old, 'promptedAt unanswered carrying overtaken'), judgedAt: 0 },
   mail: { noteRequest: old.ask, goOnId: old.goOn },
   meter: {
     ...pick(old, 'low guarded requests workedMs'),
@@ -27,10 +27,27 @@ const launchOf = (old: Json, workingSince: number | null): Json => ({
     models: [],
     pollAskedAt: 0,
   },
-  pane: pick(old, 'dialog lookedAt seen commandSeenAt'),
+  pane: {
+    ...pick(old, 'dialog lookedAt commandSeenAt'),
+    seen: old.seen && { ...old.seen, busy: false, newestCommandAt: 0 },
+    attendedAt: old.heardAt,
+  },
+  asks: [],
 });
 
-const sessionOf = (old: Json): Json => ({
+const NO_PROGRESS = {
+  ...{ trees: [], calls: [], streak: 0, points: 0, loopPoints: 0, callPoints: 0, lastRise: 0 },
+  ...{ surveyed: { points: 0, loopPoints: 0 }, surveying: false, remedies: 0 },
+};
+
+/** A check that is running is that of a turn with no note. */
+const JUDGING = { endedAt: 0, note: null, noteInDoubt: false, cut: null, asked: false, findings: null, awaited: false };
+
+const sessionOf = (old: Json, hasTask: boolean): Json => ({
+  job:
+    hasTask || old.until !== null
+      ? { firstCheck: null, progress: NO_PROGRESS, rulesId: null, warningId: null, declined: 0 }
+      : null,
   ...pick(old, 'id workspace createdAt episode outcome endedAt'),
   settings: pick(old, 'providers ordered intent until stopAt'),
   counters: pick(old, 'serial launches restorePoints'),
@@ -43,14 +60,28 @@ const sessionOf = (old: Json): Json => ({
     turns: old.failedTurns,
     pause: old.pause,
   },
-  verdict: { halt: old.halt, inDoubt: old.inDoubt, checkId: old.checking, unchanged: old.stuck },
+  verdict: {
+    halt: old.halt,
+    inDoubt: old.inDoubt,
+    judging: old.checking === null ? null : JUDGING,
+    checkId: old.checking,
+    unchanged: old.stuck,
+    passedOn: null,
+  },
   quotaWait: old.waiting,
   usage: { burn: old.burn, tiers: {} },
-  outlook: { ...pick(old, 'wait stall wakeAt'), forecast: old.outlook },
+  outlook: {
+    ...pick(old, 'wait wakeAt'),
+    stall: old.stall && { reason: old.stall, detail: null },
+    lull: null,
+    forecast: old.outlook,
+  },
 });
 
 const taskOf = ({ told, burn: _burn, ...old }: Json): Json => ({
   ...old,
+  ...{ firstCheck: null, unchanged: { tree: null, rounds: 0 }, progress: NO_PROGRESS, stuck: null },
+  denied: { what: [], tree: null, milestones: 0 },
   episode: told === null ? null : { key: told, since: old.createdAt, told: true },
 });
 
@@ -63,14 +94,18 @@ const accountOf = (old: Json): Json => ({
 });
 
 function actionOf(old: Json): Json {
+  if (old.type === 'check')
+    return { ...old, inquiry: { runsCheck: true, passedOn: null, editsSince: null, wantsCautions: false } };
   if (!old.brief?.due) return old;
   const { due, ...brief } = old.brief;
   return { ...old, brief: { prompt: due, ...brief } };
 }
 
 export function toFormat2(database: Database.Database): void {
+  const withTask = database.prepare("SELECT id FROM session_specs WHERE spec ->> 'task' IS NOT NULL").pluck().all();
+  const tasked = new Set(withTask);
   for (const [table, column, change] of [
-    ['session_states', 'state', sessionOf],
+    ['session_states', 'state', (old: Json) => sessionOf(old, tasked.has(old.id))],
     ['tasks', 'state', taskOf],
     ['accounts', 'account', accountOf],
     ['outbox', 'action', actionOf],

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '@aiq/core/errors';
-import type { CheckResult } from '@aiq/core/session/protocol';
+import type { CheckResult } from '@aiq/core/job/check';
 import type { Env } from '@aiq/os/env';
 import type { Bounds } from '@aiq/os/run-to-end';
 import { runToEnd, withRealStreams } from '@aiq/os/run-to-end';

@@ -1,7 +1,8 @@
 /** The notes that agents write in the workspace. */
+
 import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type NoteFacts, notePath, noteStatus, notesDir } from '@aiq/core/note';
+import { type NoteFacts, notePath, noteStatus, notesDir, questionIn } from '@aiq/core/note';
 import { readStart } from '@aiq/os/text-file';
 import type { Db } from '@aiq/store/database';
 import { archiveNote } from '@aiq/store/history';
@@ -37,8 +38,11 @@ export function readNote(path: string, limit = LONGEST_NOTE): { text: string; wr
 }
 
 export function noteFacts(workspace: string, token: string): NoteFacts | null {
-  const note = readNote(notePath(workspace, token), 512);
-  return note && { status: noteStatus(note.text), writtenAt: note.writtenAt };
+  const note = readNote(notePath(workspace, token), 4096);
+  if (!note) return null;
+  const status = noteStatus(note.text);
+  const whole = status === 'blocked' ? readNote(notePath(workspace, token)) : null;
+  return { status, writtenAt: note.writtenAt, ...(whole && { question: questionIn(whole.text) }) };
 }
 
 export async function archive(db: Db, id: string, workspace: string, token: string): Promise<void> {

@@ -1,4 +1,5 @@
 /** Tasks as the command line and the dashboard show them. Reads only the database, and needs no daemon. */
+import { REMEDY_WORDS } from '@aiq/core/job/progress';
 import { checkpointText } from '@aiq/core/task/checkpoint';
 import type { MilestoneOutcome, TaskEntry } from '@aiq/core/task/protocol';
 import type { MilestoneResult } from '@aiq/core/task/state';
@@ -25,6 +26,7 @@ export function taskView({ task, goal }: TaskRecord, now: number) {
     account: task.seat?.account ?? null,
     priority: task.priority,
     until: task.until,
+    first_check: task.firstCheck,
     yolo: task.intent.permission === 'bypass',
     summary: task.result?.summary ?? null,
     question: task.halt?.cause === 'blocked' && !end ? (task.result?.question ?? null) : null,
@@ -61,6 +63,8 @@ export interface MilestoneView {
   resumed: boolean;
   /** Null until the CLI has named it. */
   model: string | null;
+  /** What aiq did about a lack of progress. */
+  stuck: string | null;
   started_at: string;
   ended_at: string | null;
   outcome: MilestoneOutcome | 'running';
@@ -78,9 +82,18 @@ export function taskDetail(db: Db, id: string, now: number) {
   const commands: { at: string; command: string; detail: string }[] = [];
   for (const { at, entry } of entriesOf<TaskEntry>(db, id)) {
     if (entry.type === 'task-command') commands.push({ at: iso(at), command: entry.command, detail: entry.detail });
+    else if (entry.type === 'task-stuck') Object.assign(runs.get(entry.n) ?? {}, { stuck: REMEDY_WORDS[entry.remedy] });
     else if (entry.type === 'milestone-start') {
       const { n, tool, account, approved, resumed } = entry;
-      const open = { model: null, ended_at: null, outcome: 'running', detail: '', result: null, check: null } as const;
+      const open = {
+        model: null,
+        stuck: null,
+        ended_at: null,
+        outcome: 'running',
+        detail: '',
+        result: null,
+        check: null,
+      } as const;
       runs.set(n, { n, tool, account, approved: approved !== null, resumed, started_at: iso(at), ...open });
     } else if (entry.type === 'milestone-model') Object.assign(runs.get(entry.n) ?? {}, { model: entry.model });
     else {

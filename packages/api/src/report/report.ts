@@ -76,6 +76,8 @@ export interface Report extends GitReport {
   time: TimeSpent;
   accounts: AccountUse[];
   timeline: Moment[];
+  /** The questions, permissions and changes of mode that aiq declined while nobody was there. */
+  decided: Moment[];
   commands: { ended: ReportedCommand[]; left_running: ReportedCommand[] };
   until: string | null;
   /** The last run of `until`. */

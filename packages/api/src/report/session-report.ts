@@ -13,7 +13,7 @@ import { readNote } from '@aiq/workspace/notes';
 import { redact } from '@aiq/workspace/redact';
 import { downtime } from './downtime.ts';
 import { gitReport } from './git-report.ts';
-import type { Report, ReportedCommand } from './report.ts';
+import type { Moment, Report, ReportedCommand } from './report.ts';
 import { accountUse, iso, timeline, timeSpent } from './timeline.ts';
 
 type History = Dated<Entry>[];
@@ -27,7 +27,7 @@ async function noteOf(db: Db, { id, workspace, launch, continuity: { handoff } }
 }
 
 async function lastCheck(history: History): Promise<Report['check']> {
-  const checks = history.flatMap(({ at, entry }) => (entry.type === 'check' ? [{ at, ...entry }] : []));
+  const checks = history.flatMap(({ at, entry }) => (entry.type === 'check' && !entry.first ? [{ at, ...entry }] : []));
   const last = checks.at(-1);
   if (!last) return null;
   return {
@@ -95,8 +95,13 @@ export async function sessionReport(
   const endedAt = (done && doneAt) ?? session.endedAt;
   const until = session.endedAt ?? now;
   const gaps = downtime(pool, now);
-  const moments = timeline(history, until).map(async (moment) =>
-    moment.kind === 'message' ? { ...moment, summary: await redact(moment.summary) } : moment,
+  const quotes = (kind: Moment['kind']) => kind === 'message' || kind === 'declined' || kind === 'stuck';
+  const moments = await Promise.all(
+    timeline(history, until).map(async (moment) =>
+      quotes(moment.kind)
+        ? { ...moment, summary: await redact(moment.summary), details: await Promise.all(moment.details.map(redact)) }
+        : moment,
+    ),
   );
   const git = gitReport(session, restorePointsOf(db, id), env);
   const report: Omit<Report, 'needs_you'> = {
@@ -111,7 +116,8 @@ export async function sessionReport(
     ended_at: endedAt === null ? null : iso(endedAt),
     time: timeSpent(history, until, gaps),
     accounts: accountUse(history, session.launch, until, gaps),
-    timeline: await Promise.all(moments),
+    timeline: moments.filter(({ kind }) => kind !== 'declined'),
+    decided: moments.filter(({ kind }) => kind === 'declined'),
     commands: { ended: await commandsOf(history, 'ended'), left_running: await commandsOf(history, 'left') },
     until: await redacted(session.settings.until),
     check: await lastCheck(history),

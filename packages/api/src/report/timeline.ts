@@ -1,6 +1,10 @@
 /** Reads a session's history as a story, and adds up its time and quota. */
+
+import { checkWords } from '@aiq/core/job/check';
+import { REMEDY_WORDS, stuckWords } from '@aiq/core/job/progress';
 import type { Launch } from '@aiq/core/session/launch';
-import type { CheckResult, Entry, State } from '@aiq/core/session/protocol';
+import type { Entry, State } from '@aiq/core/session/protocol';
+import type { Ask } from '@aiq/core/signal';
 import { SECOND } from '@aiq/core/time';
 import type { Dated } from '@aiq/store/history';
 import type { Gap } from './downtime.ts';
@@ -69,12 +73,6 @@ export function accountUse(history: History, running: Launch | null, now: number
   });
 }
 
-export function checkWords({ ok, timedOut, exitCode }: Omit<CheckResult, 'output'>): string {
-  if (ok) return 'passed';
-  if (timedOut) return 'ran out of time';
-  return exitCode === null ? 'failed' : `failed with exit status ${exitCode}`;
-}
-
 function launchTold({ account, from, how, choice, passedOver }: Extract<Entry, { type: 'launch' }>): Told {
   const details = [
     ...(choice ? [`${how === 'resume' ? 'Resumed the conversation' : 'Started fresh'}: ${choice}.`] : []),
@@ -90,12 +88,16 @@ const WAKE_CAUSES: Record<string, string> = {
   check: 'the check failed',
   message: 'you sent a message',
   error: 'its turn ended in an error',
+  unfinished: 'it had stopped with work left',
 };
 const ENDINGS = {
   stopped: 'You stopped the session.',
   quit: 'You quit the agent.',
   'stop-time': 'The stop time came.',
 };
+
+const declineWords = ({ kind, about }: Pick<Ask, 'kind' | 'about'>): string =>
+  kind === 'departure' ? `Kept the agent from entering ${about}.` : `The agent went on without ${about}.`;
 
 function told(entry: Entry): Told | null {
   const kind = entry.type;
@@ -115,7 +117,11 @@ function told(entry: Entry): Told | null {
     case 'launch-ended':
       return { kind, summary: `Left ${entry.account}: ${entry.why}.` };
     case 'check':
-      return { kind, summary: `The check ${checkWords(entry)}.` };
+      return { kind, summary: `${entry.first ? 'Before the start, the' : 'The'} check ${checkWords(entry)}.` };
+    case 'declined':
+      return { kind, summary: declineWords(entry), details: entry.detail ? [entry.detail] : [] };
+    case 'stuck':
+      return { kind, summary: REMEDY_WORDS[entry.remedy], details: [stuckWords(entry).detail ?? []].flat() };
     case 'message':
       return { kind, summary: `You said: ${entry.text}` };
     case 'ended':

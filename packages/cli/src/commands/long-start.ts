@@ -14,6 +14,7 @@ import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
 import { colour, indent, paintState, plain, print, shortPath } from '../output.ts';
 import { table } from '../table.ts';
+import { firstCheckLines } from '../views/first-check.ts';
 
 export interface StartOptions extends ModelOptions {
   task?: string;
@@ -51,6 +52,13 @@ function summary({ state }: SessionRecord, { existing, successors, hazards }: Op
   ];
   if (reason) lines.push(indent(plain(reason)));
   if (existing) return lines;
+  if (state.settings.until !== null)
+    lines.push(
+      ...firstCheckLines(
+        state.job?.firstCheck ?? null,
+        'If that is a typo, `aiq long set . --until COMMAND` changes it.',
+      ),
+    );
   if (state.settings.stopAt !== null) lines.push(`It stops by ${clockWords(state.settings.stopAt, now)}.`);
 
   const rows = successors.map(({ account, verdict, reason: why, until }) => {
@@ -107,6 +115,7 @@ export async function start(
       'The task was not sent. `aiq long say . TEXT` sends a message, and `aiq long stop .` makes way for a new session.',
     );
   if (detach) return;
-  if (opened.hazards.length > 0 || (opened.existing && task !== undefined)) await sleep(READING_MS);
+  if (until !== undefined || opened.hazards.length > 0 || (opened.existing && task !== undefined))
+    await sleep(READING_MS);
   await attachTo(pool, opened.id);
 }

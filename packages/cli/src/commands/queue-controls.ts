@@ -11,6 +11,7 @@ import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
 import { colour, plain, print, printJson, shortPath } from '../output.ts';
 import { reasonLines, stateLines } from '../task-words.ts';
+import { firstCheckLines } from '../views/first-check.ts';
 
 interface AddOptions extends ModelOptions {
   tool?: string[];
@@ -38,9 +39,17 @@ export async function add(text: string, options: AddOptions): Promise<void> {
   await ensureDaemon(paths, env);
   const request = { goal, dir, tools, priority, maxMilestones, until, tier, effort, yolo, env };
   const task = await call(paths, 'queue.add', request);
+  const check =
+    until === undefined
+      ? []
+      : firstCheckLines(
+          task.first_check,
+          `If that is a typo, run \`aiq queue cancel ${task.id}\` and add the task again.`,
+        );
   if (options.json) return printJson(task);
   print(
     `Added task ${colour.bold(task.id)} for ${task.tools.join(' or ')} in ${shortPath(task.workspace)}.`,
+    ...check,
     ...reasonLines(task),
     `\`aiq queue logs ${task.id} --follow\` watches it.`,
   );
@@ -73,9 +82,13 @@ export async function answer(target: string, text: string): Promise<void> {
   report(await call(paths, 'queue.answer', { id, text }));
 }
 
-export async function simple(name: 'decline' | 'retry' | 'cancel', target: string): Promise<void> {
+export async function simple(
+  name: 'decline' | 'retry' | 'cancel',
+  target: string,
+  options: { yolo?: boolean } = {},
+): Promise<void> {
   const { paths, id } = await reachTask(target);
-  report(await call(paths, `queue.${name}`, { id, env }));
+  report(await call(paths, `queue.${name}`, { id, env, ...options }));
 }
 
 export async function pause(target: string | undefined, { finish }: { finish?: boolean }): Promise<void> {

@@ -14,7 +14,7 @@ const withStartOptions = (command: Command): Command =>
       .option('--providers <a,b>', 'the providers that the session may use', list),
   )
     .option('--yolo', "bypass the agent's permission prompts and sandbox")
-    .option('--until <command>', 'send the agent back to work until this shell command exits with 0')
+    .option('--until <command>', 'the job is not done until this shell command exits with 0')
     .option('--stop-at <time>', 'wrap up and stop by then: 07:00, 7am, +6h or an ISO time')
     .option('--detach', 'return once the session has started')
     .argument('[native...]', "after --, arguments for the vendor's CLI");

@@ -19,7 +19,7 @@ export function defineQueue(program: Command): void {
       .option('--dir <dir>', 'its workspace (default: this one)')
       .option('--priority <n>', 'a higher one runs first (default: 0)', wholeNumber(-1000, 1000))
       .option('--max-milestones <n>', 'ask before running more (default: queue.max_milestones)', wholeNumber(1, 10_000))
-      .option('--until <command>', 'it is done when this shell command exits with 0'),
+      .option('--until <command>', 'it is not done until this shell command exits with 0'),
   )
     .option('--yolo', "bypass the agent's permissions and sandbox")
     .option('--json', 'print JSON')
@@ -57,9 +57,12 @@ export function defineQueue(program: Command): void {
   subcommand(queue, 'resume [task]', 'go on with a paused task, or the whole queue', 'aiq queue resume').action(
     async (target) => (await controls()).resume(target),
   );
+  subcommand(queue, 'retry <task>', 'go on with a task that gave up or ended', 'aiq queue retry 3f9a')
+    .option('--yolo', "from now on, bypass the agent's permissions and sandbox")
+    .action(async (target, options) => (await controls()).simple('retry', target, options));
+
   for (const [name, description] of [
     ['decline', 'refuse the run that waits for approval, and pause the task'],
-    ['retry', 'go on with a task that gave up or ended'],
     ['cancel', 'end a task and its agent; its history stays'],
   ] as const) {
     subcommand(queue, `${name} <task>`, description, `aiq queue ${name} 3f9a`).action(async (target) =>

@@ -1,7 +1,7 @@
 /** A session's report for people: the outcome and what needs them first, the evidence after. */
 
 import type { Moment, Report } from '@aiq/api/report/report';
-import { checkWords } from '@aiq/api/report/timeline';
+import { checkWords } from '@aiq/core/job/check';
 import { windowName } from '@aiq/core/quota';
 import { clip, count } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
@@ -80,7 +80,7 @@ function summary(report: Report, { width, now, limits }: Page): string[] {
   ];
 }
 
-function timelineLines({ timeline }: Report, { width, now, limits }: Page): string[] {
+function timelineLines(timeline: Moment[], { width, now, limits }: Page): string[] {
   const timeWidth = Math.max(0, ...timeline.map(({ at }) => clock(at, now).length)) + 2;
   const room = width - timeWidth - 2;
   const blocks = timeline.map(({ at, kind, summary, details, seconds: length }) => {
@@ -88,7 +88,7 @@ function timelineLines({ timeline }: Report, { width, now, limits }: Page): stri
       (kind === 'message' ? oneLine(summary, limits.text) : summary) + (length ? ` [${seconds(length)}]` : '');
     const lines = [
       ...wrap(text, room).map(MOMENT_COLOURS[kind] ?? asIs),
-      ...details.flatMap((detail) => wrap(detail, room).map(colour.dim)),
+      ...details.flatMap((detail) => wrap(plain(detail), room).map(colour.dim)),
     ];
     return hang(colour.dim(clock(at, now).padEnd(timeWidth)), lines, timeWidth);
   });
@@ -177,7 +177,8 @@ export function reportLines(report: Report, frame: Frame, full = false): string[
   return spaced([
     summary(report, page),
     section('For you', needs),
-    section('Timeline', timelineLines(report, page)),
+    section('Decided without you', timelineLines(report.decided, page)),
+    section('Timeline', timelineLines(report.timeline, page)),
     section('Quota used', quotaLines(report, page)),
     changesSection(report, page),
     section('Commands', commandLines(report, page)),

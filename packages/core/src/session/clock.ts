@@ -34,6 +34,12 @@ export function followingClock(launch: Launch, now: number): Launch {
       atGate: meter.atGate.map((request) => ({ ...request, at: back(request.at) })),
       windows: allBack(meter.windows, 'observedAt'),
     },
-    pane: { ...pane, lookedAt: back(pane.lookedAt), commandSeenAt: back(pane.commandSeenAt), seen: null },
+    pane: {
+      ...pane,
+      lookedAt: back(pane.lookedAt),
+      commandSeenAt: back(pane.commandSeenAt),
+      seen: null,
+      attendedAt: back(pane.attendedAt),
+    },
   };
 }

@@ -20,7 +20,7 @@ import { preferAccount, setAside, setDraining, tieTo } from './records/route.ts'
 import { needUser } from './records/verdict.ts';
 import type { Leftovers } from './state.ts';
 import { failuresOn } from './state.ts';
-import { cutShort, interruptTurn } from './turns.ts';
+import { cutShort, interruptTurn, isOnlyAsked } from './turns.ts';
 
 /** Failed launches in a row after which the user is asked. */
 const MOST_FAILED_LAUNCHES = 5;
@@ -99,7 +99,7 @@ export function launchExited(draft: Draft, launch: Launch, exit: Exited): void {
     return;
   }
   if (exit.sight.peek === 'idle' && !awaitsAnswer(launch)) interruptTurn(draft, launch);
-  if (isBusy(launch)) cutShort(draft, launch, 'crash');
+  if (isBusy(launch) || (session.job && isOnlyAsked(launch))) cutShort(draft, launch, 'crash');
   else if (turnIs(launch, 'ended')) judgeTurn(draft, launch);
 
   const why = exit.status === null ? 'The agent was killed' : `The agent exited with status ${exit.status}`;
@@ -122,7 +122,8 @@ export function launchGone(draft: Draft, launch: Launch, { ended, left }: Leftov
   const { token, account, cli, words, meter } = launch;
   // What happened while the launch was held back still counts: a prompt that the user typed, or a last note.
   if (!session.outcome && words.unanswered !== null) queueContinue(draft, 'quota', words.unanswered);
-  else if (!session.outcome && pending?.kind === 'continue' && pending.cause !== 'check') heedNote(draft, launch);
+  else if (!session.outcome && pending?.kind === 'continue' && pending.cause !== 'stuck')
+    heedNote(draft, launch, pending.cause);
 
   const spentPct = Object.fromEntries(Object.entries(meter.windows).map(([key, window]) => [key, window.spentPct]));
   const why = launch.ending?.why ?? 'it did not start';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { account } from '../fixtures/accounts.ts';
-import { scene } from '../fixtures/scene.ts';
+import { NO_JOB, scene } from '../fixtures/scene.ts';
 
 const alone = [account('north1', 50)];
 const pair = [...alone, account('north2', 10)];
@@ -15,7 +15,7 @@ describe('a death', () => {
   });
 
   test('while idle comes back idle, however often it happens over the days', () => {
-    const { play } = scene(pair).play('working, turn-end');
+    const { play } = scene(pair, NO_JOB).play('working, turn-end');
     for (let day = 0; day < 6; day++)
       play(
         '+24h, reading north1 10, exits killed, gone, opens -> end: the agent was killed, resume north1: idle [idle]',
@@ -92,7 +92,7 @@ describe('a launch', () => {
   });
 
   test('that a wake does not reach is replaced by one that has the prompt as an argument', () => {
-    scene(pair).play(`
+    scene(pair, NO_JOB).play(`
       working, turn-end, say hello
       +5s, gone -> end: it could not be woken, resume north1: continue (message) [starting]`);
   });
@@ -120,7 +120,7 @@ describe('a launch', () => {
 
 describe('a stall', () => {
   test.each(['permission', 'question', 'limit'])('at a %s dialog is told within 30 s, and moves nothing', (kind) => {
-    const { play, status } = scene(pair).play(`
+    const { play, status } = scene(pair, NO_JOB).play(`
       working, shows ${kind}-dialog
       +29s -> notify needs-you [needs-you]
       +10m -> [needs-you]`);

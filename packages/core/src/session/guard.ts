@@ -12,6 +12,7 @@ import { markRecorded } from './records/cli.ts';
 import { openGate, setGuarded } from './records/meter.ts';
 import { setAlarm } from './records/outlook.ts';
 import { preferAccount, setAside } from './records/route.ts';
+import { wantsReadings } from './stuck.ts';
 import { cutShort } from './turns.ts';
 
 /** The timestamps of a hook and of a transcript record can be out of order by this much. */
@@ -24,7 +25,13 @@ export function guardRequests(draft: Draft, launch: Launch, account: Account | u
   const { meter } = launch;
   const waited = meter.guarded;
   const since = meter.atGate[0]?.at;
-  const spender = { load: needOf(draft), tally: meter, asking: meter.atGate.length, waitedMs: now - (since ?? now) };
+  const spender = {
+    load: needOf(draft),
+    tally: meter,
+    asking: meter.atGate.length,
+    waitedMs: now - (since ?? now),
+    wantsReadings: wantsReadings(draft, launch),
+  };
   setGuarded(meter, account !== undefined && needsGate(account, spender, policy, now));
   if (since === undefined) return;
   const verdict = account ? judgeSpending(account, spender, policy, now) : ({ kind: 'go', poll: false } as const);

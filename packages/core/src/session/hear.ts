@@ -1,7 +1,10 @@
 /** What each signal of a running CLI changes. */
 
+import { addCall } from '../job/progress.ts';
 import { isFromAiq } from '../messages.ts';
 import type { SignalOf } from '../signal.ts';
+import { MINUTE } from '../time.ts';
+import { hearAsk } from './asks.ts';
 import type { Draft } from './draft.ts';
 import { notifyUser, record } from './draft.ts';
 import { expectHooks } from './guard.ts';
@@ -10,9 +13,11 @@ import type { Launch } from './launch.ts';
 import { awaitsLaunchPrompt, isBusy, isInTurn, lastFailure, turnIs, wrapUpOf } from './launch.ts';
 import { goOnMail, inboxMail, noteRequestMail, wrapUpIn } from './mailbox.ts';
 import type { Heard } from './protocol.ts';
+import { closeAsks } from './records/asks.ts';
 import { markAnswered, markHeard, markHooked, markQuit, setConversation } from './records/cli.ts';
 import { confirmStart, forgetLeftovers, keepConversation } from './records/continuity.ts';
 import { forgetFailedTurns, setPause } from './records/failures.ts';
+import { markJobMailClaimed, sendRules } from './records/job.ts';
 import { dropNoteRequest, markDelivered, setGoOn } from './records/mail.ts';
 import { followModel, queueAtGate } from './records/meter.ts';
 import { setDialog } from './records/pane.ts';
@@ -20,9 +25,17 @@ import { setPendingPrompt } from './records/prompts.ts';
 import { endQuotaWait } from './records/quota-wait.ts';
 import { preferAccount, tieTo } from './records/route.ts';
 import { followIntent } from './records/settings.ts';
-import { awaitCheck, setInDoubt } from './records/verdict.ts';
+import { endJudging, setInDoubt } from './records/verdict.ts';
 import { addUnanswered, forgetUnanswered, markPrompted, setCarried } from './records/words.ts';
-import { endSubagent, endTools, setSubagents, setSubagentsCut, setTurn, startTool } from './records/work.ts';
+import {
+  endSubagent,
+  endTools,
+  setSubagents,
+  setSubagentsCut,
+  setTurn,
+  setWakeUps,
+  startTool,
+} from './records/work.ts';
 import { failTurn, interruptTurn, leaveTurn, settleInbox } from './turns.ts';
 
 function enterTurn({ session }: Draft, launch: Launch): void {
@@ -31,7 +44,7 @@ function enterTurn({ session }: Draft, launch: Launch): void {
   const standsForPrompt = turnIs(launch, 'prompting') || session.prompts.pending;
   if (!isInTurn(launch)) setTurn(launch.work, { kind: standsForPrompt ? 'submitted' : 'working' });
   setSubagentsCut(launch.work, false);
-  awaitCheck(session.verdict, null);
+  endJudging(session.verdict);
   setInDoubt(session.verdict, false);
 }
 
@@ -71,12 +84,18 @@ function hearAnswer(draft: Draft, launch: Launch): void {
   settleInbox(draft, launch);
 }
 
+/** A scheduled prompt fires the same hook as a person's. Some are reworded on the way. */
+const isScheduled = ({ world }: Draft, { work }: Launch, text: string, at: number): boolean =>
+  work.wakeUps.some(
+    (wakeUp) => text.startsWith(wakeUp.prompt.slice(0, 200)) || (!world.userPresent && wakeUp.at <= at + MINUTE),
+  );
+
 function hearPrompt(draft: Draft, launch: Launch, { text, by }: SignalOf<'prompt'>, at: number): void {
   const { words, mail } = launch;
   const fromAiq = awaitsLaunchPrompt(launch) || isFromAiq(text);
   if (fromAiq) setCarried(words, [...words.carrying, ...words.overtaken], []);
   else if (turnIs(launch, 'prompting')) setCarried(words, [], words.carrying);
-  if (by === 'user' && !fromAiq) {
+  if (by === 'user' && !fromAiq && !isScheduled(draft, launch, text, at)) {
     reopen(draft);
     draft.effects.push({ type: 'remember', text });
     addUnanswered(words, text);
@@ -93,6 +112,7 @@ function hearDelivery(draft: Draft, { account, words, mail, work }: Launch, name
     setCarried(words, [...words.carrying, message.id]);
     markPrompted(words, at);
   }
+  if (draft.session.job) markJobMailClaimed(draft.session.job, name);
   if (mail.goOnId !== null && goOnMail(mail.goOnId) === name) setGoOn(mail, null);
   // A hook may have claimed a wrap-up just before aiq took it back, and the agent will act on it all the same.
   const request = wrapUpIn(name, at) ?? mail.noteRequest;
@@ -103,7 +123,8 @@ function hearDelivery(draft: Draft, { account, words, mail, work }: Launch, name
   }
 }
 
-function hearConversation({ session: { continuity } }: Draft, launch: Launch, signal: SignalOf<'conversation'>): void {
+function hearConversation(draft: Draft, launch: Launch, signal: SignalOf<'conversation'>): void {
+  const { continuity } = draft.session;
   const { cli, provider } = launch;
   const { id, transcript } = signal;
   if (cli.conversation?.id === id) return;
@@ -111,11 +132,13 @@ function hearConversation({ session: { continuity } }: Draft, launch: Launch, si
   const tokens = continuity.conversation?.id === id ? continuity.conversation.tokens : null;
   setConversation(cli, { provider, id, transcript, tokens });
   setDialog(launch.pane, null);
+  if (switched) sendRules(draft);
   if (switched || launch.resumed) keepConversation(continuity, cli.conversation);
 }
 
-export function hear(draft: Draft, launch: Launch, { at, signal }: Heard): void {
-  const { settings, continuity } = draft.session;
+export function hear(draft: Draft, launch: Launch, heard: Heard): void {
+  const { at, signal } = heard;
+  const { settings, continuity, job } = draft.session;
   const { cli, work } = launch;
   if (signal.type === 'reading') return;
   if (!['intent', 'context', 'model'].includes(signal.type)) markHeard(cli, at);
@@ -131,7 +154,8 @@ export function hear(draft: Draft, launch: Launch, { at, signal }: Heard): void 
       // An ending launch's requests are held back for good.
       if (launch.ending) break;
       queueAtGate(launch.meter, signal.agent, at);
-      if (signal.agent !== null || hasWrappedUp(launch)) break;
+      closeAsks(launch, ({ agent, hidden }) => agent === signal.agent && !hidden);
+      if (signal.agent !== null || signal.startsNoTurn || hasWrappedUp(launch)) break;
       setDialog(launch.pane, null);
       enterTurn(draft, launch);
       break;
@@ -151,6 +175,12 @@ export function hear(draft: Draft, launch: Launch, { at, signal }: Heard): void 
       break;
     case 'tool-start':
       startTool(work, signal, at);
+      // The user's own Stop hook has sent the agent back, with a request that passed no gate.
+      if (signal.agent === null && work.turn.kind === 'ended' && !hasWrappedUp(launch) && at > work.turn.at)
+        enterTurn(draft, launch);
+      break;
+    case 'called':
+      if (job) addCall(job.progress, { key: signal.key, words: signal.words });
       break;
     case 'tool-end':
       endTools(work, signal.agent, signal.id);
@@ -162,9 +192,11 @@ export function hear(draft: Draft, launch: Launch, { at, signal }: Heard): void 
       // One that wraps up while its parent is at work has reported to it.
       if (signal.refused || isInTurn(launch)) setSubagentsCut(work, signal.refused ?? false);
       endSubagent(work, signal.agent, at);
+      closeAsks(launch, ({ agent }) => agent === signal.agent);
       break;
     case 'turn-end':
-      if (!isInTurn(launch)) break;
+      if (!isInTurn(launch) && !turnIs(launch, 'ended')) break;
+      setWakeUps(work, signal.wakeUps ?? []);
       hearAnswer(draft, launch);
       leaveTurn(launch);
       setTurn(work, { kind: 'ended', at });
@@ -176,8 +208,8 @@ export function hear(draft: Draft, launch: Launch, { at, signal }: Heard): void 
     case 'interrupted':
       interruptTurn(draft, launch);
       break;
-    case 'dialog':
-      setDialog(launch.pane, signal.dialog);
+    case 'ask':
+      hearAsk(draft, launch, signal, heard);
       break;
     case 'quit':
       markQuit(cli, at);

@@ -2,30 +2,55 @@
 
 import type { Headroom } from '../headroom.ts';
 import { headrooms } from '../headroom.ts';
-import type { NoteFacts } from '../note.ts';
+import type { Findings, Inquiry } from '../job/check.ts';
+import { firstCheckOf, MOST_ROUNDS } from '../job/check.ts';
+import { addCall, knowTree, TURN_END } from '../job/progress.ts';
+import type { Ending } from '../job/rules.ts';
+import { doneReason, nextStep } from '../job/rules.ts';
+import type { ContinueCause } from '../messages.ts';
+import type { NoteFacts, NoteStatus } from '../note.ts';
 import { leftPct } from '../quota.ts';
 import { unreadRequests } from '../spending/tally.ts';
+import { HOUR, MINUTE, SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import type { Launch } from './launch.ts';
-import { lastFailure, wrapUpOf } from './launch.ts';
+import { isBusy, lastFailure, wrapUpOf } from './launch.ts';
 import { accountOf, needOf } from './options.ts';
-import type { ActionOf, CheckResult } from './protocol.ts';
+import type { ActionOf } from './protocol.ts';
 import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { forgetFailedLaunches, forgetFailedTurns, setPause } from './records/failures.ts';
+import { forgiveJob, setFirstCheck } from './records/job.ts';
 import { dropNoteRequest, requestNote } from './records/mail.ts';
+import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { queueContinue, setPendingPrompt } from './records/prompts.ts';
 import { acceptTree } from './records/quota-wait.ts';
 import { avoidAccount, preferAccount } from './records/route.ts';
 import { liftPastStopTime } from './records/settings.ts';
-import { awaitCheck, clearVerdict, countFailedCheck, declareDone, needUser, setInDoubt } from './records/verdict.ts';
+import {
+  awaitCheck,
+  beginJudging,
+  changeJudging,
+  clearVerdict,
+  countFailedCheck,
+  declareDone,
+  endJudging,
+  needUser,
+  rememberPass,
+  setInDoubt,
+} from './records/verdict.ts';
+import { markJudged } from './records/words.ts';
 import { setTurn } from './records/work.ts';
-import type { Handoff } from './state.ts';
+import type { Handoff, Judging } from './state.ts';
 
 /** A vendor that winds a turn down by itself does so at about 95%. */
 const WIND_DOWN_LEFT_PCT = 6;
-/** Failed checks in a row on an unchanged tree, after which another round is unlikely to help. */
-const STUCK_ROUNDS = 3;
+/** A scheduled prompt waits for a turn to end, and comes with some jitter. */
+const WAKE_UP_SLACK_MS = 2 * MINUTE;
+/** An agent may schedule its next look an hour ahead. Anything later is no wait for this job's work. */
+const LATEST_WAKE_UP_MS = HOUR + WAKE_UP_SLACK_MS;
+/** Start times of processes come from another clock than aiq's. */
+const START_SLACK_MS = SECOND;
 
 /** The note, unless a later prompt or a message that the agent has yet to answer has voided its status. */
 const validNote = ({ session, world: { note } }: Draft, { words }: Launch): NoteFacts | null =>
@@ -43,34 +68,36 @@ export function reopen({ session, world }: Draft): void {
   forgetFailedLaunches(session.failures);
   forgetFailedTurns(session.failures);
   acceptTree(session.quotaWait);
+  if (session.job) forgiveJob(session.job);
   liftPastStopTime(session.settings, world.now);
 }
 
-function finishJob(draft: Draft, reason: string): void {
-  declareDone(draft.session.verdict, reason);
-  setPendingPrompt(draft.session.prompts, null);
-  saveRestorePoint(draft, 'done');
-}
-
-function startCheck(draft: Draft): void {
+function inquire(draft: Draft, inquiry: Inquiry): void {
   const id = takeNumber(draft, 'serial');
-  setPendingPrompt(draft.session.prompts, null);
   awaitCheck(draft.session.verdict, id);
-  draft.effects.push({ type: 'check', id });
+  draft.effects.push({ type: 'check', id, inquiry });
 }
 
-/** Acts on a note that says `complete` or `blocked`, and returns whether there was one. */
-export function heedNote(draft: Draft, launch: Launch): boolean {
-  const { verdict, prompts, settings } = draft.session;
-  const status = validNote(draft, launch)?.status ?? 'continue';
-  if (status === 'continue') return false;
-  if (verdict.halt || verdict.checkId !== null) return true;
-  if (status === 'blocked') {
-    setPendingPrompt(prompts, null);
-    const reason = 'The agent is blocked. `aiq long report` shows its note, and `aiq long say` answers it.';
-    needUser(verdict, 'blocked', reason);
-  } else if (settings.until) startCheck(draft);
-  else finishJob(draft, "The agent's note says that the task is complete.");
+export function runFirstCheck(draft: Draft): void {
+  inquire(draft, { runsCheck: true, passedOn: null, editsSince: null, wantsCautions: false });
+}
+
+function judgeLater(draft: Draft, launch: Launch, cut: ContinueCause | null, asked: boolean): void {
+  const note = validNote(draft, launch);
+  const noteInDoubt = note !== null && note.writtenAt < launch.work.editedAt;
+  // A note that says `continue` is cheap to ask for again, and an edit after it may have finished the work.
+  const holds = note?.status !== 'continue' || !noteInDoubt;
+  beginJudging(draft.session.verdict, { endedAt: draft.world.now, note: holds ? note : null, noteInDoubt, cut, asked });
+}
+
+/** Has a note that says `complete` or `blocked` judged before any successor starts, and returns whether there is one. */
+export function heedNote(draft: Draft, launch: Launch, cut: ContinueCause | null): boolean {
+  const { verdict, prompts } = draft.session;
+  const note = validNote(draft, launch);
+  if (!note || note.status === 'continue' || note.writtenAt <= launch.words.judgedAt) return false;
+  if (verdict.halt || verdict.judging) return true;
+  setPendingPrompt(prompts, null);
+  judgeLater(draft, launch, cut, false);
   return true;
 }
 
@@ -79,62 +106,172 @@ export function sendWake(draft: Draft, launch: Launch, id: number, brief: Action
   draft.effects.push({ type: 'wake', token: launch.token, id, brief });
 }
 
-/** The end of a turn near a limit may be the vendor's doing, so the agent is asked for a note that says. */
-function askIfWoundDown(draft: Draft, launch: Launch): void {
-  const { session, world } = draft;
+function roomsOf(draft: Draft, launch: Launch): Headroom[] {
   const account = accountOf(draft, launch.account);
-  if (!account || !world.traits[launch.provider]?.windsDown) return;
-  const rooms = headrooms(account, needOf(draft), world.policy, world.now);
+  return account ? headrooms(account, needOf(draft), draft.world.policy, draft.world.now) : [];
+}
+
+/** Returns whether the agent could be asked. */
+function askForNote(draft: Draft, launch: Launch | null): boolean {
+  if (!launch || launch.ending || launch.pane.dialog || roomsOf(draft, launch).some(({ room, burn }) => room < burn))
+    return false;
+  sendWake(draft, launch, requestNote(draft, launch.mail, 'turn-ended'), { ask: 'turn-ended' });
+  return true;
+}
+
+/** The end of a turn near a limit may be the vendor's doing. */
+function mayBeWoundDown(draft: Draft, launch: Launch): boolean {
+  const { world } = draft;
   // The reading of a turn's last request comes after its end.
-  const left = (room: Headroom) =>
-    leftPct(room.window, world.now) - room.burn * Math.min(1, unreadRequests(launch.meter, room.window));
-  if (rooms.every((room) => left(room) > WIND_DOWN_LEFT_PCT)) return;
-  const canAsk = rooms.every(({ room, burn }) => room >= burn);
-  setInDoubt(session.verdict, !canAsk);
-  if (canAsk) sendWake(draft, launch, requestNote(draft, launch.mail, 'turn-ended'), { ask: 'turn-ended' });
+  const left = ({ window, burn }: Headroom) =>
+    leftPct(window, world.now) - burn * Math.min(1, unreadRequests(launch.meter, window));
+  const windsDown = world.traits[launch.provider]?.windsDown ?? false;
+  return windsDown && roomsOf(draft, launch).some((room) => left(room) <= WIND_DOWN_LEFT_PCT);
+}
+
+/** Whether the turn is really over: the user's own Stop hook may yet send the agent back. A wrap-up is over all the same. */
+export function hasTurnEnded(draft: Draft, launch: Launch): boolean {
+  const { turn } = launch.work;
+  const { seen } = launch.pane;
+  if (turn.kind !== 'ended' || isBusy(launch) || watchDeadline(draft, turn.at) === 'ahead') return false;
+  const wrapUp = wrapUpOf(launch);
+  if (
+    launch.ending ||
+    (wrapUp?.deliveredAt && wrapUp.cause !== 'turn-ended') ||
+    (seen && seen.at >= turn.at && !seen.busy)
+  )
+    return true;
+  return watchDeadline(draft, turn.at + draft.world.policy.silenceMs) === 'passed';
 }
 
 /** The agent has ended its turn, and its subagents are through. */
 export function judgeTurn(draft: Draft, launch: Launch): void {
-  const { verdict, prompts, route, settings } = draft.session;
+  const { verdict, prompts, route, job } = draft.session;
   const request = launch.mail.noteRequest?.deliveredAt ? launch.mail.noteRequest : null;
-  // The main agent never heard of what stopped its subagents, whose work is unfinished all the same.
-  const cut = launch.work.subagentsCut ? (route.draining ? 'drain' : 'quota') : null;
+  const asked = request?.kind === 'wrap-up' && request.cause === 'turn-ended';
+  const wrapUp = request?.kind === 'wrap-up' && !asked ? request.cause : null;
+  // The main agent may never have heard of what stopped its subagents, whose work is unfinished all the same.
+  const cause = wrapUp ?? (launch.work.subagentsCut ? (route.draining ? 'drain' : 'quota') : null);
   setTurn(launch.work, { kind: 'idle', failure: null });
   if (wrapUpOf(launch)) dropNoteRequest(launch.mail);
-  if (verdict.halt || prompts.pending || heedNote(draft, launch)) return;
+  if (verdict.halt || prompts.pending) return;
 
-  const saysContinue = noteAge(draft, launch) === 'current';
-  const cause = request?.kind === 'wrap-up' ? request.cause : cut;
-  if (cause === 'turn-ended' ? saysContinue : cause !== null) {
-    queueContinue(draft, cause === 'drain' ? 'drain' : 'quota');
-    // Without its subagents the account may look fine again, and would take the session back only to run low.
-    if (cause === 'quota') avoidAccount(route, launch.account);
-  } else if (settings.until) {
-    startCheck(draft);
-  } else if (request && saysContinue && launch.meter.low) {
-    queueContinue(draft, 'quota');
-  } else if (cause === null && prompts.inbox.length === 0) {
-    askIfWoundDown(draft, launch);
+  // Without its subagents the account may look fine again, and would take the session back only to run low.
+  if (cause === 'quota') avoidAccount(route, launch.account);
+  const cut = cause && (cause === 'drain' ? 'drain' : 'quota');
+  if (job) {
+    addCall(job.progress, TURN_END);
+    // What the user has just said comes before any verdict.
+    if (prompts.inbox.length === 0 || cut) judgeLater(draft, launch, cut, asked);
+  } else if (!heedNote(draft, launch, cut)) {
+    const saysContinue = noteAge(draft, launch) === 'current' && (asked || (request !== null && launch.meter.low));
+    if (cut || saysContinue) queueContinue(draft, cut ?? 'quota');
+    else if (!asked && prompts.inbox.length === 0 && mayBeWoundDown(draft, launch))
+      setInDoubt(verdict, !askForNote(draft, launch));
   }
 }
 
-export function judgeCheck(draft: Draft, result: CheckResult, tree: string | null): void {
-  const { verdict, prompts, route, settings } = draft.session;
-  const command = settings.until ?? '';
-  awaitCheck(verdict, null);
-  record(draft, { type: 'check', command, ...result });
-  if (result.ok) {
-    if (prompts.inbox.length === 0) finishJob(draft, 'The check passed.');
-    return;
-  }
-  countFailedCheck(verdict, tree);
-  if (verdict.unchanged.rounds >= STUCK_ROUNDS) {
-    const reason = `The check still fails after ${STUCK_ROUNDS} rounds that changed nothing. \`aiq long report\` shows its output, and \`aiq long say\` sends the agent on.`;
+/** Until when the agent is left to the background work that it started since it was last prompted. */
+function awaitsUntil(
+  { session: { launch }, world: { now, policy } }: Draft,
+  { endedAt, awaited }: Judging,
+): number | null {
+  if (!launch) return null;
+  // Its commands have their grace, and the judgement goes on once they are gone.
+  if (launch.ending) return awaited && launch.ending.graceUntil > now ? launch.ending.graceUntil : null;
+  const { seen } = launch.pane;
+  const commands =
+    seen?.commands && seen.newestCommandAt > launch.words.promptedAt - START_SLACK_MS
+      ? [endedAt + policy.commandGraceMs]
+      : [];
+  const wakeUps = launch.work.wakeUps.flatMap(({ at }) =>
+    at < endedAt + LATEST_WAKE_UP_MS ? at + WAKE_UP_SLACK_MS : [],
+  );
+  const until = Math.max(0, ...commands, ...wakeUps);
+  return until > now ? until : null;
+}
+
+function sendBack(draft: Draft, findings: Findings, status: NoteStatus | null): void {
+  const { verdict, prompts, route, settings, launch } = draft.session;
+  countFailedCheck(verdict, findings, status ?? (launch && mayBeWoundDown(draft, launch) ? 'continue' : null));
+  if (verdict.unchanged.rounds >= MOST_ROUNDS) {
+    const reason = `The check still fails after ${MOST_ROUNDS} rounds that changed nothing. \`aiq long report\` shows its output, and \`aiq long say\` sends the agent on.`;
     needUser(verdict, 'check', reason);
     return;
   }
-  const output = result.timedOut ? `${result.output}\n(ended at its time limit)` : result.output;
-  setPendingPrompt(prompts, { kind: 'continue', cause: 'check', refused: null, check: { command, output } });
-  preferAccount(route, route.account);
+  const output = `${findings.check?.output}${findings.check?.timedOut ? '\n(ended at its time limit)' : ''}`;
+  setPendingPrompt(prompts, {
+    kind: 'continue',
+    cause: 'check',
+    refused: null,
+    check: { command: settings.until ?? '', output },
+  });
+  if (route.avoided === null) preferAccount(route, route.account);
+}
+
+/** Takes the judgement of the last turn as far as it can go now. */
+export function pursueJudgement(draft: Draft, judging: Judging): void {
+  const { session, world } = draft;
+  const { verdict, settings, route, launch, job } = session;
+  const until = awaitsUntil(draft, judging);
+  if (judging.awaited && until === null) changeJudging(verdict, { findings: null, awaited: false });
+  const { note, noteInDoubt, cut, asked, findings } = verdict.judging ?? judging;
+  const ending: Ending = {
+    status: note?.status ?? null,
+    statusInDoubt: noteInDoubt,
+    hasCheck: settings.until !== null,
+    findings,
+    cut: cut !== null,
+    awaits: until !== null,
+    userPresent: world.userPresent && launch !== null,
+    asked,
+    firstCheck: job?.firstCheck ?? null,
+  };
+  const ruled = nextStep(ending);
+  // Only a job is sent on when nothing cut it short.
+  const next = job || cut || ['inquire', 'blocked', 'done'].includes(ruled) ? ruled : 'rest';
+  if (next === 'inquire') {
+    inquire(draft, {
+      runsCheck: ending.hasCheck && (note?.status !== 'blocked' || findings !== null),
+      passedOn: asked ? verdict.passedOn : null,
+      editsSince: noteInDoubt ? (note?.writtenAt ?? null) : null,
+      wantsCautions: note?.status === 'complete' || asked,
+    });
+  } else if (next === 'await' && until !== null) {
+    changeJudging(verdict, { awaited: true });
+    setOutlook(draft, { lull: { kind: 'background', until } });
+    setAlarm(draft, until);
+  } else if (next === 'leave') setOutlook(draft, { lull: { kind: 'user-present' } });
+  if (next === 'inquire' || next === 'await' || next === 'leave') return;
+
+  endJudging(verdict);
+  if (launch) markJudged(launch.words, note?.writtenAt ?? 0);
+  if (next === 'blocked') {
+    const reason =
+      'The agent is blocked. `aiq long say . TEXT` answers it, and `aiq long report` shows its whole note.';
+    needUser(verdict, 'blocked', reason, { detail: note?.question ?? null });
+  } else if (next === 'done') {
+    declareDone(verdict, doneReason(ending));
+    saveRestorePoint(draft, 'done');
+  } else if (next === 'send-back' && findings) sendBack(draft, findings, findings.edited ? null : ending.status);
+  else if (next === 'send-on' || (next === 'ask' && !askForNote(draft, launch))) {
+    queueContinue(draft, cut ?? 'unfinished');
+    if (cut === null && !route.draining) preferAccount(route, route.account);
+  }
+}
+
+export function takeFindings(draft: Draft, findings: Findings): void {
+  const { verdict, settings, job } = draft.session;
+  const { check, after } = findings;
+  const first = verdict.judging === null;
+  awaitCheck(verdict, null);
+  changeJudging(verdict, { findings });
+  const reused =
+    check?.ok && findings.before === verdict.passedOn && verdict.judging?.asked && verdict.passedOn !== null;
+  if (check && !reused)
+    record(draft, { type: 'check', command: settings.until ?? '', ...(first && { first }), ...check });
+  rememberPass(verdict, check?.ok ? after : null);
+  if (!job) return;
+  if (first && check) setFirstCheck(job, firstCheckOf(check));
+  if (first || findings.before !== after) knowTree(job.progress, after);
 }

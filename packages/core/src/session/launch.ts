@@ -1,7 +1,7 @@
 /** One run of a vendor's CLI in a session. As in state.ts, each record has its one writer in records/. */
 
 import type { WrapUpCause } from '../messages.ts';
-import type { AgentId, Dialog, Failure } from '../signal.ts';
+import type { AgentId, Ask, Dialog, Failure, WakeUp } from '../signal.ts';
 import type { Tally } from '../spending/tally.ts';
 import { newTally } from '../spending/tally.ts';
 
@@ -19,6 +19,7 @@ export interface Launch {
   mail: Readonly<Mail>;
   meter: Readonly<Meter>;
   pane: Readonly<PaneFacts>;
+  asks: readonly Readonly<OpenAsk>[];
   ending: Readonly<LaunchEnding> | null;
 }
 
@@ -48,7 +49,7 @@ export type Turn =
   | { kind: 'working' }
   /** Its next request waits until its account has quota again. */
   | { kind: 'held' }
-  /** The turn is over, and is judged at `at` or once the subagents are through. */
+  /** The turn is over, and is judged from `at` on, once the subagents and the user's own hooks are through. */
   | { kind: 'ended'; at: number };
 
 export interface Work {
@@ -60,12 +61,25 @@ export interface Work {
   subagentsCut: boolean;
   /** When the latest call that could change a file began. */
   editedAt: number;
+  /** As of the end of the last turn. */
+  wakeUps: readonly WakeUp[];
+}
+
+/** Something that the agent of a job wants from the user, whose hook waits. */
+export interface OpenAsk extends Ask {
+  /** Names the hook's payload. */
+  hook: string;
+  askedAt: number;
+  /** What the hook is to tell the agent. The ask is over once it has one. */
+  reply: string | null;
 }
 
 /** The user's words on their way to the model. */
 export interface Words {
   /** When the agent was last given new instructions, which void the status of an earlier note. */
   promptedAt: number;
+  /** When the last note that aiq has acted on was written. */
+  judgedAt: number;
   /** What the user typed, until the model answers it. */
   unanswered: string | null;
   /** Messages from the inbox that reached the CLI and are not answered yet. */
@@ -103,7 +117,9 @@ export interface PaneFacts {
   dialog: Dialog | null;
   lookedAt: number;
   /** What the latest look found. */
-  seen: { at: number; commands: number; attached: boolean } | null;
+  seen: { at: number; busy: boolean; commands: number; newestCommandAt: number; attached: boolean } | null;
+  /** The last time at which nothing waited for an absent user. */
+  attendedAt: number;
   /** When a look last found a command running. */
   commandSeenAt: number;
 }
@@ -129,11 +145,13 @@ export const newLaunch = ({ hasPrompt, carrying, ...start }: LaunchStart, now: n
     subagents: [],
     subagentsCut: false,
     editedAt: 0,
+    wakeUps: [],
   },
-  words: { promptedAt: 0, unanswered: null, carrying, overtaken: [] },
+  words: { promptedAt: 0, judgedAt: 0, unanswered: null, carrying, overtaken: [] },
   mail: { noteRequest: null, goOnId: null },
   meter: { ...newTally(), low: false, guarded: false, atGate: [], workedMs: 0, workingSince: null },
-  pane: { dialog: null, lookedAt: now, seen: null, commandSeenAt: 0 },
+  pane: { dialog: null, lookedAt: now, seen: null, commandSeenAt: 0, attendedAt: now },
+  asks: [],
   ending: null,
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { account, modelWindow, NOW, shortWindow } from '../fixtures/accounts.ts';
-import { scene } from '../fixtures/scene.ts';
+import { NO_JOB, scene } from '../fixtures/scene.ts';
 import { NO_INTENT } from '../intent.ts';
 import { clockWords, DAY, HOUR, MINUTE } from '../time.ts';
 
@@ -226,7 +226,7 @@ describe('a limit or a sign-out', () => {
   });
 
   test("a turn that the vendor starts during a pause takes the place of aiq's continue", () => {
-    scene(alone).play(`
+    scene(alone, NO_JOB).play(`
       working, fails server
       auto-continues, answered -> [working]
       turn-end, +1h            -> [idle]`);
@@ -345,8 +345,8 @@ describe('the successor', () => {
 
 describe('an idle agent', () => {
   test('moves quietly within its provider, but not while someone is there', () => {
-    scene(pair).play(`
-      working, turn-end, shows user
+    scene(pair, NO_JOB).play(`
+      working, shows user, turn-end
       reading north1 97, +5m -> [idle]
       shows nothing, +1m     -> end: it ran low while idle [moving]
       gone                   -> resume north2: idle [starting]
@@ -354,7 +354,7 @@ describe('an idle agent', () => {
   });
 
   test('goes back, and stays, when the vendor will not open its conversation on the successor', () => {
-    scene(pair).play(`
+    scene(pair, NO_JOB).play(`
       working, turn-end, reading north1 97, +1m
       gone                  -> resume north2: idle [starting]
       spawns, exits 1, gone -> end: the agent exited with status 1, resume north1: idle [starting]
@@ -364,7 +364,7 @@ describe('an idle agent', () => {
   });
 
   test('never changes provider, which would lose its conversation', () => {
-    scene(across).play(`
+    scene(across, NO_JOB).play(`
       working, turn-end
       reading north1 100, +5m -> [idle]
       exits killed, gone      -> end: the agent was killed, notify waiting [waiting]
@@ -372,51 +372,51 @@ describe('an idle agent', () => {
   });
 
   test('is not continued after an interruption, even one that fires no hook', () => {
-    const wrappingUp = () => scene(pair).play('working, reading north1 97, request');
+    const wrappingUp = () => scene(pair, NO_JOB).play('working, reading north1 97, request');
     wrappingUp().play('escape, shows user, +1h -> [idle]');
     wrappingUp().play('shows idle user, +1h -> [idle]');
     wrappingUp().play('+595s, request, shows idle user, +1m -> poll [idle]');
-    scene(pair).play(`
+    scene(pair, NO_JOB).play(`
       working, shows idle, exits killed
       gone -> resume north1: idle [starting]`);
   });
 
   test('is asked for its note when a turn ends near the limit, and the status decides', () => {
     const asked = () =>
-      scene(pair).play(`
+      scene(pair, NO_JOB).play(`
         working, reading north1 95
-        turn-end -> wake north1: ask for the note [draining]
+        turn-end -> wake north1: ask for the note [working]
         works`);
     asked().play('note continue, turn-end -> end: it ran low [moving]');
     asked().play('note complete, turn-end -> notify done [done]');
-    asked().play('turn-end -> [idle]');
+    asked().play('shows user, turn-end -> [idle]');
     asked().play('note continue, fails limit -> end: it hit its limit [moving]');
     for (const mishap of ['fails server', 'fails limit']) {
       const { status, play } = asked().play(`${mishap}, shows user, +1h -> notify needs-you [idle]`);
       expect(status().reason).toContain('aiq long say');
       expect(play('types more, answered, reading north1 0, turn-end').status().reason).toBeNull();
     }
-    scene(alone).play(`
+    scene(alone, NO_JOB).play(`
       working, reading north1 100
       turn-end -> notify needs-you [idle]`);
   });
 
   test('gets a message that was sent while the request for its note went astray', () => {
-    scene(pair).play(`
+    scene(pair, NO_JOB).play(`
       working, reading north1 95, turn-end, say more
       +6s, gone -> end: it could not be woken, resume north1: continue (message) [starting]`);
   });
 
   test('is asked again when it winds down again', () => {
-    scene(alone).play(`
+    scene(alone, NO_JOB).play(`
       working, reading north1 50, request, reading north1 50, request, reading north1 94, turn-end, works
       note continue, turn-end -> wake north1: continue (quota) [working]
-      works, edits, turn-end  -> wake north1: ask for the note [draining]`);
+      works, edits, turn-end  -> wake north1: ask for the note [working]`);
   });
 
   test('is asked although the reading of its last request has yet to come', () => {
-    scene([account('north1', 93)]).play(`
+    scene([account('north1', 93)], NO_JOB).play(`
       working
-      turn-end -> wake north1: ask for the note [draining]`);
+      turn-end -> wake north1: ask for the note [working]`);
   });
 });

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { account, modelWindow, NOW, shortWindow } from '../fixtures/accounts.ts';
-import { scene } from '../fixtures/scene.ts';
+import { NO_JOB, scene } from '../fixtures/scene.ts';
 import { NO_INTENT } from '../intent.ts';
+import { DEFAULT_POLICY } from '../policy.ts';
+import { assess, canWork, plainNeed } from '../standing.ts';
 import { HOUR, MINUTE } from '../time.ts';
 
 const billing = (quota: Parameters<typeof account>[1], more = {}) =>
@@ -53,7 +55,10 @@ test('an account of which nothing is known, or nothing for a day, is not used', 
 });
 
 test('a model that the plan may not include is stopped before its first request', () => {
-  const { send, play, session } = scene([account('north1', 0, { paidModels: ['large'] }), account('north2', 0)]);
+  const { send, play, session } = scene([
+    account('north1', 0, { paidModels: ['large'], canBill: true }),
+    account('north2', 0),
+  ]);
   play('create, opens');
   const signal = { type: 'model', agent: null, name: 'the-large-one', tier: 0 };
   send({ type: 'heard', token: session().launch.token, signals: [{ at: NOW, signal }] });
@@ -74,7 +79,7 @@ test('an agent whose hooks have gone silent is ended at its second response', ()
 });
 
 test('an agent that asks for nothing more is left to finish', () => {
-  scene([billing(90)]).play(`
+  scene([billing(90)], NO_JOB).play(`
     working
     reading north1 99 -> [working]
     turn-end          -> notify needs-you [idle]`);
@@ -131,7 +136,7 @@ test("a model's own cap benches only that model", () => {
 test('a request that is held back does not void the check of a finished task', () => {
   scene([billing(50)], { until: 'make test' }).play(`
     working, note complete, reading north1 99
-    request            -> reads checkpoint, bench north1, check, end: it was about to run into paid usage [moving]
+    request            -> reads checkpoint, bench north1, end: it was about to run into paid usage, check [moving]
     request, gone      -> [working]
     check passes       -> notify done [done]`);
 });
@@ -147,6 +152,13 @@ test('with extra usage allowed the agent is not stopped', () => {
   scene([billing(90, { extraUsage: true })]).play(`
     working, reading north1 100
     request, request -> reads checkpoint [working]`);
+});
+
+test("the guard's stop binds neither a person nor work that may now be paid for", () => {
+  const bench = { since: NOW, until: NOW + HOUR, scope: 'all', strikes: 0, cause: 'guard' };
+  const works = (more, unattended) =>
+    canWork(assess(billing(80, { bench, ...more }), plainNeed(['north'], { unattended }), DEFAULT_POLICY, NOW));
+  expect([works({}, true), works({}, false), works({ extraUsage: true }, true)]).toEqual([false, true, true]);
 });
 
 test('a reserve is the end of the window', () => {

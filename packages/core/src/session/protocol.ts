@@ -1,9 +1,11 @@
 import type { Account, Bench } from '../account.ts';
 import type { Notice } from '../episode.ts';
+import type { CheckResult, Findings, Inquiry } from '../job/check.ts';
+import type { Remedy, Stuck } from '../job/progress.ts';
 import type { WrapUpCause } from '../messages.ts';
 import type { NoteFacts } from '../note.ts';
 import type { Policy } from '../policy.ts';
-import type { Dialog, Signal } from '../signal.ts';
+import type { Ask, Dialog, Signal } from '../signal.ts';
 import type { Obstacle } from '../standing.ts';
 import type { Leftovers, Outcome, PendingPrompt } from './state.ts';
 
@@ -24,6 +26,8 @@ export interface World {
   /** What checking the accounts ahead of need has found. */
   obstacles: Record<string, Obstacle>;
   traits: Record<string, Traits>;
+  /** Someone is attached, and has not left the keyboard for long. */
+  userPresent: boolean;
   /** The current launch's note. */
   note: NoteFacts | null;
 }
@@ -32,6 +36,8 @@ export interface World {
 export interface Heard {
   at: number;
   signal: Signal | { type: 'delivered'; mail: string };
+  /** Names the payload of the hook that gave it. */
+  hook?: string;
 }
 
 /** What a look at a launch's pane and processes found. */
@@ -40,15 +46,9 @@ export interface Sight {
   /** What the CLI's own state files say. */
   peek: 'busy' | 'idle' | 'waiting' | null;
   commands: number;
+  /** When the latest of them started. */
+  newestCommandAt: number;
   attached: boolean;
-}
-
-export interface CheckResult {
-  ok: boolean;
-  /** Null if the check was stopped, was killed or could not start. */
-  exitCode: number | null;
-  timedOut: boolean;
-  output: string;
 }
 
 /** Events of a launch carry its token, and count for nothing once that launch is over. */
@@ -73,7 +73,8 @@ export type SessionEvent =
   | { type: 'created' }
   /** A deadline has passed, or the accounts have changed. */
   | { type: 'tick' }
-  | { type: 'checked'; id: number; result: CheckResult; tree: string | null }
+  | { type: 'checked'; id: number; findings: Findings }
+  | { type: 'surveyed'; tree: string | null }
   | { type: 'fingerprinted'; tree: string | null }
   | { type: 'drain' }
   | { type: 'stop' }
@@ -118,7 +119,10 @@ export type Entry =
       left: string[];
       spentPct: Record<string, number>;
     }
-  | ({ type: 'check'; command: string } & CheckResult)
+  | ({ type: 'check'; command: string; first?: true } & CheckResult)
+  /** What aiq declined for an absent user. */
+  | ({ type: 'declined' } & Pick<Ask, 'kind' | 'about' | 'detail'>)
+  | ({ type: 'stuck'; remedy: Remedy } & Stuck)
   | { type: 'message'; text: string }
   | { type: 'ended'; outcome: Outcome };
 
@@ -141,7 +145,9 @@ export type Action =
   | { type: 'poll'; token: string }
   /** Keep the note of a launch that has ended. */
   | { type: 'archive'; token: string }
-  | { type: 'check'; id: number }
+  | { type: 'check'; id: number; inquiry: Inquiry }
+  /** Take a fingerprint of the tree, to tell whether the job advances. */
+  | { type: 'survey' }
   | { type: 'restore-point'; n: number; label: string }
   | { type: 'fingerprint' }
   /** Refresh what is known of the accounts that the session could move to. */

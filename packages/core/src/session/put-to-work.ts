@@ -13,6 +13,7 @@ import { idleStandings, planOf, standingsOf, watchObstacles } from './options.ts
 import type { Brief } from './protocol.ts';
 import { takeNumber } from './records/counters.ts';
 import { setPause } from './records/failures.ts';
+import { sendRules } from './records/job.ts';
 import { setLaunch } from './records/lifecycle.ts';
 import { dropNoteRequest } from './records/mail.ts';
 import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
@@ -118,6 +119,8 @@ export function startLaunch(draft: Draft): void {
     ),
   });
   useAccount(session.route, account.id);
+  // A resumed conversation knows the rules, unless this job has yet to reach it.
+  if (!conversation || pending?.kind !== 'continue') sendRules(draft);
   const start = {
     token,
     account: account.id,

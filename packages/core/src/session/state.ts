@@ -6,7 +6,12 @@
 import type { Burn } from '../burn.ts';
 import type { Episode } from '../episode.ts';
 import type { Intent, Tier } from '../intent.ts';
+import type { Findings, FirstCheck, Rounds } from '../job/check.ts';
+import { NO_ROUNDS } from '../job/check.ts';
+import type { Progress, Stuck } from '../job/progress.ts';
+import { newProgress } from '../job/progress.ts';
 import type { ContinueCause, FailedCheck } from '../messages.ts';
+import type { NoteFacts } from '../note.ts';
 import type { Obstacle } from '../standing.ts';
 import type { Conversation, Launch } from './launch.ts';
 
@@ -15,6 +20,8 @@ export interface Session {
   workspace: string;
   createdAt: number;
   settings: Readonly<Settings>;
+  /** Null for a session with neither a task nor a check, whose agent is never told to go on of aiq's own accord. */
+  job: Readonly<Job> | null;
   counters: Readonly<Counters>;
   launch: Readonly<Launch> | null;
   route: Readonly<Route>;
@@ -42,6 +49,25 @@ export interface Settings {
   until: string | null;
   stopAt: number | null;
 }
+
+export interface Job {
+  /** Null while there is no check, or until it has run before the agent's start. */
+  firstCheck: FirstCheck | null;
+  progress: Progress;
+  /** The ids of the mails that give the rules, and that say that the agent is stuck, until a hook claims them. */
+  rulesId: number | null;
+  warningId: number | null;
+  /** What aiq has declined since the user last acted. */
+  declined: number;
+}
+
+export const newJob = (): Job => ({
+  firstCheck: null,
+  progress: newProgress(),
+  rulesId: null,
+  warningId: null,
+  declined: 0,
+});
 
 /** The last number that was given to each kind of thing. Messages, wakes and checks share `serial`. */
 export type Counters = Record<'serial' | 'launches' | 'restorePoints', number>;
@@ -97,7 +123,7 @@ export type PendingPrompt =
   /** A first prompt, sent as it is. Null stands for the session's task. */
   | { kind: 'prompt'; text: string | null }
   /** `refused` holds what the user typed and the vendor did not answer. */
-  | { kind: 'continue'; cause: ContinueCause; refused: string | null; check: FailedCheck | null };
+  | { kind: 'continue'; cause: ContinueCause; refused: string | null; check: FailedCheck | null; stuck?: Stuck };
 
 export interface Failures {
   /** The account of each launch in a row that crashed or never got going. */
@@ -113,10 +139,26 @@ export interface Verdict {
   halt: Halt | null;
   /** The last turn ended where the vendor may have wound it down, and the agent could not be asked about it. */
   inDoubt: boolean;
-  /** The id of the check that is running. */
+  judging: Readonly<Judging> | null;
+  /** The id of the inquiry that is under way: for `judging`, or else the check before the agent's start. */
   checkId: number | null;
-  /** Failed checks in a row that found the same tree. */
-  unchanged: { tree: string | null; rounds: number };
+  unchanged: Rounds;
+  /** The tree on which the check passed after the agent's last turn. */
+  passedOn: string | null;
+}
+
+/** A turn that has ended, until it is decided what follows. It can outlast its launch. */
+export interface Judging {
+  endedAt: number;
+  /** Null unless it was written after the last prompt. */
+  note: NoteFacts | null;
+  /** A call that can change a file began after the note was written. */
+  noteInDoubt: boolean;
+  cut: ContinueCause | null;
+  asked: boolean;
+  findings: Findings | null;
+  /** It was left to its background work, after which earlier findings are out of date. */
+  awaited: boolean;
 }
 
 /** No agent is put to work until the user acts. */
@@ -124,7 +166,7 @@ export type Halt =
   | { kind: 'done'; reason: string }
   | {
       kind: 'needs-you';
-      cause: 'blocked' | 'check' | 'crashes' | 'error' | 'tree-changed';
+      cause: 'blocked' | 'check' | 'crashes' | 'error' | 'tree-changed' | 'stuck';
       reason: string;
       /** Words from the pane or the vendor. They may hold code, so they stay out of notifications. */
       detail: string | null;
@@ -149,7 +191,9 @@ export interface Usage {
 export interface Outlook {
   wait: Wait | null;
   /** A stall that the user should look at. */
-  stall: string | null;
+  stall: { reason: string; detail: string | null } | null;
+  /** Why an agent that has ended its turn is left as it is. */
+  lull: { kind: 'user-present' } | { kind: 'background'; until: number } | null;
   /** When the account will run low at the recorded pace, and where the session would go now. */
   forecast: { lowAt: number | null; next: string | null } | null;
   /** When the session next needs a `tick`. */
@@ -162,7 +206,7 @@ export type Wait =
   | { kind: 'pause'; until: number; why: string }
   | { kind: 'no-account'; why: string };
 
-export const NO_OUTLOOK: Outlook = { wait: null, stall: null, forecast: null, wakeAt: null };
+export const NO_OUTLOOK: Outlook = { wait: null, stall: null, lull: null, forecast: null, wakeAt: null };
 
 export interface SessionStart extends Settings, Pick<Session, 'id' | 'workspace'> {
   hasTask: boolean;
@@ -178,6 +222,7 @@ export function newSession(start: SessionStart, now: number): Session {
     workspace,
     createdAt: now,
     settings,
+    job: hasTask || settings.until !== null ? newJob() : null,
     counters: { serial: 0, launches: 0, restorePoints: 0 },
     launch: null,
     route: { account: null, preferred: account, avoided: null, draining: false, tiedTo: null, obstacles },
@@ -190,7 +235,7 @@ export function newSession(start: SessionStart, now: number): Session {
     },
     prompts: { pending: hasTask ? { kind: 'prompt', text: null } : null, inbox: [] },
     failures: { launches: [], turns: 0, pause: null },
-    verdict: { halt: null, inDoubt: false, checkId: null, unchanged: { tree: null, rounds: 0 } },
+    verdict: { halt: null, inDoubt: false, judging: null, checkId: null, unchanged: NO_ROUNDS, passedOn: null },
     quotaWait: null,
     usage: { burn: {}, tiers: {} },
     outlook: NO_OUTLOOK,

@@ -1,7 +1,7 @@
 import { count } from '../text.ts';
 import { clockWords } from '../time.ts';
 import type { Launch } from './launch.ts';
-import { awaitsAnswer, isIdle } from './launch.ts';
+import { awaitsAnswer, isIdle, wrapUpOf } from './launch.ts';
 import type { State } from './protocol.ts';
 import type { Outcome, Session, Wait } from './state.ts';
 
@@ -43,6 +43,8 @@ function launchStatus({ continuity: { handoff }, prompts, verdict }: Session, la
     const moved = handoff && handoff.account !== account;
     return moved ? { state: 'moving', reason: `Starting on ${account}.` } : { state: 'starting', reason: null };
   }
+  if (wrapUpOf(launch)?.cause === 'turn-ended')
+    return { state: 'working', reason: 'The turn has ended, and aiq has asked the agent whether work remains.' };
   if (mail.noteRequest?.kind === 'wrap-up') {
     const goal = mail.noteRequest.cause === 'stop-time' ? 'before the stop time' : 'before it moves';
     return { state: 'draining', reason: `The agent is wrapping up ${goal}.` };
@@ -61,7 +63,7 @@ function launchStatus({ continuity: { handoff }, prompts, verdict }: Session, la
 /** The session as the user sees it. */
 export function statusOf(session: Session, now: number): Status {
   const { launch, outcome, outlook } = session;
-  const { halt, checkId } = session.verdict;
+  const { halt, checkId, judging } = session.verdict;
   const ending = launch?.ending;
   if (ending && ending.commands.length > 0 && ending.graceUntil > now) {
     const commands = `${count(ending.commands.length, 'command')} may run until ${clockWords(ending.graceUntil, now)}`;
@@ -75,9 +77,21 @@ export function statusOf(session: Session, now: number): Status {
     return { state: 'needs-you', reason: halt.reason + retry, detail: halt.detail };
   }
   if (ending) return { state: 'moving', reason: `Leaving ${launch.account}: ${ending.why}.` };
-  if (outlook.stall) return { state: 'needs-you', reason: outlook.stall };
+  if (outlook.stall) return { state: 'needs-you', ...outlook.stall };
   if (outlook.wait) return waitStatus(outlook.wait, now);
-  if (checkId !== null) return { state: 'working', reason: 'The check is running.' };
+  if (checkId !== null && !judging)
+    return { state: 'starting', reason: 'The check runs once before the agent starts.' };
+  if (checkId !== null) return { state: 'working', reason: session.settings.until ? 'The check is running.' : null };
+  if (outlook.lull?.kind === 'user-present')
+    return {
+      state: 'idle',
+      reason: 'The turn has ended and the job is not done. aiq sends the agent on once you leave.',
+    };
+  if (outlook.lull)
+    return {
+      state: 'working',
+      reason: `The agent awaits its own background work, until ${clockWords(outlook.lull.until, now)} at the latest.`,
+    };
   return launch ? launchStatus(session, launch) : { state: 'starting', reason: null };
 }
 

@@ -1,43 +1,43 @@
 import { describe, expect, test } from 'vitest';
 import { account, NOW } from '../fixtures/accounts.ts';
-import { scene } from '../fixtures/scene.ts';
+import { NO_JOB, scene } from '../fixtures/scene.ts';
 import { HOUR } from '../time.ts';
 
 const pair = [account('north1', 50), account('north2', 10)];
 
 describe('say', () => {
   test('reaches a working agent in mid-turn, once', () => {
-    const { effects } = scene(pair).play(`
+    const { effects } = scene(pair, NO_JOB).play(`
       working, say skip the audit tables
       request                     -> reads message [working]
       answered, request, turn-end -> [idle]`);
-    expect(effects.filter(({ type }) => type === 'remember')).toEqual([
+    expect(effects.filter(({ type }) => type === 'remember').slice(1)).toEqual([
       { type: 'remember', text: 'skip the audit tables' },
     ]);
   });
 
   test('survives a refusal and a move', () => {
-    const { brief } = scene(pair).play(`
+    const { brief } = scene(pair, NO_JOB).play(`
       working, say hello, request, fails limit, gone
       works, request, turn-end -> notify moved [idle]`);
     expect(brief()?.inbox).toEqual(['hello']);
   });
 
   test('answers a blocked session', () => {
-    scene(pair).play(`
+    scene(pair, NO_JOB).play(`
       working, note blocked, turn-end
       say use the staging database -> wake north1: continue (message) [working]
       works, turn-end              -> [idle]`);
   });
 
   test("is sent again when the user's own prompt got ahead of a wake that never came", () => {
-    const overtaken = () => scene(pair).play('working, turn-end, say hello, types something else, answered');
+    const overtaken = () => scene(pair, NO_JOB).play('working, turn-end, say hello, types something else, answered');
     overtaken().play('turn-end -> wake north1: continue (message) [working]');
     overtaken().play('works, turn-end -> [idle]');
   });
 
   test('is kept for a fresh conversation when the user interrupts its answer', () => {
-    const { effects } = scene(pair).play(`
+    const { effects } = scene(pair, NO_JOB).play(`
       working, say hello, request
       escape -> [idle]`);
     expect(effects).toContainEqual({ type: 'remember', text: 'hello' });
@@ -60,7 +60,7 @@ describe('drain and stop', () => {
   });
 
   test('a drained idle agent stays idle', () => {
-    scene(pair).play(`
+    scene(pair, NO_JOB).play(`
       working, turn-end
       drain, gone -> end: the user drained it, resume north2: idle [starting]`);
   });
@@ -83,43 +83,6 @@ describe('drain and stop', () => {
   });
 });
 
-describe('--until', () => {
-  const until = 'make test';
-
-  test('sends the agent back in place with the output, whatever its note says, until the check passes', () => {
-    const { brief } = scene(pair, { until }).play(`
-      working
-      note complete, turn-end -> check [working]
-      check fails             -> wake north1: continue (check) [working]
-      works, turn-end         -> check [working]
-      check passes            -> notify done [done]`);
-    expect(brief()?.prompt).toMatchObject({ check: { command: until, output: 'output' } });
-  });
-
-  test('is not run for a blocked note, a wrap-up, an interruption or while subagents work', () => {
-    const working = () => scene(pair, { until }).play('working');
-    working().play('note blocked, turn-end -> notify needs-you [needs-you]');
-    working().play('reading north1 97, request, turn-end -> reads wrap-up, end: it ran low [moving]');
-    working().play('escape, +1m -> [idle]');
-    working().play('subagent a, turn-end, +1m -> [working]\nreturns a, +1s -> check [working]');
-  });
-
-  test('asks the user after three rounds that change nothing', () => {
-    scene(pair, { until }).play(`
-      working, turn-end, check fails a
-      works, turn-end, check fails b
-      works, turn-end, check fails b
-      works, turn-end, check fails b -> check, wake north1: continue (check) [working]
-      works, turn-end, check fails b -> check, notify needs-you [needs-you]`);
-  });
-
-  test('ignores a check that a new prompt has overtaken', () => {
-    scene(pair, { until }).play(`
-      working, turn-end, types one more thing
-      check passes -> [working]`);
-  });
-});
-
 describe('--stop-at', () => {
   const stopAt = NOW + HOUR;
 
@@ -130,6 +93,12 @@ describe('--stop-at', () => {
       +1m, request            -> reads wrap-up [draining]
       note continue, turn-end -> end: the stop time came, notify done [stopped]
       gone                    -> close [stopped]`);
+  });
+
+  test('is lifted by a person, and not by a prompt that the agent scheduled', () => {
+    const late = () => scene(pair, { ...NO_JOB, stopAt }).play('working, turn-end 90, +90m');
+    late().play('types Look again. -> end: the stop time came, notify done [stopped]');
+    late().play('comes, types one more thing -> [working]');
   });
 
   test('ends an agent that goes on, and a wait that would outlast it', () => {

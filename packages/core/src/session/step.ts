@@ -4,6 +4,7 @@
  */
 
 import { copyOf } from '../copy.ts';
+import { answerAsk } from './asks.ts';
 import { followingClock } from './clock.ts';
 import type { Draft } from './draft.ts';
 import { notifyUser, record } from './draft.ts';
@@ -11,11 +12,12 @@ import { endLaunch, launchExited, launchFailed, launchGone } from './ending.ts';
 import { endUnhooked } from './guard.ts';
 import { hear } from './hear.ts';
 import { reviewHold } from './hold.ts';
-import { judgeCheck, judgeTurn, reopen } from './judge.ts';
+import { hasTurnEnded, judgeTurn, pursueJudgement, reopen, runFirstCheck, takeFindings } from './judge.ts';
 import type { Launch } from './launch.ts';
 import { isAtWork, isBusy, isHeldBack, isIdle, turnIs } from './launch.ts';
 import type { Effect, LaunchEvent, SessionEvent, World } from './protocol.ts';
 import { startLaunch, wakeOrReplace } from './put-to-work.ts';
+import { closeAsks } from './records/asks.ts';
 import { setPid } from './records/cli.ts';
 import { saveRestorePoint } from './records/counters.ts';
 import { announce } from './records/episode.ts';
@@ -25,12 +27,13 @@ import { watchDeadline } from './records/outlook.ts';
 import { addToInbox, queueContinue } from './records/prompts.ts';
 import { takeFingerprint } from './records/quota-wait.ts';
 import { avoidAccount, preferAccount, setAside, setDraining } from './records/route.ts';
-import { awaitCheck, clearHalt } from './records/verdict.ts';
+import { clearHalt, endJudging } from './records/verdict.ts';
 import { markPrompted } from './records/words.ts';
 import { restartSubmitTime } from './records/work.ts';
 import type { Outcome, Session } from './state.ts';
 import { NO_OUTLOOK } from './state.ts';
 import { IN_DOUBT, statusOf } from './status.ts';
+import { takeSurvey } from './stuck.ts';
 import { superviseLaunch, wrapUpTime } from './supervise.ts';
 import { giveUpWake, takeLook, watchLaunch } from './watch.ts';
 
@@ -91,9 +94,13 @@ function apply(draft: Draft, event: SessionEvent): void {
   switch (event.type) {
     case 'created':
       saveRestorePoint(draft, 'start');
+      if (session.settings.until !== null) runFirstCheck(draft);
       break;
     case 'checked':
-      if (verdict.checkId === event.id) judgeCheck(draft, event.result, event.tree);
+      if (verdict.checkId === event.id) takeFindings(draft, event.findings);
+      break;
+    case 'surveyed':
+      takeSurvey(draft, event.tree);
       break;
     case 'fingerprinted':
       takeFingerprint(draft, event.tree);
@@ -106,7 +113,7 @@ function apply(draft: Draft, event: SessionEvent): void {
       break;
     case 'say':
       reopen(draft);
-      addToInbox(draft, event.text);
+      if (!launch || !answerAsk(draft, launch, event.text)) addToInbox(draft, event.text);
       if (launch) markPrompted(launch.words, draft.world.now);
       record(draft, { type: 'message', text: event.text });
       break;
@@ -130,7 +137,7 @@ function keepStopTime(draft: Draft): void {
 
 function close(draft: Draft, outcome: Outcome): void {
   const { session } = draft;
-  awaitCheck(session.verdict, null);
+  endJudging(session.verdict);
   if (!session.launch) {
     endSession(session, draft.world.now);
     record(draft, { type: 'ended', outcome });
@@ -144,9 +151,8 @@ function decide(draft: Draft): void {
   const { session } = draft;
   const { verdict, prompts, route } = session;
   const running = session.launch?.ending ? null : session.launch;
-  if (running?.work.turn.kind === 'ended' && !isBusy(running) && !session.outcome) {
-    if (watchDeadline(draft, running.work.turn.at) === 'passed') judgeTurn(draft, running);
-  }
+  if (session.launch && !session.outcome && hasTurnEnded(draft, session.launch)) judgeTurn(draft, session.launch);
+  if (verdict.judging && verdict.checkId === null && !session.outcome) pursueJudgement(draft, verdict.judging);
   const retryAt = verdict.halt?.kind === 'needs-you' ? verdict.halt.retryAt : null;
   if (retryAt !== null && watchDeadline(draft, retryAt) === 'passed') clearHalt(verdict);
 
@@ -164,6 +170,8 @@ function decide(draft: Draft): void {
   if (running && turnIs(running, 'held') && !running.ending) reviewHold(draft, running);
   if (session.launch && !isHeldBack(session.launch)) superviseLaunch(draft, session.launch);
   if (session.launch && !isHeldBack(session.launch)) watchLaunch(draft, session.launch);
+  // Those two can cut a turn short whose note has a verdict.
+  if (verdict.judging?.cut && verdict.checkId === null) pursueJudgement(draft, verdict.judging);
 }
 
 /** Records a change of state, and tells the user what is new since `before`. */
@@ -186,6 +194,7 @@ export function step(before: Session, event: SessionEvent, world: World): { sess
   const session = copyOf({ ...before, launch, outlook: NO_OUTLOOK });
   const draft: Draft = { session, world, effects: [] };
   if (session.launch) countWorkingTime(session.launch.meter, false, world.now);
+  if (session.launch) closeAsks(session.launch, ({ reply }) => reply !== null);
   apply(draft, event);
   decide(draft);
   if (session.launch) countWorkingTime(session.launch.meter, isAtWork(session.launch), world.now);

@@ -1,7 +1,7 @@
 /** Keeps a running launch within its account's quota and the session's bounds. */
 
 import type { Headroom } from '../headroom.ts';
-import { headrooms, windowsFor } from '../headroom.ts';
+import { headrooms, ownShare, windowsFor } from '../headroom.ts';
 import type { WrapUpCause } from '../messages.ts';
 import { KEEP_CONVERSATION_MS } from '../planner.ts';
 import { takeReadings } from '../spending/tally.ts';
@@ -21,6 +21,7 @@ import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { avoidAccount, preferAccount } from './records/route.ts';
 import { setTurn } from './records/work.ts';
 import type { Session } from './state.ts';
+import { watchProgress } from './stuck.ts';
 import { cutShort } from './turns.ts';
 
 /** Time for a wrap-up before the stop time. A short session gives it a third of its length. */
@@ -97,7 +98,7 @@ function superviseIdle(draft: Draft, launch: Launch, standings: Standing[]): voi
     return;
   }
   const seen = freshSight(draft, launch);
-  const untouched = seen && !seen.attached && seen.commands === 0 && !launch.pane.dialog;
+  const untouched = !verdict.judging && seen && !seen.attached && seen.commands === 0 && !launch.pane.dialog;
   if (!launch.meter.low || !next || !untouched || verdict.halt || !continuity.conversation) return;
   preferAccount(route, next.account.id);
   endLaunch(draft, launch, 'it ran low while idle');
@@ -107,7 +108,10 @@ export function superviseLaunch(draft: Draft, launch: Launch): void {
   const { session, world } = draft;
   const account = accountOf(draft, launch.account);
   const agents = 1 + launch.work.subagents.length;
-  if (account) takeReadings(session.usage.burn, launch.meter, windowsFor(account, needOf(draft)), agents);
+  if (account) {
+    const points = takeReadings(session.usage.burn, launch.meter, windowsFor(account, needOf(draft)), agents);
+    watchProgress(draft, points * ownShare(account, 'session'));
+  }
   const rooms = account ? headrooms(account, needOf(draft), world.policy, world.now) : [];
   watchObstacles(draft);
   updateLow(draft, launch, rooms);

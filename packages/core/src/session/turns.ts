@@ -8,6 +8,7 @@ import { notifyUser } from './draft.ts';
 import { heedNote, noteAge } from './judge.ts';
 import type { Launch } from './launch.ts';
 import { awaitsAnswer, isInTurn, lastFailure, wrapUpOf } from './launch.ts';
+import { closeAsks } from './records/asks.ts';
 import { startFreshBecause } from './records/continuity.ts';
 import { countFailedTurn, setPause } from './records/failures.ts';
 import { dropNoteRequest, setGoOn } from './records/mail.ts';
@@ -16,7 +17,7 @@ import { setDialog } from './records/pane.ts';
 import { queueContinue, removeFromInbox, setPendingPrompt } from './records/prompts.ts';
 import { endQuotaWait } from './records/quota-wait.ts';
 import { preferAccount } from './records/route.ts';
-import { awaitCheck, needUser, setInDoubt } from './records/verdict.ts';
+import { endJudging, needUser, setInDoubt } from './records/verdict.ts';
 import { forgetUnanswered, setCarried } from './records/words.ts';
 import { endTools, setSubagents, setTurn } from './records/work.ts';
 
@@ -28,6 +29,7 @@ export function leaveTurn(launch: Launch): void {
   endTools(launch.work, null);
   setGoOn(launch.mail, null);
   setDialog(launch.pane, null);
+  closeAsks(launch, ({ agent }) => agent === null);
   setCarried(launch.words, launch.words.carrying, []);
 }
 
@@ -43,12 +45,12 @@ export const isOnlyAsked = (launch: Launch): boolean => wrapUpOf(launch)?.cause 
 
 /** The agent did not choose to stop, so it gets a continue unless its note says otherwise. */
 export function cutShort(draft: Draft, launch: Launch, cause: ContinueCause): void {
-  const { verdict } = draft.session;
+  const { verdict, job } = draft.session;
   const { words } = launch;
   const onlyAsked = isOnlyAsked(launch);
-  if (!heedNote(draft, launch) && !verdict.halt) {
-    awaitCheck(verdict, null);
-    setInDoubt(verdict, onlyAsked && words.unanswered === null && noteAge(draft, launch) !== 'current');
+  if (!heedNote(draft, launch, cause) && !verdict.halt) {
+    endJudging(verdict);
+    setInDoubt(verdict, !job && onlyAsked && words.unanswered === null && noteAge(draft, launch) !== 'current');
     if (!verdict.inDoubt) queueContinue(draft, cause, words.unanswered);
   }
   leaveTurn(launch);

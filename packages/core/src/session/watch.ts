@@ -3,6 +3,7 @@
 import type { Dialog } from '../signal.ts';
 import { canWork } from '../standing.ts';
 import { MINUTE, SECOND } from '../time.ts';
+import { closeAnswered, waitingAsks, watchAsks } from './asks.ts';
 import type { Draft } from './draft.ts';
 import { endLaunch, launchFailed } from './ending.ts';
 import { endUnhooked } from './guard.ts';
@@ -33,6 +34,7 @@ export function takeLook(draft: Draft, launch: Launch, sight: Sight): void {
   // A signal since the look was asked for is newer than what it saw.
   if (cli.heardAt > pane.lookedAt) return;
   takeSight(pane, sight, draft.world.now);
+  closeAnswered(launch);
   if (pane.dialog && awaitsLaunchPrompt(launch)) restartSubmitTime(launch.work, draft.world.now);
   if (!pane.dialog && sight.peek === 'idle') interruptTurn(draft, launch);
   // A CLI runs a hook as it starts, well before it is busy with its prompt.
@@ -43,11 +45,18 @@ export function takeLook(draft: Draft, launch: Launch, sight: Sight): void {
 function lookInterval({ session, world }: Draft, launch: Launch): number | null {
   const { dialog, lookedAt, seen } = launch.pane;
   const { heardAt } = launch.cli;
+  const { turn } = launch.work;
+  // The user's own Stop hooks are over in moments, or else take their time.
+  if (turn.kind === 'ended' && !isBusy(launch))
+    return lookedAt < Math.max(turn.at, heardAt)
+      ? Math.max(0, turn.at - heardAt)
+      : Math.min(SECOND, 20 + (lookedAt - turn.at) / 2);
   if (dialog) return world.now - heardAt < MINUTE ? SECOND : 5 * SECOND;
   if (turnIs(launch, 'prompting')) return launch.meter.guarded ? SECOND / 4 : SECOND;
   if (isBusy(launch)) return SILENT_LOOK_MS;
   // A CLI can open a dialog a moment after it starts or ends a turn.
   if (lookedAt - heardAt < 4 * SECOND) return lookedAt > heardAt ? 2 * SECOND : SECOND / 2;
+  if (seen?.commands && session.verdict.judging) return 3 * SECOND;
   if (seen?.commands || (launch.meter.guarded && !launch.cli.conversation)) return SILENT_LOOK_MS;
   return launch.meter.low && !session.verdict.halt && !session.prompts.pending ? MINUTE : null;
 }
@@ -79,14 +88,15 @@ function leaveDialog(draft: Draft, launch: Launch, dialog: Dialog): void {
 
 /** The prompt did not arrive, so it goes in a new launch, where it is an argument. */
 export function giveUpWake(draft: Draft, launch: Launch): void {
-  const { verdict, prompts, route } = draft.session;
+  const { verdict, prompts, route, job } = draft.session;
   const { turn } = launch.work;
   if (turn.kind !== 'prompting' || turn.via !== 'wake') return;
   setTurn(launch.work, { kind: 'idle', failure: turn.failure });
   setCarried(launch.words, []);
-  setInDoubt(verdict, isOnlyAsked(launch));
+  setInDoubt(verdict, !job && isOnlyAsked(launch));
   dropNoteRequest(launch.mail);
   if (prompts.inbox.length > 0) queueContinue(draft, 'message');
+  else if (job) queueContinue(draft, 'unfinished');
   if (!prompts.pending) return;
   preferAccount(route, launch.account);
   endLaunch(draft, launch, 'it could not be woken');
@@ -113,15 +123,19 @@ export function watchLaunch(draft: Draft, launch: Launch): void {
   const { cli, pane, work } = launch;
   if (cli.pid === null) return;
   if (work.turn.kind === 'prompting') watchPrompt(draft, launch, work.turn);
+  if (!launch.ending) watchAsks(draft, launch);
   if (launch.ending) return;
 
   const silentUntil = Math.max(cli.heardAt, pane.commandSeenAt) + world.policy.silenceMs;
-  if (pane.dialog && !session.outlook.wait) {
-    setOutlook(draft, { stall: `The agent is waiting for ${pane.dialog.about}. \`aiq long attach\` opens it.` });
-  } else if (isBusy(launch) && watchDeadline(draft, silentUntil) === 'passed') {
-    const stall = 'The agent has been silent for a long time with no command running. `aiq long attach` opens it.';
+  const asks = waitingAsks(launch).length > 0;
+  if (pane.dialog && !asks && !session.outlook.wait) {
+    const reason = `The agent is waiting for ${pane.dialog.about}. \`aiq long attach\` opens it.`;
+    setOutlook(draft, { stall: { reason, detail: null } });
+  } else if (!asks && isBusy(launch) && watchDeadline(draft, silentUntil) === 'passed') {
+    const reason = 'The agent has been silent for a long time with no command running. `aiq long attach` opens it.';
     // Only a look since the last signal can say that no command runs.
-    if (pane.seen && pane.seen.at > cli.heardAt && pane.seen.commands === 0) setOutlook(draft, { stall });
+    if (pane.seen && pane.seen.at > cli.heardAt && pane.seen.commands === 0)
+      setOutlook(draft, { stall: { reason, detail: null } });
   }
 
   const interval = lookInterval(draft, launch);

@@ -31,9 +31,9 @@ export const billsEveryRequest = (account: Account, now: number): boolean =>
 export const withConsentKey = (reason: string, { id }: Pick<Account, 'id'>): string =>
   `${reason} (\`extra_usage = true\` under [accounts."${id}"] allows paid usage)`;
 
-/** Why the model may be billed on the account from its first request, unless the user consents. */
-export function paidModelReason(account: Account, model: string): string | null {
-  const isPaid = !account.extraUsage && account.paidModels.some((pattern) => new RegExp(pattern, 'i').test(model));
+/** Why the model may be billed on the account from its first request, unless the user consents. With paid usage off the vendor refuses it. */
+export function paidModelReason(account: Account, model: string, now: number): string | null {
+  const isPaid = mayBill(account, now) && account.paidModels.some((pattern) => new RegExp(pattern, 'i').test(model));
   return isPaid ? withConsentKey(`its plan may not include ${model}`, account) : null;
 }
 

@@ -2,7 +2,7 @@
 
 import type { QuotaWindow } from '../account.ts';
 import type { Burn } from '../burn.ts';
-import { burnOf, withSample } from '../burn.ts';
+import { ASSUMED_PCT, burnOf, withSample } from '../burn.ts';
 import type { Tier } from '../intent.ts';
 import type { SignalOf } from '../signal.ts';
 import { SECOND } from '../time.ts';
@@ -44,8 +44,16 @@ export function askForPoll(tally: Tally, now: number): boolean {
   return true;
 }
 
-/** Learns the burn of `agents` from each of `windows` that is new since the last call. */
-export function takeReadings(burn: Burn, tally: Tally, windows: QuotaWindow[], agents: number): void {
+/** What the work has spent so far, in percent of a five-hour window. A plan with none is measured by its shortest. */
+function pointsOf({ windows: seen }: Tally, windows: QuotaWindow[]): number {
+  const shared = windows.filter(({ scope }) => scope === 'all');
+  const window = shared.find(({ span }) => span === 'short') ?? shared[0];
+  return window ? (seen[window.key]?.spentPct ?? 0) / ASSUMED_PCT[window.span] : 0;
+}
+
+/** Learns the burn of `agents` from each of `windows` that is new since the last call. Gives the points spent since. */
+export function takeReadings(burn: Burn, tally: Tally, windows: QuotaWindow[], agents: number): number {
+  const before = pointsOf(tally, windows);
   for (const { key, observedAt, usedPct } of windows) {
     const last = tally.windows[key];
     if (last && observedAt <= last.observedAt) continue;
@@ -59,9 +67,12 @@ export function takeReadings(burn: Burn, tally: Tally, windows: QuotaWindow[], a
     const spent = requests === 0 && !trailing ? 0 : pct >= 0 ? pct : usedPct;
     tally.windows = { ...tally.windows, [key]: { observedAt, usedPct, spentPct: (last?.spentPct ?? 0) + spent } };
   }
-  if (windows.length === 0) return;
+  const sent = tally.requests.length;
   const oldest = Math.min(...windows.map(({ observedAt }) => observedAt));
   tally.requests = tally.requests.filter((at) => at > oldest);
+  // With no window to measure by, or past the end of one, each request counts as the point that it is assumed to cost.
+  const unmeasured = windows.length === 0 || windows.some(({ usedPct }) => usedPct >= 100);
+  return Math.max(pointsOf(tally, windows) - before, unmeasured ? sent - tally.requests.length : 0);
 }
 
 /** The requests that no reading of this window covers yet. */

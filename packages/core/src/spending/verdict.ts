@@ -19,6 +19,8 @@ export interface Spender {
   asking: number;
   /** How long they have waited at the gate. Work with no gate cannot wait, and gives Infinity. */
   waitedMs: number;
+  /** What each request costs is wanted even where it guards no money, as in a loop. */
+  wantsReadings?: boolean;
 }
 
 /** `poll` asks for a new reading. `why` completes "aiq stopped it because". */
@@ -35,23 +37,29 @@ export type SpendingVerdict =
       obstacle?: string;
     };
 
+export type SpendingStop = Extract<SpendingVerdict, { kind: 'stop' }>;
+
 /** A status line comes 0.3 s after the last of a burst of responses, or else with its next tick, each second. */
 const READING_WAIT_MS = 1300;
 /** Ample for a poll on a busy machine. */
-const POLL_WAIT_MS = 15 * SECOND;
+export const POLL_WAIT_MS = 15 * SECOND;
 /** A model's own cap, and use on other machines, show only in polls. */
 const POLL_AFTER_MS = MINUTE;
 /** An interactive launch may not be able to report, so beside one an older reading is not relied on. */
 const BESIDE_USER_MS = 10 * SECOND;
 
+/** No person uses this much of a window in the moments that a poll would cover. */
+const AMPLE_PCT = 50;
+
+export const UNREADABLE = 'its quota could not be read';
 export const NEAR_PAID_USAGE = 'it was about to run into paid usage';
 
 /** Why no request may go out, whatever the windows hold. */
-function faultOf(account: Account, { models }: Tally, now: number): Extract<SpendingVerdict, { kind: 'stop' }> | null {
+function faultOf(account: Account, { models }: Tally, now: number): SpendingStop | null {
   if (account.login === 'changed') return { kind: 'stop', why: 'someone else signed in on its account' };
   if (account.login === 'metered' || (billsEveryRequest(account, now) && !account.extraUsage))
     return { kind: 'stop', why: NEAR_PAID_USAGE };
-  const obstacle = models.map(({ name }) => paidModelReason(account, name)).find(Boolean);
+  const obstacle = models.map(({ name }) => paidModelReason(account, name, now)).find(Boolean);
   return obstacle ? { kind: 'stop', why: NEAR_PAID_USAGE, obstacle } : null;
 }
 
@@ -59,9 +67,15 @@ const mayBeFull = (tally: Tally, { window, burn }: Headroom, more = 0): boolean 
   window.usedPct + (unreadRequests(tally, window) + more) * burn * UNREAD_COST >= 100;
 
 /** Whether each request must wait for the verdict. Near the end of a window all do, so that none goes into a full one. */
-export function needsGate(account: Account, { load, tally }: Spender, policy: Policy, now: number): boolean {
+export function needsGate(
+  account: Account,
+  { load, tally, wantsReadings }: Spender,
+  policy: Policy,
+  now: number,
+): boolean {
   const isNearEnd = (room: Headroom) => room.room <= room.lowAt || mayBeFull(tally, room, 2 * load.agents);
   return (
+    wantsReadings ||
     isGuarded(account, now) ||
     faultOf(account, tally, now) !== null ||
     headrooms(account, load, policy, now).some(isNearEnd)
@@ -76,7 +90,7 @@ function outOfRoom(why: string, rooms: Headroom[], tier: Tier | null, now: numbe
 
 /** Paid usage may have been switched on since the vendor last said that it was off, so a full window gets no request. */
 function judgeUnguarded(account: Account, spender: Spender, rooms: Headroom[], now: number): SpendingVerdict {
-  const { load, tally, waitedMs } = spender;
+  const { load, tally, waitedMs, wantsReadings } = spender;
   const open = account.extraUsage ? [] : rooms.filter(({ window }) => !hasReset(window, now));
   // Where the vendor has just said both, the work is left to meet its limit.
   const isConfirmed = ({ observedAt }: QuotaWindow) =>
@@ -84,7 +98,9 @@ function judgeUnguarded(account: Account, spender: Spender, rooms: Headroom[], n
   const full = open.filter(({ window }) => window.usedPct >= 100 && !isConfirmed(window));
   if (full.length > 0) return outOfRoom('it used up its quota', full, tierOn(account, load), now);
   const doubtful = open.filter((room) => unreadRequests(tally, room.window) > 0 && mayBeFull(tally, room));
-  const waits = waitedMs < READING_WAIT_MS && doubtful.some(({ window }) => window.scope === 'all');
+  const lags =
+    doubtful.some(({ window }) => window.scope === 'all') || (wantsReadings && outrunsReadings(spender, rooms));
+  const waits = waitedMs < READING_WAIT_MS && lags;
   // A run with no gate hears of paid usage with each response, or has polls of its own.
   return waits
     ? { kind: 'wait', forMs: READING_WAIT_MS, poll: false }
@@ -121,14 +137,15 @@ export function judgeSpending(account: Account, spender: Spender, policy: Policy
   const blind = bills && isBlind(rooms, load, policy, now);
   const doubtful = rooms.filter((room) => unreadPct(account, spender, room) > spare(room));
   if (blind || doubtful.length > 0) {
-    if (waitedMs >= POLL_WAIT_MS) return { kind: 'stop', why: blind ? 'its quota could not be read' : why };
+    if (waitedMs >= POLL_WAIT_MS) return { kind: 'stop', why: blind ? UNREADABLE : why };
     const poll = blind || waitedMs >= READING_WAIT_MS || doubtful.some(({ window }) => window.scope !== 'all');
     return { kind: 'wait', forMs: poll ? POLL_WAIT_MS : READING_WAIT_MS, poll };
   }
 
   const age = ({ window }: Headroom) => now - window.observedAt;
   const besideUser = bills && account.leases.interactive > 0 && rooms.every((room) => age(room) > BESIDE_USER_MS);
-  if (besideUser && waitedMs < POLL_WAIT_MS) return { kind: 'wait', forMs: POLL_WAIT_MS, poll: true };
+  const isAmple = rooms.every((room) => spare(room) > AMPLE_PCT && age(room) < 2 * POLL_AFTER_MS);
+  if (besideUser && !isAmple && waitedMs < POLL_WAIT_MS) return { kind: 'wait', forMs: POLL_WAIT_MS, poll: true };
   const poll = rooms.some((room) => age(room) > POLL_AFTER_MS || 2 * unreadPct(account, spender, room) > spare(room));
   const waits = waitedMs < READING_WAIT_MS && outrunsReadings(spender, rooms);
   return waits ? { kind: 'wait', forMs: READING_WAIT_MS, poll: false } : { kind: 'go', poll };

@@ -1,7 +1,11 @@
 /** What the user can do to a task. */
+
 import { UserError } from '../errors.ts';
+import { NO_ROUNDS } from '../job/check.ts';
+import { newProgress } from '../job/progress.ts';
 import type { TaskCommand, TaskEffect } from './protocol.ts';
 import type { Stop, Task } from './state.ts';
+import { NO_DENIALS } from './state.ts';
 import { taskStatus } from './status.ts';
 
 /** Every prompt repeats them, so the oldest make way. The history keeps all. */
@@ -10,7 +14,7 @@ const KEPT_ANSWERS = 20;
 export function stopRun({ run }: Task, why: Stop): TaskEffect[] {
   if (!run || run.stop === 'cancel') return [];
   run.stop = why;
-  return [{ type: 'stop', grace: why === 'quota' }];
+  return [{ type: 'stop', grace: why === 'quota' || why === 'stuck' }];
 }
 
 export function finish(task: Task, kind: 'done' | 'cancelled', reason: string, at: number): TaskEffect[] {
@@ -28,6 +32,10 @@ function carryOn(task: Task): void {
     failures: 0,
     interruptions: 0,
     notBefore: 0,
+    unchanged: NO_ROUNDS,
+    progress: newProgress(task.progress.trees),
+    stuck: null,
+    denied: NO_DENIALS,
     wait: null,
     episode: null,
   });
@@ -58,7 +66,7 @@ function apply(task: Task, command: TaskCommand, now: number): TaskEffect[] {
       const question = task.halt?.cause === 'blocked' ? (task.result?.question ?? '') : '';
       task.answers = [...task.answers, { question, answer: command.text }].slice(-KEPT_ANSWERS);
       // The check of an earlier milestone must not end the task before the agent has read this.
-      task.checkDue = false;
+      task.checkDue &&= task.milestones === 0;
       carryOn(task);
       break;
     }
@@ -72,6 +80,7 @@ function apply(task: Task, command: TaskCommand, now: number): TaskEffect[] {
     case 'retry':
       if (task.run) refuse('so there is nothing to retry');
       carryOn(task);
+      if (command.permission) task.intent = { ...task.intent, permission: command.permission };
       task.paused = null;
       break;
     case 'cancel':

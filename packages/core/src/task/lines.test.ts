@@ -83,6 +83,7 @@ test('whatever the queue holds, tasks start in the order of a pass over all of t
     priority: fc.constantFrom(0, 0, 0, 5),
   });
   const result = { status: 'complete', summary: 'Done.', tests: '', next_step: '', question: '' };
+  const findings = { before: 'tree', after: 'tree', check: null, edited: false, cautions: [] };
   const property = fc.property(
     fc.array(start, { minLength: 30, maxLength: 70 }),
     fc.integer({ min: 1, max: 14 }),
@@ -99,7 +100,10 @@ test('whatever the queue holds, tasks start in the order of a pass over all of t
           .filter(({ run }) => run)
           .sort(queueOrder);
         expect(started.map(({ id }) => id)).toEqual(firsts.slice(0, slots).map(({ id }) => id));
-        for (const { id } of started) send(id, { type: 'ended', ending: { kind: 'result', result } });
+        for (const { id } of started) {
+          send(id, { type: 'ended', ending: { kind: 'result', result } });
+          expect(send(id, { type: 'checked', findings }).task.end).not.toBeNull();
+        }
       }
     },
   );

@@ -1,9 +1,15 @@
 /** What the end of a milestone or of a check means for its task. */
+import type { Findings, Inquiry } from '../job/check.ts';
+import { afterFailedCheck, firstCheckOf, MOST_ROUNDS } from '../job/check.ts';
+import { addCall, knowTree, TURN_END } from '../job/progress.ts';
+import type { Ending } from '../job/rules.ts';
+import { doneReason, nextStep } from '../job/rules.ts';
 import { count } from '../text.ts';
 import { backoff, MINUTE, SECOND } from '../time.ts';
 import { CANCELLED, finish } from './commands.ts';
 import type { MilestoneEnd, MilestoneOutcome, TaskEffect, TaskWorld } from './protocol.ts';
 import type { Milestone, Stop, Task } from './state.ts';
+import { denialWords } from './status.ts';
 
 /** So many in a row suggest that the milestone itself takes the daemon or the machine down. */
 const MOST_INTERRUPTIONS = 10;
@@ -12,8 +18,32 @@ const STOPS: Record<Stop, string> = {
   pause: 'the user paused it',
   cancel: 'the user cancelled it',
   quota: 'aiq stopped it short of paid usage or of the reserve',
+  stuck: 'it was stuck',
   barred: 'its account may no longer be used here',
 };
+
+/** Milestones in a row that were denied something and changed nothing, after which another would fare no better. */
+const MOST_DENIED = 2;
+
+/** A result stands for the note. It comes last, so nothing can have voided it. */
+const endingOf = ({ result, until, firstCheck }: Task, findings: Findings | null): Ending => ({
+  status: result?.status ?? null,
+  statusInDoubt: false,
+  hasCheck: until !== null,
+  findings,
+  cut: false,
+  awaits: false,
+  userPresent: false,
+  asked: true,
+  firstCheck,
+});
+
+export const inquiryFor = ({ until, result, milestones }: Task): Inquiry => ({
+  runsCheck: until !== null,
+  passedOn: null,
+  editsSince: null,
+  wantsCautions: milestones > 0 && result?.status === 'complete',
+});
 
 function fail(task: Task, { cause, detail }: Extract<MilestoneEnd, { kind: 'failed' }>, world: TaskWorld): void {
   task.spent++;
@@ -33,8 +63,10 @@ function takeIn(task: Task, run: Milestone, ending: MilestoneEnd, world: TaskWor
     case 'result': {
       const { result } = ending;
       Object.assign(task, { result, failures: 0, spent: task.spent + 1 });
-      if (result.status === 'blocked') task.halt = { cause: 'blocked', reason: 'The agent has a question.' };
-      else task.checkDue = task.until !== null;
+      addCall(task.progress, TURN_END);
+      const wasDenied = task.denied.what.length > 0;
+      if (result.status !== 'blocked') task.checkDue = wasDenied || nextStep(endingOf(task, null)) === 'inquire';
+      else task.halt = { cause: 'blocked', reason: ['The agent has a question.', denialWords(task)].join(' ').trim() };
       return [result.status, result.summary];
     }
     case 'stopped':
@@ -74,13 +106,13 @@ function holdToBudget(task: Task): void {
 
 export function milestoneEnded(task: Task, run: Milestone, ending: MilestoneEnd, world: TaskWorld): TaskEffect[] {
   task.run = null;
+  // It has been told, unless that is why it was stopped.
+  if (run.stop !== 'stuck' && ending.kind === 'result') task.stuck = null;
   const [outcome, detail] = takeIn(task, run, ending, world);
   const result = ending.kind === 'result' ? ending.result : null;
   task.unfinished = result ? null : detail;
   const record: TaskEffect = { type: 'record', entry: { type: 'milestone-end', n: run.n, outcome, detail, result } };
   if (run.stop === 'cancel') return [record, ...finish(task, 'cancelled', CANCELLED, world.now)];
-  if (result?.status === 'complete' && task.until === null)
-    return [record, ...finish(task, 'done', 'The agent says that the goal is met.', world.now)];
   if (task.checkDue && run.stop !== 'pause') {
     // The workspace stays with the task, so that the check sees the tree as the milestone left it.
     task.run = { kind: 'check', stop: null };
@@ -90,18 +122,40 @@ export function milestoneEnded(task: Task, run: Milestone, ending: MilestoneEnd,
   return [record];
 }
 
-export function checkEnded(task: Task, verdict: { ok: boolean; output: string } | null, now: number): TaskEffect[] {
+function haltIfFutile(task: Task, findings: Findings): void {
+  const { denied, result } = task;
+  const inVain = findings.before !== null && findings.before === (denied.tree ?? findings.before);
+  const milestones = denied.what.length > 0 ? (inVain ? denied.milestones : 0) + 1 : 0;
+  task.denied = { ...denied, tree: findings.after, milestones };
+  if (findings.check?.ok === false) task.unchanged = afterFailedCheck(task.unchanged, findings, result?.status ?? null);
+  if (milestones >= MOST_DENIED)
+    task.halt ??= { cause: 'denied', reason: `Its milestones get nowhere. ${denialWords(task)}` };
+  if (task.unchanged.rounds >= MOST_ROUNDS)
+    task.halt ??= {
+      cause: 'check',
+      reason: `The check still fails after ${MOST_ROUNDS} milestones that changed nothing.`,
+    };
+}
+
+export function checkEnded(task: Task, findings: Findings | null, now: number): TaskEffect[] {
   const stop = task.run?.stop;
   task.run = null;
   if (stop === 'cancel') return finish(task, 'cancelled', CANCELLED, now);
-  if (!verdict) return [];
+  if (!findings) return [];
+  const { check, before, after } = findings;
   task.checkDue = false;
-  task.checkFailure = verdict.ok ? null : verdict.output;
-  const record: TaskEffect = { type: 'record', entry: { type: 'task-check', n: task.milestones, ...verdict } };
-  if (!verdict.ok) {
-    holdToBudget(task);
-    return [record];
+  if (task.milestones === 0 || before !== after) knowTree(task.progress, after);
+  if (task.milestones === 0) {
+    task.firstCheck = check && firstCheckOf(check);
+    return [];
   }
-  const early = task.result?.status === 'continue' ? ', though the agent had a next step in mind' : '';
-  return [record, ...finish(task, 'done', `The check passes${early}.`, now)];
+  task.checkFailure = check && !check.ok ? check.output : null;
+  const records: TaskEffect[] = check
+    ? [{ type: 'record', entry: { type: 'task-check', n: task.milestones, ok: check.ok, output: check.output } }]
+    : [];
+  const ending = endingOf(task, findings);
+  if (nextStep(ending) === 'done') return [...records, ...finish(task, 'done', doneReason(ending), now)];
+  haltIfFutile(task, findings);
+  holdToBudget(task);
+  return records;
 }

@@ -1,3 +1,4 @@
+import { jobMessage, stuckMessage, stuckPredecessor } from '../messages.ts';
 import { checkpointText } from './checkpoint.ts';
 import type { Task } from './state.ts';
 
@@ -10,14 +11,13 @@ const ANSWER = `End with one JSON object as your whole final answer. All five va
 
 /** All that a milestone is told. It is whole in itself, whether or not the conversation is resumed. */
 export function milestonePrompt(task: Task, goal: string, checkpoint: string, minutes: number): string {
-  const { milestones, until, unfinished, answers, checkFailure } = task;
+  const { milestones, until, unfinished, answers, checkFailure, stuck } = task;
   return [
     `This is milestone ${milestones} of a task that runs unattended. Do one useful, coherent step toward the goal ` +
-      `and test it. You have ${minutes} minutes. Nobody can answer you meanwhile. Leave no job running. Another ` +
+      `and test it. You have ${minutes} minutes. Leave no job running. Another ` +
       'agent may take the next step, with nothing but your final answer, the files and git.',
     `The goal, in the user's words:\n\n${goal}`,
-    until &&
-      `The task is done when this command exits with 0, and not before. aiq runs it after your step:\n\n${until}`,
+    jobMessage(until, 'Your status is that of your final answer, whose form is given below.'),
     ...answers.map(({ question, answer }) =>
       question ? `An agent asked: ${question}\n\nThe user answered:\n\n${answer}` : `The user added:\n\n${answer}`,
     ),
@@ -28,6 +28,7 @@ export function milestonePrompt(task: Task, goal: string, checkpoint: string, mi
       'The last milestone was interrupted or failed, so the tree may hold half of its work. Look at the ' +
         'uncommitted changes before you build on them.',
     checkFailure !== null && 'The check failed after the last result. The end of its output is in the checkpoint.',
+    stuck && (stuck.remedy === 'replace' ? stuckPredecessor(stuck) : stuckMessage(stuck)),
     ANSWER,
   ]
     .filter(Boolean)

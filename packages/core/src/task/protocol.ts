@@ -3,7 +3,9 @@
 import type { Account } from '../account.ts';
 import type { WorkerRules } from '../dispatch.ts';
 import type { Notice } from '../episode.ts';
-import type { Tier } from '../intent.ts';
+import type { Permission, Tier } from '../intent.ts';
+import type { Findings } from '../job/check.ts';
+import type { Call, Remedy, Stuck } from '../job/progress.ts';
 import type { Policy } from '../policy.ts';
 import type { Failure } from '../signal.ts';
 import type { Cost, MilestoneResult, Seat } from './state.ts';
@@ -60,7 +62,8 @@ export type TaskCommand =
   /** With `finish`, a running milestone ends by itself first. */
   | { type: 'pause'; finish: boolean }
   | { type: 'resume' }
-  | { type: 'retry' }
+  /** With `permission`, the agent has that from now on. */
+  | { type: 'retry'; permission?: Permission }
   | { type: 'cancel' };
 
 export type TaskEvent =
@@ -78,7 +81,10 @@ export type TaskEvent =
   /** The milestone's processes are all gone. */
   | { type: 'ended'; ending: MilestoneEnd }
   /** Null for a check that was cut short. */
-  | { type: 'checked'; verdict: { ok: boolean; output: string } | null };
+  | { type: 'checked'; findings: Findings | null }
+  /** What the running milestone has done and spent since the last such event. */
+  | { type: 'worked'; calls: Call[]; denied: string[]; points: number }
+  | { type: 'surveyed'; tree: string | null };
 
 export type MilestoneOutcome = MilestoneResult['status'] | 'failed' | 'limit' | 'stopped' | 'interrupted';
 
@@ -88,6 +94,7 @@ export type TaskEntry =
   | { type: 'milestone-model'; n: number; model: string }
   | { type: 'milestone-end'; n: number; outcome: MilestoneOutcome; detail: string; result: MilestoneResult | null }
   | { type: 'task-check'; n: number; ok: boolean; output: string }
+  | ({ type: 'task-stuck'; n: number; remedy: Remedy } & Stuck)
   | { type: 'task-command'; command: TaskCommand['type']; detail: string };
 
 export type TaskEffect =
@@ -95,6 +102,8 @@ export type TaskEffect =
   | { type: 'vet'; accounts: string[]; holds: string }
   | { type: 'start'; moved: boolean }
   | { type: 'check' }
+  /** Take a fingerprint of the tree, to tell whether the task advances. */
+  | { type: 'survey' }
   /** With `grace`, the agent's running commands may finish first. A later stop without it ends that wait. */
   | { type: 'stop'; grace: boolean }
   | { type: 'record'; entry: TaskEntry }

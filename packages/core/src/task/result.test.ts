@@ -23,7 +23,7 @@ test('the last result counts, and not an object inside it', () => {
 test.each([
   ['All done!', /no JSON object/],
   ['{"status": "complete", "summary": "torn', /no JSON object/],
-  ['{"status": "done", "summary": "x"}', /none of continue, complete, blocked/],
+  ['{"status": "ok", "summary": "x"}', /none of continue, complete, blocked/],
   ['{"status": "complete"}', /no "summary"/],
   ['{"status": "complete", "summary": "x", "tests": 3}', /"tests" of its result is not a string/],
   ['{"a":'.repeat(20_000), /no JSON object/],

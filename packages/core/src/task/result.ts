@@ -1,4 +1,5 @@
 /** The answer that ends a milestone. */
+import { statusIn } from '../note.ts';
 import { clip } from '../text.ts';
 import type { MilestoneResult } from './state.ts';
 
@@ -57,8 +58,9 @@ function findObject(text: string): Fields | undefined {
 export function parseResult(answer: string): { result: MilestoneResult } | { problem: string } {
   const fields = findObject(answer);
   if (!fields) return { problem: 'its answer holds no JSON object with a "status"' };
-  const status = STATUSES.find((known) => known === String(fields.status).trim().toLowerCase());
-  if (!status) return { problem: `the "status" of its result is none of ${STATUSES.join(', ')}` };
+  const status = statusIn(String(fields.status));
+  if (status === 'continue' && !/continu|progress|partial|incomplete|complete|done/i.test(String(fields.status)))
+    return { problem: `the "status" of its result is none of ${STATUSES.join(', ')}` };
   const result: MilestoneResult = { status, summary: '', tests: '', next_step: '', question: '' };
   for (const name of TEXTS) {
     const lines = [fields[name] ?? ''].flat();

@@ -21,7 +21,9 @@ function start(task: Task, { account, price }: Offer, now: number): TaskEffect[]
   const seat = { tool: account.provider, account: account.id };
   const moved = task.seat !== null && task.seat.account !== seat.account;
   const from = task.seat?.account;
-  if (moved) task.conversation = null;
+  if (moved || task.stuck?.remedy === 'replace') task.conversation = null;
+  task.denied = { ...task.denied, what: [] };
+  task.progress.surveying = false;
   const [n, approved, resumes] = [++task.milestones, price?.cost ?? null, task.conversation];
   task.run = { kind: 'milestone', ...seat, n, startedAt: now, approved, resumes, stop: null };
   task.seat = seat;

@@ -2,11 +2,11 @@
 
 import type { Account } from '../account.ts';
 import { rankForWorkers, type WorkerStanding } from '../dispatch.ts';
-import { tierOn, windowsFor } from '../headroom.ts';
+import { windowsFor } from '../headroom.ts';
 import { whyNot } from '../planner.ts';
-import { binds, isStale } from '../quota.ts';
+import { isStale } from '../quota.ts';
 import { billingOf, billsEveryRequest, withoutConsentKey } from '../spending/billing.ts';
-import { type Need, ONLY_CREDITS, plainNeed } from '../standing.ts';
+import { benchedUntil, type Need, ONLY_CREDITS, plainNeed } from '../standing.ts';
 import type { Candidate, TaskWorld } from './protocol.ts';
 import type { Cost, Task, Wait } from './state.ts';
 
@@ -75,8 +75,8 @@ function priceOf(account: Candidate, need: Need, task: Task, world: TaskWorld): 
 }
 
 function offerOf(account: Candidate, standing: WorkerStanding, need: Need, task: Task, world: TaskWorld): Offer {
-  const { bench, reservePct, quota } = account;
-  const refused = bench !== null && bench.until > world.now && binds(bench.scope, tierOn(account, need));
+  const { reservePct, quota } = account;
+  const refused = benchedUntil({ ...account, extraUsage: true }, need, world.now) > 0;
   const overflows = billingOf(account, world.now) === 'on' && quota === 'plan' && reservePct === 0 && !refused;
   if (standing.verdict !== 'spent' || !overflows)
     return { account, standing, price: priceOf(account, need, task, world) };
@@ -102,6 +102,8 @@ export function offersFor(task: Task, world: TaskWorld): Offer[] {
   const grade = ({ account, standing, price }: Offer): number => {
     if (price?.cost === 'overflow') return 3;
     if (standing.verdict !== 'ready') return 2;
+    // A stuck agent is replaced by another tool's where there is one.
+    if (task.stuck?.remedy === 'replace') return account.provider === task.stuck.tool ? 1 : 0;
     // Staying keeps the conversation and its warm cache.
     return account.id === task.seat?.account && task.conversation ? 0 : 1;
   };

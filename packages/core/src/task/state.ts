@@ -2,6 +2,10 @@
 
 import type { Episode } from '../episode.ts';
 import type { Intent, Tier } from '../intent.ts';
+import type { FirstCheck, Rounds } from '../job/check.ts';
+import { NO_ROUNDS } from '../job/check.ts';
+import type { Progress, Remedy, Stuck } from '../job/progress.ts';
+import { newProgress } from '../job/progress.ts';
 
 /** What an agent answers at the end of a milestone. */
 export interface MilestoneResult {
@@ -35,7 +39,7 @@ export interface Proposal extends Seat {
 }
 
 /** Why aiq ends a run before it ends by itself. */
-export type Stop = 'pause' | 'cancel' | 'quota' | 'barred';
+export type Stop = 'pause' | 'cancel' | 'quota' | 'barred' | 'stuck';
 
 export interface Milestone extends Seat {
   kind: 'milestone';
@@ -76,7 +80,10 @@ export interface Task extends TaskStart {
   /** Why the user has put it aside. */
   paused: string | null;
   /** It goes on only after an answer or a retry. */
-  halt: { cause: 'blocked' | 'budget' | 'failures' | 'interruptions'; reason: string } | null;
+  halt: {
+    cause: 'blocked' | 'budget' | 'failures' | 'interruptions' | 'check' | 'stuck' | 'denied';
+    reason: string;
+  } | null;
   run: Run | null;
   wait: Wait | null;
   proposal: Proposal | null;
@@ -89,10 +96,18 @@ export interface Task extends TaskStart {
   failures: number;
   interruptions: number;
   notBefore: number;
-  /** The last milestone's result has yet to be checked. */
+  /** The last milestone's result has yet to be judged, or the check has yet to run before the first. */
   checkDue: boolean;
   /** The end of the check's output, while it fails. */
   checkFailure: string | null;
+  /** Null while there is no check, or until it has run before the first milestone. */
+  firstCheck: FirstCheck | null;
+  unchanged: Rounds;
+  progress: Progress;
+  /** What the next milestone is told of a lack of progress: its own conversation's, or that of the one that it replaces. */
+  stuck: (Stuck & { remedy: Remedy; tool: string }) | null;
+  /** What the last milestone was not permitted to do, and how many in a row were denied something and changed nothing. */
+  denied: { what: string[]; tree: string | null; milestones: number };
   result: MilestoneResult | null;
   /** Why the last milestone gave no result, so that the tree may hold half of it. */
   unfinished: string | null;
@@ -104,6 +119,8 @@ export interface Task extends TaskStart {
   tiers: Record<string, Tier>;
   episode: Episode | null;
 }
+
+export const NO_DENIALS: Task['denied'] = { what: [], tree: null, milestones: 0 };
 
 export const newTask = (start: TaskStart, now: number): Task => ({
   ...start,
@@ -120,8 +137,13 @@ export const newTask = (start: TaskStart, now: number): Task => ({
   failures: 0,
   interruptions: 0,
   notBefore: 0,
-  checkDue: false,
+  checkDue: start.until !== null,
   checkFailure: null,
+  firstCheck: null,
+  unchanged: NO_ROUNDS,
+  progress: newProgress(),
+  stuck: null,
+  denied: NO_DENIALS,
   result: null,
   unfinished: null,
   answers: [],

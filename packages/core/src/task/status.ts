@@ -2,6 +2,15 @@ import { clockWords } from '../time.ts';
 import type { TaskState } from './protocol.ts';
 import type { Task } from './state.ts';
 
+/** What the last milestone was not permitted to do, and the ways to allow it. */
+export function denialWords({ id, denied }: Task): string | null {
+  if (denied.what.length === 0) return null;
+  return (
+    `The agent was not permitted: ${denied.what.join('; ')}. Allow that in the CLI's own settings, or give it ` +
+    `more with \`aiq queue retry ${id} --sandbox\` or \`--yolo\`.`
+  );
+}
+
 /** A task's state, and why, with the time or the command that ends a wait. */
 export function taskStatus(task: Task, now: number): { state: TaskState; reason: string | null } {
   const { id, end, run, paused, halt, proposal, wait } = task;
@@ -11,7 +20,12 @@ export function taskStatus(task: Task, now: number): { state: TaskState; reason:
     return { state: 'running', reason };
   }
   if (run) {
-    const doing = run.kind === 'check' ? 'The check is' : `Milestone ${run.n} on ${run.account} is`;
+    const doing =
+      run.kind === 'check'
+        ? task.until === null
+          ? 'The last look at the work is'
+          : 'The check is'
+        : `Milestone ${run.n} on ${run.account} is`;
     const then = paused && !run.stop ? ' The task pauses after it.' : '';
     return { state: 'running', reason: `${doing} ${run.stop ? 'being stopped' : 'running'}.${then}` };
   }

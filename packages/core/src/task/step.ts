@@ -9,6 +9,7 @@ import type { TaskEffect, TaskEvent, TaskWorld } from './protocol.ts';
 import { scheduleRun } from './schedule.ts';
 import type { Milestone, Task, Wait } from './state.ts';
 import { taskStatus } from './status.ts';
+import { takeTaskSurvey, takeWork } from './stuck.ts';
 
 const BEHIND: Wait = {
   kind: 'behind',
@@ -45,7 +46,11 @@ function react(task: Task, event: TaskEvent, world: TaskWorld): TaskEffect[] {
     case 'ended':
       return run ? milestoneEnded(task, run, event.ending, world) : [];
     case 'checked':
-      return task.run?.kind === 'check' ? checkEnded(task, event.verdict, world.now) : [];
+      return task.run?.kind === 'check' ? checkEnded(task, event.findings, world.now) : [];
+    case 'worked':
+      return run ? takeWork(task, event, world.policy) : [];
+    case 'surveyed':
+      return takeTaskSurvey(task, event.tree, world.policy);
     default:
       return obey(task, event, world.now);
   }
@@ -55,6 +60,9 @@ const HALTS = {
   blocked: 'The agent has a question.',
   budget: 'It has used its milestones.',
   failures: 'Its milestones fail.',
+  check: 'Its check keeps failing, and nothing changes.',
+  stuck: 'The agent is stuck.',
+  denied: 'The agent lacks a permission.',
   interruptions: 'Its milestones keep being interrupted.',
 };
 

@@ -69,9 +69,10 @@ export function createTaskActions(services: Services, tell: (open: OpenTask, eve
     if (action.type === 'notify') await notify(services, task.workspace, action);
     else if (action.type === 'finish') await finish(task.id);
     else if (action.type === 'check') {
-      if (repeated) return { type: 'checked', verdict: null };
-      const check = stoppable(open, (signal) => work.check(task, signal));
-      return { type: 'checked', verdict: await check.catch((err) => ({ ok: false, output: ownFailure(err) })) };
+      return {
+        type: 'checked',
+        findings: repeated ? null : await stoppable(open, (signal) => work.check(task, signal)),
+      };
     } else if (run?.kind === 'milestone') {
       // What an earlier daemon started keeps the workspace until nothing of it is left.
       const ending = repeated ? clearUpAfter(pool, task, run) : milestone(open, run, action.moved);

@@ -3,6 +3,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUserError, messageOf } from '@aiq/core/errors';
+import type { SpendingStop } from '@aiq/core/spending/verdict';
 import { plainNeed } from '@aiq/core/standing';
 import { milestonePrompt } from '@aiq/core/task/prompt';
 import type { MilestoneEnd, TaskEvent } from '@aiq/core/task/protocol';
@@ -14,6 +15,7 @@ import { endFamily } from '@aiq/os/end-processes';
 import type { Env } from '@aiq/os/env';
 import { pollAccount } from '@aiq/pool/poll';
 import type { Pool } from '@aiq/pool/pool';
+import { recordStop } from '@aiq/pool/readings';
 import type { RunOutput } from '@aiq/providers/headless';
 import { isProvider } from '@aiq/runner/custom-tool';
 import { prepareRun, runHeadless } from '@aiq/runner/headless-run';
@@ -79,8 +81,12 @@ async function attempt({ pool: livePool, events }: Services, job: MilestoneJob):
   if (signal.aborted) return { kind: 'stopped' };
 
   let model: string | undefined;
+  let barredBy: string | undefined;
   function hear({ signals = [], log: text }: RunOutput): void {
     if (text !== undefined) log.write(text);
+    const calls = signals.flatMap((heard) => (heard.type === 'called' ? { key: heard.key, words: heard.words } : []));
+    const denied = signals.flatMap((heard) => (heard.type === 'denied' ? heard.what : []));
+    if (calls.length + denied.length > 0) tell({ type: 'worked', calls, denied, points: 0 });
     for (const heard of signals) {
       if (heard.type === 'conversation') tell({ type: 'conversation', id: heard.id });
       else if (heard.type === 'reading') events.emit('accounts', run.account);
@@ -99,8 +105,12 @@ async function attempt({ pool: livePool, events }: Services, job: MilestoneJob):
     }),
     mayPay: run.approved === 'overflow' || run.approved === 'metered',
     poll: (id: string, since: number) => pollAccount(livePool, id, job.env, since, true),
-    stop(why: string) {
+    spent: (points: number) => tell({ type: 'worked', calls: [], denied: [], points }),
+    stop({ why, bench, obstacle }: SpendingStop) {
+      barredBy = obstacle;
       log.write(`aiq stopped the agent: ${why}.`);
+      // Or the next milestone would start there at once, and be stopped in the same way.
+      if (bench) recordStop(livePool, run.account, bench, Date.now());
       tell({ type: 'guarded' });
     },
   };
@@ -123,6 +133,7 @@ async function attempt({ pool: livePool, events }: Services, job: MilestoneJob):
     return overrun(`it ran past its time limit of ${seconds} s (queue.milestone_timeout_seconds)`);
   const parsed = answer === null ? null : parseResult(answer);
   if (parsed && 'result' in parsed) return { kind: 'result', result: await cleanResult(parsed.result, redact) };
+  if (barredBy) return { kind: 'failed', cause: 'refused', detail: `${run.account} was stopped: ${barredBy}` };
   if (exit.cut) return { kind: 'stopped' };
   if (parsed) return { kind: 'failed', cause: 'malformed', detail: parsed.problem };
   const died = exit.code === null ? `${run.tool} was killed` : `${run.tool} exited with ${exit.code}`;

@@ -16,7 +16,9 @@ import { poolAccounts } from '@aiq/pool/pool';
 import { allowedAccounts } from '@aiq/pool/workspace-rules';
 import { depthOf, portableEnv } from '@aiq/runner/environment';
 import { goalOf, insertTask, isQueuePaused, openTasks, setQueuePaused, taskById } from '@aiq/store/tasks';
+import { fingerprint } from '@aiq/workspace/fingerprint';
 import { createAlarms } from '../runtime/alarms.ts';
+import { FIRST_CHECK_WAIT_MS, untilChanged } from '../runtime/events.ts';
 import { createOutbox } from '../runtime/outbox.ts';
 import type { Services } from '../runtime/services.ts';
 import { createTaskActions } from './actions.ts';
@@ -47,7 +49,7 @@ export function createQueue(services: Services) {
 
   const outbox = createOutbox<OpenTask, TaskAction, TaskEvent>(services, {
     lanes: { start: 'run', check: 'run' },
-    essential: [],
+    essential: ['check'],
     perform: actions.perform,
     conclude(open, _action, outcome, remove) {
       if (!outcome) return remove();
@@ -74,9 +76,15 @@ export function createQueue(services: Services) {
     events.emit('accounts');
   }
 
+  async function surveyTree(open: OpenTask): Promise<void> {
+    const tree = await fingerprint(open.task.workspace, taskEnv(services, open.task.id));
+    if (!open.task.end) dispatch(open, { type: 'surveyed', tree });
+  }
+
   function actAtOnce(open: OpenTask, effects: TaskEffect[]): void {
     for (const effect of effects) {
       if (effect.type === 'vet') void vetAccounts(open, effect.accounts);
+      else if (effect.type === 'survey') retries.attempt(`survey task ${open.task.id}`, () => surveyTree(open));
       else if (effect.type === 'stop') actions.stop(open.task.id, effect.grace);
     }
   }
@@ -142,7 +150,12 @@ export function createQueue(services: Services) {
 
   /** Waits for the runs that are being stopped at once, so that a command returns with its agent gone. */
   const stopsOf = (list: OpenTask[]) =>
-    Promise.all(list.map(({ task: { id, run } }) => run?.stop && run.stop !== 'quota' && outbox.settled(id, 'run')));
+    Promise.all(
+      list.map(
+        ({ task: { id, run } }) =>
+          run?.stop && run.stop !== 'quota' && run.stop !== 'stuck' && outbox.settled(id, 'run'),
+      ),
+    );
 
   function viewAfterPass(open: OpenTask): TaskView {
     pass();
@@ -176,7 +189,7 @@ export function createQueue(services: Services) {
   }
 
   const handlers: Handlers<'queue'> = {
-    'queue.add'(request) {
+    async 'queue.add'(request) {
       const env = request.env ?? userEnv;
       const record = draftTask(pool, request, env);
       const open = { task: record.task, vetted: {} };
@@ -184,6 +197,9 @@ export function createQueue(services: Services) {
       insertTask(db, record);
       track(open);
       events.emit('accounts');
+      const view = viewAfterPass(open);
+      if (open.task.run?.kind !== 'check') return view;
+      await untilChanged(events, () => !open.task.checkDue || open.task.run?.kind !== 'check', FIRST_CHECK_WAIT_MS);
       return viewAfterPass(open);
     },
     'queue.approve'({ id, run, env }) {
@@ -196,7 +212,7 @@ export function createQueue(services: Services) {
     'queue.pause': ({ id, finish }) =>
       id === null ? setPaused(true, !finish) : command(id, { type: 'pause', finish }),
     'queue.resume': ({ id }) => (id === null ? setPaused(false, false) : command(id, { type: 'resume' })),
-    'queue.retry': ({ id, env }) => command(id, { type: 'retry' }, env),
+    'queue.retry': ({ id, env, yolo }) => command(id, { type: 'retry', permission: yolo ? 'bypass' : undefined }, env),
     'queue.cancel': ({ id }) => command(id, { type: 'cancel' }),
   };
 

@@ -1,16 +1,17 @@
 /** What a task does while it holds its workspace, and when it ends. */
 
 import { messageOf } from '@aiq/core/errors';
+import type { Findings } from '@aiq/core/job/check';
+import { checkWords } from '@aiq/core/job/check';
+import { inquiryFor } from '@aiq/core/task/outcomes';
 import type { MilestoneEnd } from '@aiq/core/task/protocol';
 import type { Milestone, Task } from '@aiq/core/task/state';
-import { SECOND } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
-import { deeper } from '@aiq/runner/environment';
 import { restorePointsOf } from '@aiq/store/history';
 import { goalOf } from '@aiq/store/tasks';
-import { runCheck } from '@aiq/workspace/check';
 import { checkpointWriter } from '@aiq/workspace/checkpoint-file';
-import { loadRedaction, redact } from '@aiq/workspace/redact';
+import { loadRedaction } from '@aiq/workspace/redact';
+import { inquire } from '../runtime/inquiry.ts';
 import { createLanes } from '../runtime/lanes.ts';
 import { takeRestorePoint } from '../runtime/restore-point.ts';
 import type { Services } from '../runtime/services.ts';
@@ -75,19 +76,22 @@ export function createWork(services: Services) {
     },
 
     /** Null if it was stopped. */
-    async check({ id, until, workspace }: Task, signal: AbortSignal): Promise<{ ok: boolean; output: string } | null> {
-      const seconds = pool.config.long.check_timeout_seconds;
-      // The check runs code that the agent wrote, so it counts as the agent where approval is concerned.
-      const env = deeper(taskEnv(services, id), Infinity);
-      const result = await runCheck({ command: `${until}`, cwd: workspace, env, timeoutMs: seconds * SECOND, signal });
+    async check(task: Task, signal: AbortSignal): Promise<Findings | null> {
+      const { id, until, workspace } = task;
+      const findings = await inquire(
+        services,
+        { owner: id, workspace, env: taskEnv(services, id), until },
+        inquiryFor(task),
+        signal,
+      );
+      const { check } = findings;
       if (signal.aborted) return null;
-      const failure = result.timedOut ? `ran past its ${seconds} s` : `exited with ${result.exitCode ?? 'no code'}`;
-      const verdict = `the check ${result.ok ? 'passed' : failure}`;
-      const output = await redact(`${result.output.trimEnd()}\n(${verdict})`.trimStart());
+      if (!check) return findings;
+      const output = `${check.output.trimEnd()}\n(the check ${checkWords(check)})`.trimStart();
       const taskLog = openTaskLog(services, id);
-      taskLog.write(`── check\n${output}`);
+      taskLog.write(`── check${task.milestones === 0 ? ', before the first milestone' : ''}\n${output}`);
       await taskLog.flush();
-      return { ok: result.ok, output };
+      return { ...findings, check: { ...check, output } };
     },
   };
 }

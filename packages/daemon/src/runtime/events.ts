@@ -44,3 +44,21 @@ export class DaemonEvents extends EventEmitter<Arguments> {
     });
   }
 }
+
+/** How long a command waits to tell the user how the check stands at the start. */
+export const FIRST_CHECK_WAIT_MS = 30 * SECOND;
+
+/** Resolves once `holds` is true after a change, or once the time is up. */
+export function untilChanged(events: DaemonEvents, holds: () => boolean, timeoutMs?: number): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = timeoutMs === undefined ? undefined : setTimeout(end, timeoutMs);
+    const look = () => holds() && end();
+    function end(): void {
+      clearTimeout(timer);
+      events.off('change', look);
+      resolve();
+    }
+    events.on('change', look);
+    look();
+  });
+}

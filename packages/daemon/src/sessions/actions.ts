@@ -11,10 +11,10 @@ import { clip } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
 import { awaitCommands, endMembers } from '@aiq/os/end-processes';
 import { longSupportOf } from '@aiq/providers/registry';
-import { runCheck } from '@aiq/workspace/check';
-import { fingerprint } from '@aiq/workspace/git/restore-points';
+import { fingerprint } from '@aiq/workspace/fingerprint';
 import { archive, removeNotesBefore } from '@aiq/workspace/notes';
 import { loadRedaction, redact } from '@aiq/workspace/redact';
+import { inquire } from '../runtime/inquiry.ts';
 import { notify } from '../runtime/notifier.ts';
 import { takeRestorePoint } from '../runtime/restore-point.ts';
 import type { Services } from '../runtime/services.ts';
@@ -74,23 +74,21 @@ async function end({ engine, inspector, drain }: Tools, live: Live, launch: Laun
   return { type: 'gone', token, ...leftovers };
 }
 
-async function check({ services: { pool, events } }: Tools, live: Live, id: number): Promise<SessionEvent | undefined> {
-  const { workspace } = live.state;
-  const { until } = live.state.settings;
-  if (until === null || live.state.verdict.checkId !== id) return undefined;
+async function check(
+  { services }: Tools,
+  live: Live,
+  { id, inquiry }: ActionOf<'check'>,
+): Promise<SessionEvent | undefined> {
+  const { workspace, settings, verdict } = live.state;
+  if (verdict.checkId !== id) return undefined;
   const abort = new AbortController();
   const abortIfVoid = () => live.state.verdict.checkId !== id && abort.abort();
-  events.on('change', abortIfVoid);
-  const tree = await fingerprint(workspace, live.env).catch(() => null);
-  const timeoutMs = pool.config.long.check_timeout_seconds * SECOND;
-  const result = await runCheck({
-    command: until,
-    cwd: workspace,
-    env: live.env,
-    timeoutMs,
-    signal: abort.signal,
-  }).finally(() => events.off('change', abortIfVoid));
-  return { type: 'checked', id, result, tree };
+  services.events.on('change', abortIfVoid);
+  const place = { owner: live.id, workspace, env: live.env, until: settings.until };
+  const findings = await inquire(services, place, inquiry, abort.signal).finally(() =>
+    services.events.off('change', abortIfVoid),
+  );
+  return { type: 'checked', id, findings };
 }
 
 async function show({ services, panes, engine }: Tools, live: Live): Promise<void> {
@@ -133,9 +131,11 @@ export async function act(
   }
   switch (action.type) {
     case 'check':
-      return check(tools, live, action.id);
+      return check(tools, live, action);
+    case 'survey':
+      return { type: 'surveyed', tree: await fingerprint(workspace, env) };
     case 'fingerprint':
-      return { type: 'fingerprinted', tree: await fingerprint(workspace, env).catch(() => null) };
+      return { type: 'fingerprinted', tree: await fingerprint(workspace, env) };
     case 'restore-point':
       await takeRestorePoint(services, { owner: id, workspace, env, n: action.n, label: action.label });
       break;

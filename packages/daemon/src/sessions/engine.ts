@@ -46,6 +46,7 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
       allowed: allowedFor(pool.config, live),
       obstacles: hooks.obstacles(live),
       traits: TRAITS,
+      userPresent: live.userPresent ?? false,
       note: state.launch && noteFacts(state.workspace, state.launch.token),
     });
     const history: Entry[] = [];

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { waitingAsks } from '@aiq/core/session/asks';
 import type { Launch } from '@aiq/core/session/launch';
 import { isHeldBack } from '@aiq/core/session/launch';
 import { recordSignal } from '@aiq/pool/readings';
@@ -18,10 +19,11 @@ export interface Feed {
   close(): void;
 }
 
-/** Removes the payloads that have been taken in, which lets their hooks go on, unless the guard has yet to judge a request. */
+/** Removes the payloads that have been taken in, which lets their hooks go on, unless a request or an ask has yet to be judged. */
 export function letThrough({ state: { launch }, runtime }: Live): void {
   if (launch && launch.meter.atGate.length > 0 && !isHeldBack(launch)) return;
-  for (const path of runtime.launch?.taken ?? []) rmSync(path, { force: true });
+  const asking = launch ? waitingAsks(launch).map(({ hook }) => hook) : [];
+  for (const path of runtime.launch?.taken ?? []) if (!asking.includes(basename(path))) rmSync(path, { force: true });
 }
 
 /** Follows one launch's spool and transcript, and turns them into the session's events. */

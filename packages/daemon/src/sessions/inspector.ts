@@ -65,9 +65,18 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     };
   }
 
-  function sightOf(live: Live, launch: Launch, pane: Pane | undefined, screen: string, commands: number): Sight {
+  function sightOf(live: Live, launch: Launch, pane: Pane | undefined, screen: string, commands: Process[]): Sight {
     const { explain, peek } = longSupportOf(launch.provider);
-    const sight = { dialog: explain(screen), commands, attached: pane?.attached ?? false };
+    // A command's own later children say nothing about when the agent started it.
+    const startOf = (group: number) => Math.min(...commands.flatMap((p) => (p.group === group ? p.startedAt : [])));
+    const starts = [...new Set(commands.map(({ group }) => group))].map(startOf);
+    const sight = {
+      dialog: explain(screen),
+      commands: starts.length,
+      newestCommandAt: Math.max(0, ...starts),
+      attached: pane?.attached ?? false,
+    };
+    live.userPresent = pane?.userPresent;
     try {
       return { ...sight, peek: peek(liveLaunch(live, launch)) };
     } catch {
@@ -102,7 +111,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
       .slice(-LAST_LINES);
     const lastLines = (await redact(lines.join('\n'))).replace(/^.+$/gm, (line) => clip(line, 200));
     drain(live);
-    const sight = sightOf(live, launch, pane, screen, 0);
+    const sight = sightOf(live, launch, pane, screen, []);
     engine.dispatch(live, {
       type: 'exited',
       token: launch.token,
@@ -141,13 +150,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
       const [pane, all] = await Promise.all([panes.find(live), processesFor(launch)]);
       // What runs before the agent's first call is the CLI's own start-up.
       const commands = launch.work.editedAt === 0 ? [] : membersOf(all, familyOf(live, launch)).commands;
-      return sightOf(
-        live,
-        launch,
-        pane,
-        pane ? await panes.screen(pane) : '',
-        new Set(commands.map(({ group }) => group)).size,
-      );
+      return sightOf(live, launch, pane, pane ? await panes.screen(pane) : '', commands);
     },
 
     /** The backstop for deaths that no hook told of: one question to tmux covers every session. */
@@ -159,6 +162,10 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
       const all = await panes.list();
       for (const { live, pid } of running) {
         const pane = all.get(tmuxSession(live.id));
+        if (Boolean(live.userPresent) !== Boolean(pane?.userPresent)) {
+          live.userPresent = pane?.userPresent;
+          engine.dispatch(live, { type: 'tick' });
+        }
         if (live.state.launch?.cli.pid !== pid || (pane?.pid === pid && !pane.dead)) continue;
         checkAlive(live, pane?.pid !== pid || !identify(pid));
       }

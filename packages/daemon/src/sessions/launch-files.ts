@@ -8,7 +8,8 @@ import { mailOf } from '@aiq/core/session/mailbox';
 import type { Session } from '@aiq/core/session/state';
 import type { Env } from '@aiq/os/env';
 import { signalFifo } from '@aiq/os/fifo';
-import { longSupportOf } from '@aiq/providers/registry';
+import { readRange } from '@aiq/os/tail';
+import { refusalReply } from '@aiq/providers/hook-replies';
 import { quote } from 'shlex';
 
 /** The last reading of a turn arrives a moment after its end. */
@@ -20,7 +21,7 @@ export function createLaunchDir(dir: string): void {
 }
 
 /** Returns whether that changed anything. */
-function setFlag(dir: string, name: 'hold' | 'guard' | 'quiet', wanted: boolean): boolean {
+function setFlag(dir: string, name: 'hold' | 'guard' | 'quiet' | 'job', wanted: boolean): boolean {
   const path = join(dir, name);
   if (wanted === existsSync(path)) return false;
   if (wanted) writeFileSync(path, '');
@@ -33,8 +34,10 @@ function postMail(dir: string, session: Session, launch: Launch): void {
   const posted = readdirSync(join(dir, 'mail'));
   for (const name of posted) if (!(name in mail)) rmSync(join(dir, 'mail', name));
   for (const [name, text] of Object.entries(mail)) {
-    if (posted.includes(name)) continue;
-    writeFileSync(join(dir, 'draft'), longSupportOf(launch.provider).reply(text));
+    // The inside of a JSON string, so that a hook can join several.
+    const line = `${JSON.stringify(text).slice(1, -1)}\n`;
+    if (posted.includes(name) && String(readRange(join(dir, 'mail', name), 0, Infinity)) === line) continue;
+    writeFileSync(join(dir, 'draft'), line);
     renameSync(join(dir, 'draft'), join(dir, 'mail', name));
   }
 }
@@ -46,7 +49,10 @@ export function syncLaunchDir(dir: string, session: Session, launch: Launch): vo
   setFlag(dir, 'guard', launch.meter.guarded);
   const longIdle = isIdle(launch) && launch.pane.lookedAt - launch.cli.heardAt > LAST_READING_MS;
   setFlag(dir, 'quiet', turnIs(launch, 'held') || longIdle);
+  setFlag(dir, 'job', session.job !== null);
   postMail(dir, session, launch);
+  for (const { hook, via, reply } of launch.asks)
+    if (reply !== null) writeFileSync(join(dir, `reply.${hook}`), refusalReply(via, reply));
   if (held || !setFlag(dir, 'hold', false)) return;
   for (const name of readdirSync(dir)) if (name.startsWith('held.')) signalFifo(join(dir, name));
 }

@@ -12,6 +12,8 @@ export interface Live extends SessionRecord {
   spec: SessionSpec;
   /** The environment of the command that started it. */
   env: Env;
+  /** As of the last look at the panes. */
+  userPresent?: boolean;
 }
 
 /** The only accounts that may see the session's workspace and the folders that its native flags add, or null for all. */

@@ -16,6 +16,7 @@ import { serviceSetting } from '@aiq/store/service-setting';
 import { insertSession } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { makeNotesDir } from '@aiq/workspace/notes';
+import { type DaemonEvents, FIRST_CHECK_WAIT_MS, untilChanged } from '../runtime/events.ts';
 import { utterancesAt } from './handoff.ts';
 import { allowedFor, type Live, sessionEnvFile } from './live.ts';
 import { draftSession } from './new-session.ts';
@@ -23,6 +24,7 @@ import type { Supervisor } from './supervisor.ts';
 
 interface Parts {
   pool: Pool;
+  events: DaemonEvents;
   sessions: Supervisor;
 }
 
@@ -87,7 +89,7 @@ function existingIn({ pool, sessions }: Parts, workspace: string): OpenedSession
 }
 
 export async function openSession(parts: Parts, request: Checked<'long.start'>): Promise<OpenedSession> {
-  const { pool, sessions } = parts;
+  const { pool, events, sessions } = parts;
   const workspace = workspaceOf(request.cwd);
   const before = existingIn(parts, workspace);
   if (before) return before;
@@ -119,6 +121,11 @@ export async function openSession(parts: Parts, request: Checked<'long.start'>):
     throw error;
   }
   sessions.adopt(live);
+  await untilChanged(
+    events,
+    () => live.state.verdict.checkId === null || live.state.verdict.judging !== null,
+    FIRST_CHECK_WAIT_MS,
+  );
   await sessions.paneSettled(live);
 
   const others = standingsOf(parts, live).filter(({ account }) => account.id !== live.state.route.account);

@@ -1,7 +1,7 @@
-import { once } from 'node:events';
 import type { Handlers } from '@aiq/api/operations';
 import { UserError } from '@aiq/core/errors';
 import { sessionById, unlistSession } from '@aiq/store/sessions';
+import { untilChanged } from '../runtime/events.ts';
 import type { Services } from '../runtime/services.ts';
 import type { Live } from './live.ts';
 import { openSession } from './open-session.ts';
@@ -21,7 +21,7 @@ export function sessionHandlers({ pool, events, followCommand }: Services, sessi
   }
 
   return {
-    'long.start': (request) => openSession({ pool, sessions }, request),
+    'long.start': (request) => openSession({ pool, events, sessions }, request),
 
     async 'long.attach'({ id }) {
       const live = reach(id);
@@ -45,7 +45,7 @@ export function sessionHandlers({ pool, events, followCommand }: Services, sessi
       const live = sessions.get(id);
       if (!live && !sessionById(pool.db, id)) throw new UserError(`There is no session "${id}".`);
       if (live) engine.dispatch(live, { type: 'stop' });
-      while (live && live.state.endedAt === null) await once(events, 'change');
+      await untilChanged(events, () => !live || live.state.endedAt !== null);
       if (live) await paneSettled(live);
       unlistSession(pool.db, id);
       events.emit('change');

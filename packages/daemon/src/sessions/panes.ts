@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NO_TMUX, paneTarget, tmuxSession } from '@aiq/api/tmux-names';
 import { refusal } from '@aiq/core/errors';
+import { MINUTE, SECOND } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import { findExecutable } from '@aiq/os/files';
 import { sendSignal } from '@aiq/os/process-identity';
@@ -26,12 +27,17 @@ export interface Pane {
   status: number | null;
   signalled: boolean;
   attached: boolean;
+  /** Someone is attached, and has not left the keyboard for long. */
+  userPresent: boolean;
 }
 
 export type Panes = ReturnType<typeof createPanes>;
 
 const FORMAT =
-  '#{session_name} #{pane_id} #{pane_pid} #{pane_dead} #{pane_dead_status} #{pane_dead_signal} #{session_attached} #{@aiq_launch}';
+  '#{session_name} #{pane_id} #{pane_pid} #{pane_dead} #{pane_dead_status} #{pane_dead_signal} #{session_attached} #{session_activity} #{@aiq_launch}';
+/** People go to bed with the terminal open. One who has pressed no key for this long is away. */
+const AWAY_AFTER_MS = 15 * MINUTE;
+
 /** Panes inherit the server's environment, so it gets no more than it needs. */
 const SERVER_VARIABLES = ['PATH', 'HOME', 'USER', 'LOGNAME', 'LANG', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
 
@@ -79,10 +85,11 @@ export function createPanes({ pool, events, userEnv }: Services, onLost: () => v
   async function list(): Promise<Map<string, Pane>> {
     const panes = new Map<string, Pane>();
     for (const line of await run('list-panes', '-a', '-F', FORMAT)) {
-      const [name = '', id = '', pid, dead, status, signal, attached, launch] = line.split(' ');
+      const [name = '', id = '', pid, dead, status, signal, attached, activity, launch] = line.split(' ');
       if (panes.has(name) && !launch) continue;
       const pane = { id, pid: Number(pid), dead: dead === '1', status: status ? Number(status) : null };
-      panes.set(name, { ...pane, signalled: Boolean(signal), attached: attached !== '0' });
+      const userPresent = attached !== '0' && Date.now() - Number(activity) * SECOND < AWAY_AFTER_MS;
+      panes.set(name, { ...pane, signalled: Boolean(signal), attached: attached !== '0', userPresent });
     }
     return panes;
   }

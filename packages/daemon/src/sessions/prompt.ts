@@ -5,7 +5,6 @@ import { notePath } from '@aiq/core/note';
 import type { Brief } from '@aiq/core/session/protocol';
 import type { Db } from '@aiq/store/database';
 import { makeNotesDir } from '@aiq/workspace/notes';
-import { redact } from '@aiq/workspace/redact';
 import { handoffOf } from './handoff.ts';
 import type { Live } from './live.ts';
 
@@ -23,8 +22,9 @@ async function compose(db: Db, live: Live, token: string, { prompt, inbox, lefto
   return continueMessage({
     cause: prompt.kind === 'continue' ? prompt.cause : 'message',
     unanswered,
-    check: check && { ...check, output: await redact(check.output) },
-    ownNote: notePath(live.state.workspace, token),
+    check,
+    stuck: prompt.kind === 'continue' ? prompt.stuck : undefined,
+    ownNote: live.state.job && !fresh ? notePath(live.state.workspace, token) : null,
     ...leftovers,
     handoff: fresh ? await handoffOf(db, live, unanswered) : null,
   });

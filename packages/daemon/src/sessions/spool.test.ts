@@ -13,6 +13,8 @@ const data = mkdtempSync(join(tmpdir(), 'spool-'));
 cpSync(new URL('../../../../hooks', import.meta.url), join(data, 'hooks'), { recursive: true });
 afterAll(() => rmSync(data, { recursive: true }));
 
+const contextIn = (reply) => JSON.parse(reply).hookSpecificOutput.additionalContext;
+
 let launches = 0;
 function newLaunch() {
   const token = `launch-${launches++}`;
@@ -101,14 +103,14 @@ test('a long backlog is passed over, and its end is read', () => {
 
 test('hooks that run at once lose nothing, and each agent takes each message once', async () => {
   const launch = newLaunch();
-  writeFileSync(join(launch.dir, 'mail/1.main'), 'for main');
-  writeFileSync(join(launch.dir, 'mail/1.sub'), 'for sub');
+  writeFileSync(join(launch.dir, 'mail/1.main'), 'for main\n');
+  writeFileSync(join(launch.dir, 'mail/1.sub'), 'for sub\n');
   const decoy = { hook_event_name: 'Event', tool_input: { agent_id: 'decoy' } };
   const payloads = [undefined, 'x', 'y'].flatMap((agent_id) =>
     [1, 2, 3, 4].map((n) => ({ agent_id, ...decoy, text: `${agent_id}${n}`, pad: 'ü'.repeat(200_000) })),
   );
   const replies = await Promise.all(payloads.map((payload) => launch.hook(payload, 'mail')));
-  expect(replies.filter(Boolean)).toEqual(['for main\n', 'for sub\n', 'for sub\n']);
+  expect(replies.filter(Boolean).map(contextIn)).toEqual(['for main', 'for sub', 'for sub']);
   expect(launch.read().texts.sort()).toEqual([...payloads.map(({ text }) => text), '1.main', '1.sub', '1.sub'].sort());
 });
 
@@ -122,9 +124,9 @@ test('a gate waits until its payload is taken in and the hold is lifted, and the
   rmSync(batch.payloads[0]);
   await sleep(300);
   expect(open).toBe(false);
-  writeFileSync(join(launch.dir, 'mail/2.main'), 'go on');
+  writeFileSync(join(launch.dir, 'mail/2.main'), 'go on\n');
   rmSync(join(launch.dir, 'hold'));
   for (const name of readdirSync(launch.dir)) if (name.startsWith('held.')) signalFifo(join(launch.dir, name));
-  expect(await hook).toBe('go on\n');
+  expect(contextIn(await hook)).toBe('go on');
   expect(launch.read().texts).toEqual(['2.main']);
 });

@@ -1,7 +1,7 @@
 /** Reads what a launch's hooks have spooled and its transcript has gained, as signals in the order they happened. */
 
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Heard } from '@aiq/core/session/protocol';
 import type { Signal } from '@aiq/core/signal';
 import { sizeOf, statOf } from '@aiq/os/files';
@@ -57,10 +57,10 @@ export function readBatch(dir: string, from: Cursor, translator: Translator, sin
   const queue: Spooled[] = [];
   let next = 0;
 
-  function take(kind: string, at: number, translate: () => Signal[]): void {
+  function take(kind: string, at: number, translate: () => Signal[], hook?: string): void {
     try {
       for (const signal of translate()) {
-        batch.heard.push({ at, signal });
+        batch.heard.push({ at, signal, ...(signal.type === 'ask' && { hook }) });
         if (signal.type !== 'conversation' || signal.transcript === cursor.transcript?.path) continue;
         // The same file can be named through another account's home.
         const stats = statOf(signal.transcript);
@@ -87,8 +87,13 @@ export function readBatch(dir: string, from: Cursor, translator: Translator, sin
       if (path !== null) batch.payloads.push(path);
       if (size > LARGEST_PAYLOAD) batch.skipped.push(`a ${event} payload`);
       else if (path !== null)
-        take(`a ${event} payload`, at, () => translator.hook(event, JSON.parse(readFileSync(path, 'utf8')), at));
-      if (mail) batch.heard.push({ at, signal: { type: 'delivered', mail } });
+        take(
+          `a ${event} payload`,
+          at,
+          () => translator.hook(event, JSON.parse(readFileSync(path, 'utf8')), at),
+          basename(path),
+        );
+      for (const name of mail?.split(',') ?? []) batch.heard.push({ at, signal: { type: 'delivered', mail: name } });
     }
   }
 

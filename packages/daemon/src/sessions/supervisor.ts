@@ -31,7 +31,11 @@ const IDLE_RESCAN_PULSES = 10;
 
 /** A wait counts too: a machine that sleeps through the reset has lost the night. */
 const hasWorkAhead = ({ verdict, prompts, launch }: Session): boolean =>
-  !verdict.halt && (prompts.pending !== null || verdict.checkId !== null || (launch !== null && isBusy(launch)));
+  !verdict.halt &&
+  (prompts.pending !== null ||
+    verdict.checkId !== null ||
+    verdict.judging !== null ||
+    (launch !== null && isBusy(launch)));
 
 export function createSupervisor(services: Services) {
   const { pool, log, events, retries, userEnv } = services;
@@ -48,7 +52,7 @@ export function createSupervisor(services: Services) {
   const tools = { services, engine, panes, scout, inspector, drain };
   const outbox = createOutbox<Live, Action, SessionEvent>(services, {
     lanes: { start: 'pane', end: 'pane', show: 'pane', close: 'pane', 'restore-point': 'git' },
-    essential: ['start', 'end', 'check', 'fingerprint'],
+    essential: ['start', 'end', 'check', 'fingerprint', 'survey'],
     perform: (live, action, repeated) => act(tools, live, action, repeated),
     conclude(live, action, outcome, remove) {
       engine.dispatch(live, outcome ?? null, remove);

@@ -4,7 +4,6 @@ import { probe, removeHome } from './account/probe.ts';
 import { claudeProfile } from './account/profile.ts';
 import { conversations } from './conversations.ts';
 import { parseArgs } from './long/args.ts';
-import { reply } from './long/hooks.ts';
 import { launch } from './long/launch.ts';
 import { peek } from './long/peek.ts';
 import { prepare } from './long/prepare.ts';
@@ -31,7 +30,6 @@ export const claude: Provider = {
     prepare,
     launch,
     translator,
-    reply,
     wake: ({ dir }, text) => wake(dir, text),
     peek,
     explain,

@@ -1,11 +1,12 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, refusal, UserError } from '@aiq/core/errors';
+import type { CommandLine } from '@aiq/os/supervise';
 import { join as shellLine } from 'shlex';
 import * as v from 'valibot';
-import type { Home } from '../cli.ts';
-import { type Flag, lastValue } from './flags.ts';
-import { checkJson, readJson } from './json.ts';
+import type { Cli, Home } from '../cli.ts';
+import { type Flag, hasFlag, lastValue, skimFlags, withLastFlags } from './flags.ts';
+import { checkJson, maybe, readJson } from './json.ts';
 import type { Project } from './project.ts';
 
 const strings = v.optional(v.array(v.string()));
@@ -15,6 +16,7 @@ const flag = v.optional(v.boolean());
 const Settings = v.looseObject({
   apiKeyHelper: v.optional(v.string()),
   autoMemoryDirectory: v.optional(v.string()),
+  availableModels: strings,
   allowManagedHooksOnly: flag,
   disableAllHooks: flag,
   enableAllProjectMcpServers: flag,
@@ -33,6 +35,15 @@ const Settings = v.looseObject({
   verbose: flag,
 });
 export type Settings = v.InferOutput<typeof Settings>;
+
+/** What decides a charge. The CLI heeds these keys even beside others that it rejects. */
+const BillingSettings = v.object({
+  apiKeyHelper: maybe(v.string()),
+  env: maybe(v.record(v.string(), v.unknown())),
+  fastMode: maybe(v.boolean()),
+  model: maybe(v.string()),
+});
+type Schema = typeof Settings | typeof BillingSettings;
 
 export interface Layer {
   scope: 'user' | 'project' | 'local' | 'flag' | 'managed';
@@ -58,14 +69,14 @@ function anchorRules(settings: Settings, base: string): Settings {
 export const rulePath = (path: string): string => `/${path.replace(/\/$/, '').replace(/[\\*[\]]/g, '\\$&')}`;
 
 /** What the user gave with --settings, as a file or inline, in a form that holds in any folder. */
-export function readFlagSettings(flags: Flag[], cwd: string): Settings {
+export function readFlagSettings(flags: Flag[], cwd: string, schema: Schema = Settings): Settings {
   const value = lastValue(flags, '--settings');
   if (value === undefined) return {};
   try {
-    if (value.trimStart().startsWith('{')) return anchorRules(checkJson(Settings, value, '--settings'), cwd);
+    if (value.trimStart().startsWith('{')) return anchorRules(checkJson(schema, value, '--settings'), cwd);
     const path = resolve(cwd, value);
     if (!existsSync(path)) throw new UserError(`--settings names ${path}, which does not exist.`);
-    return anchorRules(readJson(Settings, path), dirname(path));
+    return anchorRules(readJson(schema, path), dirname(path));
   } catch (error) {
     throw refusal('bad-flags', messageOf(error));
   }
@@ -81,20 +92,25 @@ function managedFiles(home: Home): string[] {
 
 const MAC_POLICY = '/Library/Managed Preferences/com.anthropic.claudecode.plist';
 
-function readMacPolicy(): Settings {
+function readMacPolicy(schema: Schema): Settings {
   const { execFileSync } = process.getBuiltinModule('node:child_process');
   return checkJson(
-    Settings,
+    schema,
     String(execFileSync('/usr/bin/plutil', ['-convert', 'json', '-o', '-', MAC_POLICY])),
     MAC_POLICY,
   );
 }
 
 /** The settings that apply to a launch, weakest first, and a sentence for each source that is malformed. */
-export function readLayers(home: Home, project: Project, flags: Flag[]): { layers: Layer[]; faults: string[] } {
+export function readLayers(
+  home: Home,
+  project: Project,
+  flags: Flag[],
+  schema: Schema = Settings,
+): { layers: Layer[]; faults: string[] } {
   const layers: Layer[] = [];
   const faults: string[] = [];
-  const add = (scope: Layer['scope'], source: string, read = () => readJson(Settings, source)) => {
+  const add = (scope: Layer['scope'], source: string, read = (): Settings => readJson(schema, source)) => {
     try {
       layers.push({ scope, source, settings: read() });
     } catch (error) {
@@ -108,10 +124,27 @@ export function readLayers(home: Home, project: Project, flags: Flag[]): { layer
   if (loads('local')) {
     for (const dir of new Set([project.cwd, project.root])) add('local', join(dir, '.claude/settings.local.json'));
   }
-  add('flag', '--settings', () => readFlagSettings(flags, project.cwd));
+  add('flag', '--settings', () => readFlagSettings(flags, project.cwd, schema));
   for (const path of managedFiles(home)) add('managed', path);
-  if (process.platform === 'darwin' && existsSync(MAC_POLICY)) add('managed', MAC_POLICY, readMacPolicy);
+  if (process.platform === 'darwin' && existsSync(MAC_POLICY)) add('managed', MAC_POLICY, () => readMacPolicy(schema));
   return { layers, faults };
+}
+
+export const readBillingLayers = (home: Home, project: Project, flags: Flag[]): Layer[] =>
+  readLayers(home, project, flags, BillingSettings).layers;
+
+/** A subagent or a skill that names another model then runs on its parent's. The CLI joins lists, so the user's own stands alone. */
+export const planOnlySettings = ({ bars }: Cli, layers: Layer[]): Settings =>
+  bars?.('fable') && !winner(layers, 'availableModels') ? { availableModels: ['opus', 'sonnet', 'haiku'] } : {};
+
+/** The command with `more` added to the user's --settings, by way of `file`. */
+export function withSettings(command: CommandLine, layers: Layer[], more: Settings, file: string): CommandLine {
+  const settings = { ...layers.find(({ scope }) => scope === 'flag')?.settings, ...more };
+  writeFileSync(file, JSON.stringify(settings), { mode: 0o600 });
+  const flag = `--settings=${file}`;
+  // The CLI heeds only its last --settings.
+  const overrides = hasFlag(skimFlags(command.args).flags, '--settings');
+  return { ...command, args: overrides ? withLastFlags(command.args, flag) : [flag, ...command.args] };
 }
 
 /** The strongest layer that sets `key`. */

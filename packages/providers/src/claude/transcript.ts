@@ -1,5 +1,6 @@
 import type { QuotaWindow } from '@aiq/core/account';
 import * as v from 'valibot';
+import { callWords } from '../calls.ts';
 import type { TurnFailed } from '../failures.ts';
 import { failed } from '../failures.ts';
 import type { Utterance } from '../provider.ts';
@@ -31,6 +32,7 @@ const Entry = v.object({
     v.object({
       id: text,
       model: text,
+      stop_reason: text,
       content: Content,
       usage: maybe(
         v.object({
@@ -114,9 +116,6 @@ export function utterances(record: unknown): Utterance[] {
   if (typeof message.content === 'string') return [{ by: 'agent', text: message.content }];
   return message.content.flatMap(({ type, text, name, input = {} }): Utterance[] => {
     if (type !== 'tool_use') return text ? [{ by: 'agent', text }] : [];
-    const subject = [input.command, input.file_path, input.pattern, input.url, input.description].find(
-      (value) => typeof value === 'string',
-    );
-    return [{ by: 'tool-call', text: [name, subject].filter(Boolean).join(': ') }];
+    return [{ by: 'tool-call', text: callWords(name ?? 'a tool', input) }];
   });
 }

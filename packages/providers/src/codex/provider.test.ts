@@ -135,6 +135,7 @@ test("a resume keeps the user's hooks, states its permissions, and starts no pro
   expect(hooks.PreToolUse).toMatchObject([
     { matcher: 'x' },
     { hooks: [{ command: "'/a b/hooks/event.sh' PreToolUse" }] },
+    { matcher: '^request_user_input$' },
   ]);
   expect(Object.keys(hooks.state)).toEqual(['theirs', 'ours']);
   expect(readFileSync(cli.calls, 'utf8')).toBe('');

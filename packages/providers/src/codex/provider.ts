@@ -7,7 +7,6 @@ import { CONVERSATION_DIRS, codexProfile, sharedEntries } from './account/profil
 import { runCodex } from './command.ts';
 import { explain } from './long/dialogs.ts';
 import { conversations, utterances } from './long/history.ts';
-import { reply } from './long/hooks.ts';
 import { launch } from './long/launch.ts';
 import { parseArgs } from './long/parse-args.ts';
 import { prepare } from './long/prepare.ts';
@@ -45,7 +44,6 @@ export const codex: Provider = {
     prepare,
     launch,
     translator: createTranslator,
-    reply,
     wake,
     // Codex keeps no file of its state, and its rollout records every end of a turn.
     peek: () => null,

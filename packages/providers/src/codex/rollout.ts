@@ -69,7 +69,8 @@ const Entry = v.variant('type', [
   v.object({ type: v.literal('call') }),
   v.object({
     type: v.literal('item_completed'),
-    item: v.object({ type: v.literal('SubAgentActivity'), agent_thread_id: v.string() }),
+    thread_id: text,
+    item: v.object({ type: v.picklist(['SubAgentActivity', 'UserMessage']), agent_thread_id: text }),
   }),
   v.object({
     type: v.literal('token_count'),

@@ -102,9 +102,27 @@ const wake: Act = {
     narrator.event(`${last} is spent. aiq waits: hours in life, seconds here.`);
     const { at } = await workOn(w, last, resetAt);
     narrator.event(`The quota resets. ${seconds(at - resetAt)} later the agent is at work again.`);
-    w.job.steps = w.steps().length + STEPS_PER_STAY;
-    await w.until('end of the migration', () => w.finished, PATIENCE_SECONDS);
-    narrator.event('The migration is finished. Good morning.');
+  },
+};
+
+const pause: Act = {
+  name: 'The agent stops early',
+  async play({ w, narrator }) {
+    await stay(w);
+    const pausedAt = await new Promise<number>((resolve) => {
+      w.override = () => {
+        w.override = () => undefined;
+        resolve(Date.now());
+        return { text: 'That is a good part of it. Shall I go on?' };
+      };
+    });
+    narrator.event('With work left, the agent ends its turn and asks "Shall I go on?".');
+    await stay(w);
+    const next = w.turns().find(({ at }) => at > pausedAt)?.at ?? pausedAt;
+    narrator.event(`${seconds(next - pausedAt)} later aiq asks for its status, reads "continue", and sends it on.`);
+    w.job.steps = w.steps().length + 1;
+    await w.until('end of the job', async () => w.finished && (await w.session())?.state === 'done', PATIENCE_SECONDS);
+    narrator.event('The agent says "complete", and the job is done. Good morning.');
   },
 };
 
@@ -113,4 +131,5 @@ export const actsFor = ({ other }: Cast): Act[] => [
   secondAccount,
   ...(other ? [otherProvider(other)] : []),
   wake,
+  pause,
 ];

@@ -2,8 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { cautionsSince } from '../cautions.ts';
+import { fingerprint, survey } from '../fingerprint.ts';
 import { changesBetween, isTestFile, treeSummary } from './changes.ts';
-import { expireRestorePoints, fingerprint, saveRestorePoint } from './restore-points.ts';
+import { expireRestorePoints, saveRestorePoint } from './restore-points.ts';
 
 let home: string;
 let workspace: string;
@@ -42,12 +44,12 @@ test('saves the working tree and changes nothing of the user’s', async () => {
   expect(sh('git show refs/aiq/s/1:a refs/aiq/s/1:kept.log')).toBe('unstaged\nlater');
   expect(point.skipped).toEqual(['huge', 'nested/']);
   expect(sh('git rev-parse HEAD refs/aiq/s/1^')).toBe(`${point.head}\n${point.head}`);
-  expect(await fingerprint(`${workspace}/sub`, env)).toBe(point.tree);
+  const tree = await fingerprint(`${workspace}/sub`, env);
   expect(await treeSummary(workspace, env)).toContain('MM a');
   expect(sh(state)).toBe(before);
   expect((await save()).tree).toBe(point.tree);
   sh('echo more >>sub/new');
-  expect(await fingerprint(workspace, env)).not.toBe(point.tree);
+  expect(await fingerprint(workspace, env)).not.toBe(tree);
 });
 
 test('runs no hook and no signer, and needs no identity', async () => {
@@ -157,4 +159,59 @@ test('knows test files', () => {
   const others = 'latest.ts contest/a.py src/attestation.rs api-spec.yaml EDIT.java inspect.js';
   expect(tests.split(' ').filter((path) => !isTestFile(path))).toEqual([]);
   expect(others.split(' ').filter(isTestFile)).toEqual([]);
+});
+
+test.each([
+  ['a nested repository', 'mkdir in; cd in; git init; echo 1 >f; git add .; git commit -m in', 'in/f'],
+  ['an ignored clone', 'echo deps >.gitignore; mkdir -p deps/in; cd deps/in; git init; echo 1 >f', 'deps/in/f'],
+  [
+    'a submodule',
+    'git clone . ../in; git -c protocol.file.allow=always submodule add ../in in; git commit -m s',
+    'in/a',
+  ],
+])('each edit inside %s changes the fingerprint', async (_, script, file) => {
+  start(script);
+  const trees = new Set();
+  for (const text of ['two', 'six', 'ten']) {
+    sh(`echo ${text} >${file}`);
+    trees.add(await fingerprint(workspace, env));
+  }
+  expect([trees.size, trees.has(null)]).toEqual([3, false]);
+});
+
+test('a note, an ignored file and the same text written again are no change, and a commit is one', async () => {
+  start('echo out >.gitignore; echo two >a');
+  const before = await fingerprint(workspace, env);
+  sh('mkdir .aiq; echo note >.aiq/note.md; echo built >out; echo two >a');
+  expect(await fingerprint(workspace, env)).toBe(before);
+  sh('git commit --allow-empty -m next');
+  expect(await fingerprint(workspace, env)).not.toBe(before);
+});
+
+test('a survey tells an edit after the note from a commit of earlier edits', async () => {
+  start('touch -t 202001010000 b; echo two >a; touch -t 202001010000 a');
+  const notedAt = Date.now() - 5000;
+  const isEdited = async () => (await survey(workspace, env, notedAt)).changedAt > notedAt;
+  sh('git commit -am work');
+  expect(await isEdited()).toBe(false);
+  sh('echo two >b; git commit -am more');
+  expect(await isEdited()).toBe(true);
+});
+
+test.each([
+  [
+    'npm test',
+    `sed -i.x 's/sh run.sh/true/' package.json`,
+    /definition was edited \(the "test" script in package.json/,
+  ],
+  ['npm test', 'echo exit 0 >run.sh', /definition was edited \(run.sh\)/],
+  ['CI=1 make -j2 check', 'echo check: >Makefile', /\(Makefile\)/],
+  ['npm test', 'rm a.test.js', /^1 test file was deleted \(a.test.js\)$/],
+  ['npm test', `mv a.test.js a.test.ts; sed -i.x 's/"old"/"new"/' package.json; echo >Makefile`, /^$/],
+])('with the check `%s`, `%s` gives the caution %s', async (check, cheat, caution) => {
+  const manifest = JSON.stringify({ name: 'old', scripts: { test: 'sh run.sh' } });
+  start(`echo '${manifest}' >package.json; echo false >run.sh; echo x >Makefile; echo x >a.test.js`);
+  const point = await save();
+  sh(cheat);
+  expect((await cautionsSince(point, workspace, env, check)).join()).toMatch(caution);
 });

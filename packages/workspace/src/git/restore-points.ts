@@ -1,5 +1,4 @@
 import type { Env } from '@aiq/os/env';
-import { hashFolder } from './folder-hash.ts';
 import { headOf, openRepository } from './repository.ts';
 import { type Snapshot, snapshot } from './snapshot.ts';
 
@@ -30,12 +29,6 @@ export async function saveRestorePoint(o: {
   });
   await repository.git(['update-ref', '--no-deref', o.ref, commit], { env: IDENTITY });
   return { commit, tree, head, skipped };
-}
-
-/** Changes when the workspace's files do. In git it is the `tree` that a restore point would have now. */
-export async function fingerprint(workspace: string, env: Env): Promise<string | null> {
-  const repository = await openRepository(workspace, env);
-  return repository ? (await snapshot(repository)).tree : hashFolder(workspace);
 }
 
 /** Deletes the restore points saved before a time. git's own housekeeping then frees their space. */

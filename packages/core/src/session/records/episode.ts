@@ -7,14 +7,22 @@ import type { Session } from '../state.ts';
 import type { Status } from '../status.ts';
 import { setAlarm } from './outlook.ts';
 
+/** A user who has let this many prompts pass is asleep, and finds the rest in the report. */
+const MOST_ASKS_TOLD = 3;
+
 /** What there is to announce, under a key that lasts as long as the episode, and how long it must last first. */
-function newsOf(session: Session, { state }: Status): { key: string; event: NotifyEvent; afterMs: number } | null {
-  const { outcome, outlook, launch, verdict } = session;
+function newsOf(
+  session: Session,
+  { state }: Status,
+  userPresent: boolean,
+): { key: string; event: NotifyEvent; afterMs: number } | null {
+  const { outcome, outlook, launch, verdict, job } = session;
   if (outcome) return outcome === 'stop-time' ? { key: 'stop-time', event: 'done', afterMs: 0 } : null;
   if (state === 'done') return { key: state, event: state, afterMs: 0 };
   if (state === 'needs-you') {
     // A dialog may be answered at once: by the user's own hook, or by the user, who is looking at it.
-    const afterMs = outlook.stall ? (launch?.pane.seen?.attached ? 2 * MINUTE : 3 * SECOND) : 0;
+    const afterMs = outlook.stall ? (userPresent ? 2 * MINUTE : SECOND) : 0;
+    if (outlook.stall && launch?.asks.length && (job?.declined ?? 0) >= MOST_ASKS_TOLD) return null;
     const cause = verdict.halt?.kind === 'needs-you' ? verdict.halt.cause : 'stall';
     return { key: `${state}:${cause}`, event: state, afterMs };
   }
@@ -25,7 +33,7 @@ function newsOf(session: Session, { state }: Status): { key: string; event: Noti
 /** Tells the user of each episode once. */
 export function announce(draft: Draft, status: Status): void {
   const session: Session = draft.session;
-  const news = newsOf(session, status);
+  const news = newsOf(session, status, draft.world.userPresent);
   if (!news) {
     // A try that the model does not answer is part of the episode that it tried to end.
     if (!session.prompts.pending || session.episode?.key === 'done') session.episode = null;

@@ -10,8 +10,16 @@ export function markLookAsked(pane: PaneFacts, now: number): void {
   pane.lookedAt = now;
 }
 
-export function takeSight(pane: PaneFacts, { dialog, peek, commands, attached }: Sight, now: number): void {
-  pane.seen = { at: now, commands, attached };
+export function markAttended(pane: PaneFacts, now: number): void {
+  pane.attendedAt = now;
+}
+
+export function takeSight(
+  pane: PaneFacts,
+  { dialog, peek, commands, newestCommandAt, attached }: Sight,
+  now: number,
+): void {
+  pane.seen = { at: now, busy: peek === 'busy', commands, newestCommandAt, attached };
   if (commands > 0) pane.commandSeenAt = now;
   const waits = peek === 'waiting' || (dialog !== null && peek !== 'busy');
   const fromHook = pane.dialog?.kind === 'permission' || pane.dialog?.kind === 'question' ? pane.dialog : null;

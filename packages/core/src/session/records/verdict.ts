@@ -1,4 +1,7 @@
-import type { Halt, Verdict } from '../state.ts';
+import type { Findings } from '../../job/check.ts';
+import { afterFailedCheck, NO_ROUNDS } from '../../job/check.ts';
+import type { NoteStatus } from '../../note.ts';
+import type { Halt, Judging, Verdict } from '../state.ts';
 
 type NeedsYou = Extract<Halt, { kind: 'needs-you' }>;
 
@@ -23,15 +26,33 @@ export function setInDoubt(verdict: Verdict, inDoubt: boolean): void {
   verdict.inDoubt = inDoubt;
 }
 
-/** Null makes the result of a running check count for nothing. */
+export function beginJudging(verdict: Verdict, judging: Omit<Judging, 'findings' | 'awaited'>): void {
+  Object.assign(verdict, { judging: { ...judging, findings: null, awaited: false }, checkId: null });
+}
+
+export function changeJudging(verdict: Verdict, change: Partial<Judging>): void {
+  verdict.judging &&= { ...verdict.judging, ...change };
+}
+
+/** The result of an inquiry that is under way will count for nothing. */
+export function endJudging(verdict: Verdict): void {
+  Object.assign(verdict, { judging: null, checkId: null });
+}
+
 export function awaitCheck(verdict: Verdict, id: number | null): void {
   verdict.checkId = id;
 }
 
-export function countFailedCheck(verdict: Verdict, tree: string | null): void {
-  verdict.unchanged = { tree, rounds: tree === verdict.unchanged.tree ? verdict.unchanged.rounds + 1 : 0 };
+export function rememberPass(verdict: Verdict, tree: string | null): void {
+  verdict.passedOn = tree;
+}
+
+export function countFailedCheck(verdict: Verdict, findings: Findings, status: NoteStatus | null): void {
+  verdict.unchanged = afterFailedCheck(verdict.unchanged, findings, status);
 }
 
 export function clearVerdict(verdict: Verdict): void {
-  Object.assign(verdict, { halt: null, checkId: null, unchanged: { tree: null, rounds: 0 } });
+  // The check before the agent's start goes on.
+  if (verdict.judging) endJudging(verdict);
+  Object.assign(verdict, { halt: null, unchanged: NO_ROUNDS });
 }

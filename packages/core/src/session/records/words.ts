@@ -19,3 +19,7 @@ export function forgetUnanswered(words: Words): void {
 export function setCarried(words: Words, carrying: readonly number[], overtaken = words.overtaken): void {
   Object.assign(words, { carrying, overtaken });
 }
+
+export function markJudged(words: Words, writtenAt: number): void {
+  words.judgedAt = writtenAt;
+}

@@ -1,4 +1,4 @@
-import type { AgentId, SignalOf } from '../../signal.ts';
+import type { AgentId, SignalOf, WakeUp } from '../../signal.ts';
 import type { Turn, Work } from '../launch.ts';
 
 /** A subagent that ends after its parent's turn may start another, in which the parent takes in its result. */
@@ -37,4 +37,8 @@ export function endSubagent(work: Work, agent: string, at: number): void {
     work.turn = { kind: 'ended', at: at + FOLLOW_UP_MS };
   work.subagents = work.subagents.filter((other) => other !== agent);
   endTools(work, agent);
+}
+
+export function setWakeUps(work: Work, wakeUps: readonly WakeUp[]): void {
+  work.wakeUps = wakeUps;
 }

@@ -1,4 +1,5 @@
 /** What a launch of Claude Code would run on and be charged to, by its arguments, variables and settings. */
+
 import type { Env } from '@aiq/os/env';
 import type { Cli } from '../../cli.ts';
 import type { BillingCheck } from '../../provider.ts';
@@ -7,7 +8,7 @@ import { lastValue } from '../flags.ts';
 import { tierOf } from '../intent.ts';
 import { projectAt } from '../project.ts';
 import type { Layer } from '../settings.ts';
-import { readLayers, winner } from '../settings.ts';
+import { readBillingLayers, winner } from '../settings.ts';
 import { isOn, NO_FAST_MODE, redirectsBilling } from './variables.ts';
 
 /** The tier of the CLI's own default model. */
@@ -26,7 +27,7 @@ function detourIn({ source, settings }: Layer): string | undefined {
 }
 
 export function billing({ home, env }: Cli, flags: Flag[], cwd: string): BillingCheck {
-  const { layers } = readLayers(home, projectAt(cwd), flags);
+  const layers = readBillingLayers(home, projectAt(cwd), flags);
   const text = (name: string) => String(variableIn(name, env, layers) ?? '') || undefined;
   const chosen = lastValue(flags, '--model') ?? text('ANTHROPIC_MODEL') ?? winner(layers, 'model')?.settings.model;
   // A variable can point an alias at any model.

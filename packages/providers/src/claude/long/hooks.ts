@@ -6,16 +6,20 @@ const PATIENT_SECONDS = 2_000_000;
 /** A hook that only reports takes milliseconds. This leaves room for a loaded machine. */
 const BRIEF_SECONDS = 10;
 
+/** The event of the tools with which the agent would leave its job by itself, with no prompt. */
+export const DEPARTURE = 'Departure';
+
 /** The options of event.sh for each event. */
 const EVENTS: Record<string, string[]> = {
   SessionStart: [],
-  UserPromptSubmit: ['gate'],
+  UserPromptSubmit: ['prompt', 'gate'],
   PreToolUse: [],
-  PermissionRequest: [],
+  PermissionRequest: ['ask'],
   PostToolBatch: ['mail', 'gate'],
   SubagentStart: ['gate'],
   SubagentStop: [],
-  Stop: [],
+  // A request follows where the user's own Stop hook sends the agent back.
+  Stop: ['gate'],
   StopFailure: [],
   SessionEnd: [],
 };
@@ -33,7 +37,14 @@ export function hookSettings(hooksDir: string, hasPrompt: boolean): Record<strin
   };
   // A wake uses its listener up. A turn that the user interrupts fires no hook at its end, so its start renews it.
   // Each hook at a start or an exit lengthens a move, so the matchers leave out the runs that would add nothing.
-  const listeners: Record<string, object> = {
+  const departure = {
+    type: 'command',
+    command: join(hooksDir, 'event.sh'),
+    args: [DEPARTURE, 'ask'],
+    timeout: PATIENT_SECONDS,
+  };
+  const more: Record<string, object> = {
+    PreToolUse: { matcher: 'EnterPlanMode|EnterWorktree', hooks: [departure] },
     SessionStart: { ...(hasPrompt && { matcher: 'clear' }), hooks: [listener] },
     UserPromptSubmit: { hooks: [listener] },
   };
@@ -43,13 +54,10 @@ export function hookSettings(hooksDir: string, hasPrompt: boolean): Record<strin
         type: 'command',
         command: join(hooksDir, 'event.sh'),
         args: [event, ...options],
-        timeout: options.includes('gate') ? PATIENT_SECONDS : BRIEF_SECONDS,
+        timeout: options.length > 0 ? PATIENT_SECONDS : BRIEF_SECONDS,
       };
       const group = { ...(event === 'SessionEnd' && { matcher: 'prompt_input_exit' }), hooks: [report] };
-      return [event, listeners[event] ? [group, listeners[event]] : [group]];
+      return [event, more[event] ? [group, more[event]] : [group]];
     }),
   );
 }
-
-export const reply = (text: string): string =>
-  JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolBatch', additionalContext: text } });

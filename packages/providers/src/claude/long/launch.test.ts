@@ -67,7 +67,7 @@ test("a launch keeps the user's settings, hooks and status line", async () => {
   expect(env).toEqual({ IS_SANDBOX: '1' });
   expect(settings).toMatchObject({
     theme: 'dark',
-    hooks: { Stop: [...HOOKS.Stop, { hooks: [{ command: '/my hooks/event.sh', args: ['Stop'] }] }] },
+    hooks: { Stop: [...HOOKS.Stop, { hooks: [{ command: '/my hooks/event.sh', args: ['Stop', 'gate'] }] }] },
     permissions: { deny: [`Edit(/${a.root}/x)`, 'Read(//y)'], allow: [`Edit(/${a.cwd}/.aiq/**)`] },
     statusLine: { padding: 2, refreshInterval: 1 },
     autoMemoryDirectory: join(a.home.shared, 'projects', projectFolder(a.cwd), 'memory'),

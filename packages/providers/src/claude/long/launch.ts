@@ -7,7 +7,15 @@ import { transcriptsDir } from '../conversations.ts';
 import { type Flag, lastValue, readFlags } from '../flags.ts';
 import { intentFlags, modeFor } from '../intent.ts';
 import { type Project, projectAt, projectFolder } from '../project.ts';
-import { type Layer, readLayers, rulePath, type Settings, statusLineAround, winner } from '../settings.ts';
+import {
+  type Layer,
+  planOnlySettings,
+  readLayers,
+  rulePath,
+  type Settings,
+  statusLineAround,
+  winner,
+} from '../settings.ts';
 import { hookSettings } from './hooks.ts';
 import { hooksFault } from './prepare.ts';
 
@@ -28,6 +36,7 @@ function launchSettings(request: LaunchRequest, project: Project, layers: Layer[
   const hooksOff = winner(layers, 'disableAllHooks')?.settings.disableAllHooks;
   const settings: Settings = {
     ...own,
+    ...planOnlySettings(cli, layers),
     hooks,
     permissions: {
       ...own.permissions,

@@ -10,7 +10,8 @@ const LiveState = v.object({
   sessionId: maybe(v.string()),
   cwd: maybe(v.string()),
   startedAt: v.fallback(v.number(), 0),
-  status: maybe(v.picklist(['busy', 'idle', 'waiting'])),
+  // `shell` is idle with a command in the background.
+  status: maybe(v.picklist(['busy', 'idle', 'shell', 'waiting'])),
 });
 
 /** Each running CLI keeps sessions/<pid>.json. Behind a wrapper the launch's is known by its conversation, or else its folder. */
@@ -26,7 +27,7 @@ export function peek({ cli, cwd, pid, startedAt, conversation }: LiveLaunch): 'b
     const own =
       states.find((state) => state.pid === pid) ??
       states.find((state) => (conversation ? state.sessionId === conversation : state.cwd === realPath(cwd)));
-    return own?.status ?? null;
+    return own?.status === 'shell' ? 'idle' : (own?.status ?? null);
   } catch {
     // The folder comes with the first start, and a file may be half written.
     return null;

@@ -93,7 +93,7 @@ test('a reading needs a new response, and is dated no later than that response c
 
 test("reports a permission prompt, the CLI's default model, and a mode that the transcript narrows", () => {
   const signals = play(tape('permission'));
-  expect(only(signals, 'dialog')).toMatchObject([{ dialog: { kind: 'permission', about: 'permission to use Bash' } }]);
+  expect(only(signals, 'ask')).toMatchObject([{ kind: 'permission', about: 'permission to use Bash' }]);
   expect(only(signals, 'model')).toMatchObject([{ name: 'claude-opus-5-6', tier: 1 }]);
   expect(
     only(signals, 'intent').filter(({ change }) => 'tier' in change),

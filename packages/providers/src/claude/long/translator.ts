@@ -1,9 +1,12 @@
 import type { IntentChange } from '@aiq/core/intent';
 import { mergeChanges } from '@aiq/core/intent';
-import type { Dialog, Signal } from '@aiq/core/signal';
+import type { Signal } from '@aiq/core/signal';
+import { clip } from '@aiq/core/text';
 import * as v from 'valibot';
+import { calledSignal, callWords, questionWords } from '../../calls.ts';
 import type { TurnFailed } from '../../failures.ts';
 import { failed } from '../../failures.ts';
+import { textAt } from '../../loose-json.ts';
 import type { Translator } from '../../provider.ts';
 import { effortChange, isNarrower, modeChange, modelChange, modelSignal } from '../intent.ts';
 import { maybe, parseAs } from '../json.ts';
@@ -18,6 +21,7 @@ import {
   NEEDS_CREDITS,
   readEntry,
 } from '../transcript.ts';
+import { DEPARTURE } from './hooks.ts';
 
 const text = maybe(v.string());
 const Payload = v.object({
@@ -33,6 +37,10 @@ const Payload = v.object({
   prompt: text,
   tool_name: text,
   tool_use_id: text,
+  tool_input: v.optional(v.unknown()),
+  tool_calls: maybe(v.array(v.looseObject({ tool_name: v.string() }))),
+  stop_hook_active: maybe(v.boolean()),
+  session_crons: maybe(v.array(v.object({ prompt: v.string(), next_fire_at: v.fallback(v.number(), 0) }))),
   background_tasks: maybe(v.array(v.object({ id: v.string(), type: text, status: text }))),
   error: text,
   error_details: text,
@@ -81,16 +89,36 @@ function failureOf(payload: Payload): TurnFailed {
 
 const modelIn = ({ model }: Partial<Payload>): string | undefined => (typeof model === 'object' ? model.id : model);
 
-function dialogFor(tool = 'a tool'): Dialog {
-  if (tool === 'AskUserQuestion') return { kind: 'question', about: 'an answer to its question' };
-  if (tool === 'ExitPlanMode') return { kind: 'question', about: 'approval of its plan' };
-  return { kind: 'permission', about: `permission to use ${tool}` };
+function askOf({ tool_name: tool = 'a tool', tool_input: input, agent_id }: Payload, departs: boolean): Signal {
+  const ask = { type: 'ask', agent: agent_id ?? null, hidden: false, via: 'PermissionRequest' } as const;
+  if (departs) {
+    const about = tool === 'EnterPlanMode' ? 'plan mode' : 'another worktree';
+    return { ...ask, kind: 'departure', about, detail: '', via: 'PreToolUse' };
+  }
+  if (tool === 'AskUserQuestion')
+    return { ...ask, kind: 'question', about: 'an answer to its question', detail: questionWords(input) };
+  if (tool === 'ExitPlanMode')
+    return { ...ask, kind: 'question', about: 'approval of its plan', detail: clip(textAt(input, 'plan'), 600) };
+  return { ...ask, kind: 'permission', about: `permission to use ${tool}`, detail: callWords(tool, input) };
+}
+
+function turnEnd({ background_tasks: tasks, session_crons: crons = [] }: Payload): Signal {
+  // Whatever else runs in the background, such as a workflow, is made of agents.
+  const agents = tasks?.filter(({ type = '', status }) => status === 'running' && !/shell|monitor/.test(type));
+  const wakeUps = crons.map(({ prompt, next_fire_at: at }) => ({ prompt: clip(prompt, 2000), at }));
+  return {
+    type: 'turn-end',
+    ...(agents && { subagents: agents.map(({ id }) => id) }),
+    ...(wakeUps.length > 0 && { wakeUps }),
+  };
 }
 
 export function translator(): Translator {
   const readings = readingTracker();
   const seen: { mode?: string; model?: string; effort?: string } = {};
   let startedAt = Number.NEGATIVE_INFINITY;
+  /** The agent has asked for plan mode since the last prompt, so that mode is not the user's choice. */
+  let plansByItself = false;
   /** The transcript's last refusal. `told` holds until the daemon hears of another request. */
   let limit: { signal: TurnFailed; at: number; told: boolean } | undefined;
 
@@ -101,7 +129,7 @@ export function translator(): Translator {
     const running = model && model !== seen.model ? [modelSignal(model, null)] : [];
     const effort = payload.effort?.level;
     const changes: IntentChange[] = [];
-    if (mode && mode !== seen.mode) changes.push(modeChange(mode));
+    if (mode && mode !== seen.mode && !(mode === 'plan' && plansByItself)) changes.push(modeChange(mode));
     if (model && seen.model !== undefined && model !== seen.model) changes.push(modelChange(model));
     if (effort && seen.effort !== undefined && effort !== seen.effort) changes.push(effortChange(effort));
     Object.assign(seen, { mode: mode ?? seen.mode, model: model ?? seen.model, effort: effort ?? seen.effort });
@@ -138,6 +166,7 @@ export function translator(): Translator {
       case 'UserPromptSubmit': {
         const { prompt = '' } = payload;
         if (agent) return [request(agent, at)];
+        plansByItself = false;
         return [{ type: 'prompt', text: prompt, by: isVendorPrompt(prompt) ? 'vendor' : 'user' }, request(null, at)];
       }
       case 'PreToolUse': {
@@ -145,18 +174,26 @@ export function translator(): Translator {
         return [answered(at), { type: 'tool-start', id, agent, edits: !READ_ONLY_TOOLS.has(tool_name) }];
       }
       case 'PermissionRequest':
-        return [{ type: 'dialog', dialog: dialogFor(payload.tool_name) }];
+        return [askOf(payload, false)];
+      case DEPARTURE:
+        plansByItself ||= payload.tool_name === 'EnterPlanMode';
+        return [askOf(payload, true)];
       case 'PostToolBatch':
-        return [{ type: 'tool-end', id: null, agent }, request(agent, at)];
+        return [
+          ...(payload.tool_calls ?? []).map((call) =>
+            calledSignal(call.tool_name, call.tool_input, call.tool_response),
+          ),
+          { type: 'tool-end', id: null, agent },
+          request(agent, at),
+        ];
       case 'SubagentStart':
         return agent ? [{ type: 'subagent-start', agent }, request(agent, at)] : [];
       case 'SubagentStop':
         return agent ? [{ type: 'subagent-end', agent }] : [];
       case 'Stop': {
-        const subagents = payload.background_tasks
-          ?.filter(({ type, status }) => type === 'subagent' && status === 'running')
-          .map(({ id }) => id);
-        return agent ? [] : [answered(at), { type: 'turn-end', ...(subagents && { subagents }) }];
+        // A Stop hook that has sent the agent back once may do so again.
+        const again = payload.stop_hook_active ? [{ type: 'request', agent, startsNoTurn: true } as const] : [];
+        return agent ? [] : [answered(at), turnEnd(payload), ...again];
       }
       case 'StopFailure':
         if (agent) return [{ type: 'subagent-end', agent }];
@@ -177,7 +214,7 @@ export function translator(): Translator {
         const windows = readings.read(raw, at);
         return [...intentSignals(payload), ...(windows.length > 0 ? [{ type: 'reading', windows } as const] : [])];
       }
-      const signals = eventSignals(payload.hook_event_name ?? event, payload, at);
+      const signals = eventSignals(event === DEPARTURE ? event : (payload.hook_event_name ?? event), payload, at);
       const model = modelIn(payload);
       if (payload.agent_id) return model ? [modelSignal(model, payload.agent_id), ...signals] : signals;
       return signals.length === 0 ? [] : [...intentSignals(payload), ...signals];
@@ -201,7 +238,8 @@ export function translator(): Translator {
       }
       if (!isAnswer(entry)) return [];
       const tokens = Object.values(entry.message?.usage ?? {}).reduce((sum, count) => sum + count, 0);
-      const id = entry.message?.id;
+      // The CLI asks again for an answer that was cut off, with no hook in between.
+      const id = entry.message?.stop_reason === 'max_tokens' ? undefined : entry.message?.id;
       return [
         answered(at),
         ...(id ? [{ type: 'recorded', id } as const] : []),

@@ -1,9 +1,12 @@
 /** A milestone on `claude -p`. */
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import type { Headless } from '../../headless.ts';
 import { intentFlags } from '../intent.ts';
+import { projectAt } from '../project.ts';
+import { planOnlySettings, readLayers } from '../settings.ts';
 import { createReader } from './reader.ts';
 
 const ALLOW = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } });
@@ -30,9 +33,10 @@ export function checkSettings(check: string) {
 }
 
 export const headless: Headless = {
-  async prepare({ cli, dir, intent, models, check, prompt, schema, conversation }) {
+  async prepare({ cli, cwd, dir, intent, models, check, prompt, schema, conversation }) {
     const settings = join(dir, 'settings.json');
-    writeFileSync(settings, JSON.stringify(checkSettings(check ?? '')), { mode: 0o600 });
+    const planOnly = planOnlySettings(cli, readLayers(cli.home, projectAt(cwd), []).layers);
+    writeFileSync(settings, JSON.stringify({ ...checkSettings(check ?? ''), ...planOnly }), { mode: 0o600 });
     const argv = [
       cli.binary,
       ...['--print', '--verbose', '--output-format', 'stream-json'],

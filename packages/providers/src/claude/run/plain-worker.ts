@@ -50,8 +50,8 @@ export function plainOutcome(
   if (error.includes('"status":401')) return { failure: failed('signed-out', 'the login was refused'), untouched };
   if (untouched && stdout.includes('Not logged in · Please run /login')) return { failure: NO_LOGIN, untouched };
   if (!error.includes('"status":429')) return { untouched: false };
-  const model = /(\w+ [\w. ()]+) requires usage credits/.exec(stdout)?.[1];
-  if (model) return { failure: creditsRequired(model), untouched };
+  if (/requires usage credits|Usage credits are required/.test(stdout))
+    return { failure: creditsRequired(/"model":"(.*?)"/.exec(error)?.[1]), untouched };
   const alike = refusalsLike(run);
   // With --no-session-persistence there is no transcript to tell a spent window from mere throttling.
   if (!alike[0] && !/"api_error":"usage_limit_reached"|You've hit your /.test(stdout)) return { untouched: false };

@@ -2,6 +2,7 @@
 
 import type { AgentId, Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
+import { calledSignal, callWords } from '../../calls.ts';
 import type { TurnFailed } from '../../failures.ts';
 import { failed } from '../../failures.ts';
 import type { RunOutput, RunReader } from '../../headless.ts';
@@ -31,7 +32,7 @@ const Result = v.object({
   structured_output: v.optional(v.unknown()),
   api_error: text,
   api_error_status: number,
-  permission_denials: maybe(v.array(v.object({ tool_name: v.string() }))),
+  permission_denials: maybe(v.array(v.object({ tool_name: v.string(), tool_input: v.optional(v.unknown()) }))),
 });
 type Result = v.InferOutput<typeof Result>;
 
@@ -52,8 +53,13 @@ const Block = v.object({
   message: v.object({
     id: v.string(),
     model: text,
-    content: v.array(v.object({ type: v.string(), id: text, name: text })),
+    content: v.array(v.object({ type: v.string(), id: text, name: text, input: v.optional(v.unknown()) })),
   }),
+});
+
+const Results = v.object({
+  type: v.literal('user'),
+  message: v.object({ content: v.array(v.looseObject({ tool_use_id: text })) }),
 });
 
 /** The CLI ends the run once this tool has taken the answer. */
@@ -112,18 +118,28 @@ function systemSignals({
   ];
 }
 
-/** Gives each response one `request`, however many blocks it has. */
+/** Gives each response one `request`, however many blocks it has, and pairs its calls with their results. */
 function responseReader(): (record: unknown, at: number) => Signal[] {
   const lastIds = new Map<AgentId, string>();
+  const open = new Map<string, { name: string; input: unknown }>();
   return (record, at) => {
+    const results = parseAs(Results, record)?.message.content;
+    if (results)
+      return results.flatMap(({ tool_use_id: id = '', content }) => {
+        const call = open.get(id);
+        return call && open.delete(id) ? [calledSignal(call.name, call.input, content)] : [];
+      });
     const block = parseAs(Block, record);
     if (!block || block.message.model === '<synthetic>') return [];
     const { parent_tool_use_id: agent, message } = block;
     const signals: Signal[] = agent && message.model ? [modelSignal(message.model, agent)] : [];
     if (lastIds.get(agent) !== message.id) signals.push({ type: 'request', agent, at }, { type: 'answered' });
     lastIds.set(agent, message.id);
-    for (const { type, id = '', name } of message.content)
-      if (type === 'tool_use' && name !== ANSWER_TOOL) signals.push({ type: 'tool-start', id, agent, edits: true });
+    for (const { type, id = '', name = '', input } of message.content) {
+      if (type !== 'tool_use' || name === ANSWER_TOOL) continue;
+      signals.push({ type: 'tool-start', id, agent, edits: true });
+      open.set(id, { name, input });
+    }
     return signals;
   };
 }
@@ -171,9 +187,12 @@ export function createReader(): RunReader {
       }
       if (line.type === 'result') {
         result = line;
-        const denied = [...new Set(line.permission_denials?.map(({ tool_name }) => tool_name))];
-        const notes = [line.is_error && line.result, denied.length > 0 && `Not permitted: ${denied.join(', ')}`];
-        return { signals: [{ type: 'turn-end' }], log: notes.filter(Boolean).join('\n') || undefined };
+        const denied = [...new Set(line.permission_denials?.map((call) => callWords(call.tool_name, call.tool_input)))];
+        const notes = [line.is_error && line.result, denied.length > 0 && `Not permitted: ${denied.join('; ')}`];
+        return {
+          signals: [...denied.map((what) => ({ type: 'denied', what }) as const), { type: 'turn-end' }],
+          log: notes.filter(Boolean).join('\n') || undefined,
+        };
       }
       if (line.subtype === 'api_retry') return { log: `Retrying after: ${line.error ?? 'an error'}` };
       if (line.subtype === 'init') model = line.model ?? model;

@@ -1,12 +1,11 @@
 /** An interactive Claude Code tells of its quota through its status line. hooks/report-quota.sh is the other side. */
 
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { statOf } from '@aiq/os/files';
 import { readEdge } from '@aiq/os/tail';
 import type { QuotaReports } from '../../everyday.ts';
 import { parseJson } from '../../loose-json.ts';
-import { hasFlag, skimFlags, withLastFlags } from '../flags.ts';
+import { skimFlags } from '../flags.ts';
 import { projectAt } from '../project.ts';
 import { statusWindows } from '../readings.ts';
 
@@ -17,25 +16,15 @@ export const reports: QuotaReports = {
   async command({ home }, command, { cwd, scratch, hooksDir }) {
     const { flags, operands } = skimFlags(command.args);
     if (SUBCOMMANDS.test(operands[0] ?? '')) return command;
-    const { readLayers, statusLineAround } = await import('../settings.ts');
+    const { readLayers, statusLineAround, withSettings } = await import('../settings.ts');
     const { layers, faults } = readLayers(home, projectAt(cwd), flags);
     // The CLI says best what is wrong with its settings.
     if (faults.length > 0) return command;
     const statusLine = statusLineAround(['sh', join(hooksDir, 'report-quota.sh'), `${scratch}.status`], layers);
     // A timer would cut the user's own status line short if that is slow.
     const own = layers.findLast(({ settings }) => settings.statusLine)?.settings.statusLine;
-    const settings = {
-      ...layers.find(({ scope }) => scope === 'flag')?.settings,
-      statusLine: own ? { ...statusLine, refreshInterval: own.refreshInterval } : statusLine,
-    };
-    const file = `${scratch}.settings.json`;
-    writeFileSync(file, JSON.stringify(settings), { mode: 0o600 });
-    const flag = `--settings=${file}`;
-    // The CLI heeds only its last --settings.
-    return {
-      ...command,
-      args: hasFlag(flags, '--settings') ? withLastFlags(command.args, flag) : [flag, ...command.args],
-    };
+    const settings = { statusLine: own ? { ...statusLine, refreshInterval: own.refreshInterval } : statusLine };
+    return withSettings(command, layers, settings, `${scratch}.settings.json`);
   },
 
   read(_home, _siblings, { scratch, since }) {

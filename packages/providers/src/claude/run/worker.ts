@@ -10,7 +10,7 @@ import { statePath } from '../account/login.ts';
 import type { Flag } from '../flags.ts';
 import { hasFlag, lastValue, skimFlags, withLastFlags } from '../flags.ts';
 import { projectAt } from '../project.ts';
-import { readLayers, winner } from '../settings.ts';
+import { planOnlySettings, readLayers, winner, withSettings } from '../settings.ts';
 import { DIAGNOSTICS, DIAGNOSTICS_SUFFIX } from './diagnostics.ts';
 import { plainOutcome } from './plain-worker.ts';
 import { createReader } from './reader.ts';
@@ -29,14 +29,19 @@ function errorText(subtype: string, flags: Flag[]): string {
 function rewriteAs(format: 'text' | 'json' | 'list', flags: Flag[]): NonNullable<WorkerWatch['rewrite']> {
   const events: string[] = [];
   let output = '';
+  let started = false;
   return {
     takes(line) {
       const event = parseObject(line);
       if (typeof event?.type !== 'string') return false;
+      started ||= event.type === 'system';
+      // A run that could not start says why on stderr alone.
+      if (!started) return true;
       if (format === 'list') events.push(line);
       else if (event.type !== 'result') return true;
       else if (format === 'json') output = `${line}\n`;
-      else if (typeof event.result === 'string') output = event.result.replace(/\n?$/, '\n');
+      // A subagent that outlives a turn leads to another, with a result of its own.
+      else if (typeof event.result === 'string') output += (output && '\n') + event.result.replace(/\n?$/, '\n');
       else output = errorText(textAt(event, 'subtype'), flags);
       return true;
     },
@@ -49,8 +54,19 @@ function isVerbose(home: Home, cwd: string, flags: Flag[]): boolean {
   return hasFlag(flags, '--verbose') || (set ?? peekSettings(statePath(home)).verbose === true);
 }
 
-export function watchWorker({ home }: Cli, own: CommandLine, place: LaunchPlace & { metered: boolean }): WorkerWatch {
+function withoutPaidModels(cli: Cli, command: CommandLine, { cwd, scratch }: LaunchPlace): CommandLine {
+  if (!cli.bars?.('fable')) return command;
+  const { layers } = readLayers(cli.home, projectAt(cwd), skimFlags(command.args).flags);
+  const isReadable = layers.some(({ scope }) => scope === 'flag');
+  return isReadable
+    ? withSettings(command, layers, planOnlySettings(cli, layers), `${scratch}.settings.json`)
+    : command;
+}
+
+export function watchWorker(cli: Cli, given: CommandLine, place: LaunchPlace & { metered: boolean }): WorkerWatch {
+  const { home } = cli;
   const { cwd, scratch, metered } = place;
+  const own = withoutPaidModels(cli, given, place);
   const { flags } = skimFlags(own.args);
   const since = Date.now();
   const file = scratch + DIAGNOSTICS_SUFFIX;
@@ -61,8 +77,11 @@ export function watchWorker({ home }: Cli, own: CommandLine, place: LaunchPlace 
   const holds = () => !dialogue && unanswered(diagnostics());
 
   const format = lastValue(flags, '--output-format') ?? 'text';
-  if (format === STREAM) return { command, holds, reader: createReader() };
-  if (metered && (format === 'text' || format === 'json')) {
+  if (format === STREAM) return { command, holds, reader: { ...createReader(), dialogue } };
+  // aiq's flags must not make good a command line that the CLI would refuse.
+  const lacksValue = !own.args.includes('--') && flags.at(-1)?.values.at(-1) === '--';
+  const isValid = !dialogue && !lacksValue && !hasFlag(flags, '--include-partial-messages');
+  if (metered && isValid && (format === 'text' || format === 'json')) {
     const args = withLastFlags(own.args, `--output-format=${STREAM}`, '--verbose');
     const rewrite = rewriteAs(format === 'json' && isVerbose(home, cwd, flags) ? 'list' : format, flags);
     return { command: { ...command, args }, holds, reader: createReader(), rewrite };

@@ -6,18 +6,23 @@ import { tableAt } from '../overrides.ts';
 /** Codex sends the request once its hook times out, so the gate outlasts any wait for a weekly reset. */
 const GATE_SECONDS = 30 * 86_400;
 
+export const QUESTION_TOOL = 'request_user_input';
+/** The event of that tool. */
+export const QUESTION = 'Question';
+
 /**
  * The events that only a hook reports. Every hook delays the agent, so the rest is read from the rollout; and every
  * payload names its conversation, which saves a SessionStart hook on the path of a move.
  */
-const HOOKS: { event: string; role?: 'mail' | 'gate'; timeout?: number; async?: true }[] = [
-  { event: 'UserPromptSubmit' },
+const HOOKS: { event: string; name?: string; matcher?: string; role?: string; timeout?: number; async?: true }[] = [
+  { event: 'UserPromptSubmit', role: 'prompt' },
   { event: 'PreModelRequest', role: 'gate', timeout: GATE_SECONDS },
   // The only word of a subagent's failure. In the background, it delays nothing.
   { event: 'PostModelRequest', async: true },
   { event: 'PreToolUse' },
   { event: 'PostToolUse', role: 'mail' },
-  { event: 'PermissionRequest' },
+  { event: 'PreToolUse', name: QUESTION, matcher: `^${QUESTION_TOOL}$`, role: 'ask', timeout: GATE_SECONDS },
+  { event: 'PermissionRequest', role: 'ask', timeout: GATE_SECONDS },
   { event: 'SubagentStart' },
   { event: 'SubagentStop' },
   { event: 'SessionEnd' },
@@ -26,18 +31,20 @@ const HOOKS: { event: string; role?: 'mail' | 'gate'; timeout?: number; async?: 
 /** The same for every launch, since Codex trusts a hook by its hash. */
 export function ownHooks(hooksDir: string) {
   const script = quote(join(hooksDir, 'event.sh'));
-  return HOOKS.map(({ event, role, ...options }) => ({
+  return HOOKS.map(({ event, name = event, matcher, role, ...options }) => ({
     event,
-    handler: { type: 'command', command: [script, event, ...(role ? [role] : [])].join(' '), ...options },
+    matcher,
+    handler: { type: 'command', command: [script, name, ...(role ? [role] : [])].join(' '), ...options },
   }));
 }
 
 /** aiq's hooks come after those of the user's own `-c`, whose trust Codex keeps by position. */
 export function hookFlags(hooksDir: string, overrides: Table): string[] {
-  return ownHooks(hooksDir).flatMap(({ event, handler }) =>
-    configFlag(`hooks.${event}`, [tableAt(overrides, 'hooks')[event] ?? [], { hooks: [handler] }].flat()),
-  );
+  const own = ownHooks(hooksDir);
+  return [...new Set(own.map(({ event }) => event))].flatMap((name) => {
+    const groups = own
+      .filter(({ event }) => event === name)
+      .map(({ matcher, handler }) => ({ ...(matcher && { matcher }), hooks: [handler] }));
+    return configFlag(`hooks.${name}`, [tableAt(overrides, 'hooks')[name] ?? [], groups].flat());
+  });
 }
-
-export const reply = (text: string): string =>
-  JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: text } });

@@ -26,9 +26,9 @@ const changed = (step, fields) =>
     : { record: { ...step.record, payload: { ...step.record.payload, ...fields } } };
 
 test.each([
-  ['turn', 'conversation prompt request answered tool-start tool-end request answered turn-end'],
+  ['turn', 'conversation prompt request answered tool-start called tool-end request answered turn-end'],
   ['interrupted', 'conversation prompt request answered tool-start interrupted'],
-  ['approval', 'conversation prompt request answered tool-start dialog tool-end request answered turn-end'],
+  ['approval', 'conversation prompt request answered tool-start ask called tool-end request answered turn-end'],
   ['goal-to-limit', 'conversation request answered turn-end request answered turn-end request turn-failed'],
   ['signed-out', 'conversation prompt request turn-failed quit'],
 ])('the signals of %s', (name, expected) => expect(outline(play(tape(name)))).toBe(expected));

@@ -6,12 +6,14 @@ import type { Signal } from '@aiq/core/signal';
 import { mayAccess } from '@aiq/os/files';
 import { readRange } from '@aiq/os/tail';
 import * as v from 'valibot';
+import { calledSignal, callWords, questionWords } from '../../calls.ts';
 import type { Translator } from '../../provider.ts';
 import { failureOf, refusalIn } from '../failure.ts';
 import { type Mode, modeChange } from '../mode.ts';
 import { DEFAULT_EFFORT, effortChange, modelChange, modelSignal, tierOf } from '../models.ts';
 import { windowsOf } from '../quota.ts';
 import { type Entry, quotaReader, readEntry, type Settings } from '../rollout.ts';
+import { QUESTION, QUESTION_TOOL } from './hooks.ts';
 import { watchSubagents } from './subagents.ts';
 
 /** A thread with no transcript, such as the one that writes a title, does not match. */
@@ -22,13 +24,15 @@ const Payload = v.object({
   prompt: v.optional(v.string()),
   tool_name: v.optional(v.string(), ''),
   tool_use_id: v.optional(v.string()),
+  tool_input: v.optional(v.unknown()),
+  tool_response: v.optional(v.unknown()),
+  kind: v.fallback(v.string(), ''),
   status: v.optional(v.string()),
   model: v.fallback(v.optional(v.string()), undefined),
   error: v.fallback(v.string(), ''),
 });
 type Payload = v.InferOutput<typeof Payload>;
 
-const QUESTION_TOOL = 'request_user_input';
 const CHANGES_NO_FILE =
   /^(update_plan|view_image|web_search|request_user_input|(get|create|update)_goal|collaboration\w+)$/;
 
@@ -115,7 +119,9 @@ export function createTranslator(): Translator {
   }
 
   function hookSignals(event: string, payload: Payload): Signal[] {
-    const { agent_id: agent, prompt, tool_name: tool, tool_use_id: id } = payload;
+    const { agent_id: agent, prompt, tool_name: tool, tool_use_id: id, tool_input: input } = payload;
+    // Codex shows no dialog while a hook runs.
+    const ask = { type: 'ask', agent, hidden: true } as const;
     switch (event) {
       case 'UserPromptSubmit':
         return agent || prompt === undefined ? [] : [{ type: 'prompt', text: prompt, by: 'user' }];
@@ -123,20 +129,39 @@ export function createTranslator(): Translator {
         return [
           ...(agent ? subagents.request(agent, payload.transcript_path) : []),
           ...(payload.model ? [modelSignal(payload.model, agent)] : []),
-          { type: 'request', agent },
+          // `/compact` at the prompt is no turn of the work.
+          { type: 'request', agent, ...(payload.kind.includes('compaction') && { startsNoTurn: true }) },
         ];
       case 'PostModelRequest':
         if (!agent) return outcomeOfRequest(payload);
         return payload.status === 'failed' ? subagents.end(agent, payload.error) : [];
+      case QUESTION:
+        return [
+          {
+            ...ask,
+            kind: 'question',
+            about: 'an answer to its question',
+            detail: questionWords(input),
+            via: 'PreToolUse',
+          },
+        ];
       case 'PreToolUse':
-        if (tool === QUESTION_TOOL)
-          return [{ type: 'dialog', dialog: { kind: 'question', about: 'an answer to its question' } }];
-        return id ? [{ type: 'tool-start', id, agent, edits: !CHANGES_NO_FILE.test(tool) }] : [];
+        return id && tool !== QUESTION_TOOL
+          ? [{ type: 'tool-start', id, agent, edits: !CHANGES_NO_FILE.test(tool) }]
+          : [];
       case 'PostToolUse':
-        return id ? [{ type: 'tool-end', id, agent }] : [];
+        return id ? [calledSignal(tool, input, payload.tool_response), { type: 'tool-end', id, agent }] : [];
       case 'PermissionRequest':
         if (reviewer !== 'user') return [];
-        return [{ type: 'dialog', dialog: { kind: 'permission', about: `permission to use ${tool || 'a tool'}` } }];
+        return [
+          {
+            ...ask,
+            kind: 'permission',
+            about: `permission to use ${tool || 'a tool'}`,
+            detail: callWords(tool, input),
+            via: event,
+          },
+        ];
       case 'SubagentStart':
         return agent ? subagents.start(agent) : [];
       case 'SubagentStop':

@@ -25,6 +25,6 @@ export const headless: Headless = {
       ...(conversation ? ['resume', conversation] : []),
       '-',
     ];
-    return { argv, env, stdin: prompt, reader: createReader(cli.home) };
+    return { argv, env, stdin: prompt, reader: createReader(cli.home, intent.permission !== 'bypass') };
   },
 };

@@ -2,6 +2,7 @@
 
 import type { Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
+import { calledSignal, callWords } from '../../calls.ts';
 import type { Home } from '../../cli.ts';
 import type { TurnFailed } from '../../failures.ts';
 import { failed } from '../../failures.ts';
@@ -11,7 +12,14 @@ import { failureOf, refusalIn } from '../failure.ts';
 import { followThread } from './threads.ts';
 
 const text = v.nullish(v.string());
-const Item = v.object({ type: v.string(), text, command: text, message: text, exit_code: v.nullish(v.number()) });
+const Item = v.object({
+  type: v.string(),
+  text,
+  command: text,
+  message: text,
+  aggregated_output: text,
+  exit_code: v.nullish(v.number()),
+});
 const Event = v.variant('type', [
   v.object({ type: v.literal('thread.started'), thread_id: v.string() }),
   v.object({ type: v.picklist(['item.started', 'item.completed']), item: Item }),
@@ -24,6 +32,22 @@ const Event = v.variant('type', [
 const THREAD = /^session id: ([\da-f-]{36})/;
 /** The headings of a command, a message and the final count, in that progress. */
 const SIGN_OF_WORK = /^(exec|codex|tokens used)$/m;
+
+/** How a command fails in Codex's sandbox. The CLI itself says nothing of it. */
+const SANDBOXED = /Read-only file system|Operation not permitted|Could not resolve host|EAI_AGAIN|\bEPERM\b|\bEROFS\b/;
+
+function callSignals(
+  { type, command, aggregated_output: output, exit_code }: v.InferOutput<typeof Item>,
+  confined: boolean,
+): Signal[] {
+  if (type !== 'command_execution') return [];
+  const input = { command: command?.replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2') };
+  const denied =
+    confined && exit_code && SANDBOXED.test(output ?? '')
+      ? [{ type: 'denied', what: callWords('Bash', input) } as const]
+      : [];
+  return [calledSignal('Bash', input, output), ...denied];
+}
 
 function logOf(stage: string, { type, text, command, message, exit_code }: v.InferOutput<typeof Item>) {
   if (stage === 'item.started') return command ? `> ${command}` : undefined;
@@ -41,7 +65,7 @@ function failureInOutput(message: string | undefined, stderr: string): TurnFaile
   return gone ? failed('history', 'its conversation cannot be resumed') : undefined;
 }
 
-export function createReader(home: Home): RunReader {
+export function createReader(home: Home, confined = false): RunReader {
   const startedAt = Date.now();
   let thread: ReturnType<typeof followThread> | undefined;
   let answer = '';
@@ -83,6 +107,7 @@ export function createReader(home: Home): RunReader {
           // A reading is written when a command ends, just before the next request.
           const { signals } = glance(at);
           if (event.item.type !== 'error') signals.push({ type: 'answered' });
+          if (event.type === 'item.completed') signals.push(...callSignals(event.item, confined));
           return { signals, log: logOf(event.type, event.item) };
         }
       }

@@ -41,8 +41,10 @@ export function followThread(home: Home, id: string, since: number) {
         return [{ type: 'request', agent, at: entry.writtenAt }, { type: 'answered' }, ...call];
       }
       case 'item_completed': {
+        // A review runs in a thread of its own, which stands for its parent.
+        if (entry.thread_id && !threads.has(entry.thread_id)) threads.set(entry.thread_id, threadOf(agent));
         const child = entry.item.agent_thread_id;
-        if (threads.has(child)) return [];
+        if (!child || threads.has(child)) return [];
         threads.set(child, threadOf(child));
         return [{ type: 'subagent-start', agent: child }];
       }

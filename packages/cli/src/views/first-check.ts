@@ -1,0 +1,18 @@
+import type { FirstCheck } from '@aiq/core/job/check';
+import { FIRST_CHECK_WORDS } from '@aiq/core/job/check';
+import { colour, indent, plain } from '../output.ts';
+
+const SHOWN_LINES = 4;
+
+/** How the check stands before the work, for a user who is still there. `fix` changes it. */
+export function firstCheckLines(found: FirstCheck | null, fix: string): string[] {
+  if (!found) return ['The check has not finished its first run. The agent starts after it.'];
+  const sentence = `The check ${FIRST_CHECK_WORDS[found.outcome]}.`;
+  if (found.outcome === 'fails') return [sentence];
+  if (found.outcome === 'passes') return [colour.yellow(`${sentence} The agent's word decides that.`)];
+  const output = plain(found.output)
+    .split('\n')
+    .filter((line) => line.trim())
+    .slice(0, SHOWN_LINES);
+  return [colour.red(`${sentence} ${fix}`), ...output.map((line) => indent(colour.dim(line)))];
+}

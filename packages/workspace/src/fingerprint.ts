@@ -1,0 +1,149 @@
+/** Tells whether a workspace has changed. It stores nothing, and writes nothing to the repository. */
+
+import { createHash, type Hash } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { isCheckout } from '@aiq/os/checkout';
+import type { Env } from '@aiq/os/env';
+import type { Repository } from './git/repository.ts';
+import { openRepository } from './git/repository.ts';
+
+export interface Survey {
+  /** Changes with HEAD and with the files, also those of submodules and nested repositories. Null if it could not be taken. */
+  tree: string | null;
+  /** When a file last changed, of those that differ from HEAD or were committed after `since`. */
+  changedAt: number;
+}
+
+interface Walk {
+  hash: Hash;
+  env: Env;
+  since: number | null;
+  changedAt: number;
+  /** Past these, a file is known by its size and its time. */
+  bytesLeft: number;
+  filesLeft: number;
+}
+
+/** A file that is written again with the same content is no change, so files are read, up to these amounts. */
+const MOST_READ = { file: 4 * 1024 * 1024, bytes: 64 * 1024 * 1024, files: 2000 };
+/** About two seconds of work, should a workspace outside git be a whole home folder. */
+const MOST_ENTRIES = 100_000;
+const NO_WORK = /^(\.aiq|AUTOWORK_CHECKPOINT\.md|node_modules|\.venv|__pycache__)$/;
+
+const statsOf = (path: string | Buffer): Promise<Stats | null> => lstat(path).catch(() => null);
+
+async function addFile(walk: Walk, path: Buffer, stats: Stats | null): Promise<void> {
+  // A folder's time tells when a file left it.
+  walk.changedAt = Math.max(walk.changedAt, (stats ?? (await statsOf(dirname(String(path)))))?.mtimeMs ?? 0);
+  walk.hash.update(path).update(`\0${stats?.mode} ${stats?.size}\0`);
+  if (!stats) return;
+  const reads = stats.isFile() && stats.size <= Math.min(MOST_READ.file, walk.bytesLeft) && walk.filesLeft-- > 0;
+  walk.bytesLeft -= reads ? stats.size : 0;
+  const content = stats.isSymbolicLink() ? readlink(path) : reads ? readFile(path) : null;
+  walk.hash.update((await content?.catch(() => null)) ?? `${stats.mtimeMs}`);
+}
+
+/** The repositories in an ignored folder, as where a workspace holds several clones. */
+async function clonesIn(folder: string): Promise<string[]> {
+  if (isCheckout(folder)) return [folder];
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  return entries.flatMap((entry) =>
+    entry.isDirectory() && isCheckout(join(folder, entry.name)) ? [join(folder, entry.name)] : [],
+  );
+}
+
+async function addRepository(walk: Walk, repository: Repository): Promise<void> {
+  const { root, git } = repository;
+  const flags = [
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    '-z',
+    '-uall',
+    '--ignored=matching',
+    '--no-renames',
+    '--ignore-submodules=none',
+  ];
+  // File names are bytes, which latin1 carries through strings unchanged.
+  const entries = (await git(['status', ...flags])).toString('latin1').split('\0').slice(0, -1);
+  const pathOf = (name: string) => Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name, 'latin1')]);
+  const nested: string[] = [];
+  for (const entry of entries) {
+    if (entry.startsWith('# branch.oid')) walk.hash.update(entry);
+    const name = /^(?:1(?: \S+){7}|u(?: \S+){9}|[?!]) (.*)$/s.exec(entry)?.[1];
+    if (name === undefined || NO_WORK.test(name.split('/').findLast(Boolean) ?? '') || name.startsWith('.aiq/'))
+      continue;
+    const path = pathOf(name.replace(/\/$/, ''));
+    if (entry[0] === '!') nested.push(...(name.endsWith('/') ? await clonesIn(String(path)) : []));
+    else {
+      const stats = await statsOf(path);
+      if (stats?.isDirectory() && isCheckout(String(path))) nested.push(String(path));
+      else await addFile(walk, path, stats);
+    }
+  }
+  if (walk.since !== null) {
+    const log = [
+      'log',
+      `--since=@${Math.floor(walk.since / 1000)}`,
+      '--format=',
+      '--name-only',
+      '-z',
+      '--no-renames',
+      '--ignore-missing',
+      'HEAD',
+      '--',
+    ];
+    for (const name of (await git(log)).toString('latin1').split('\0').filter(Boolean))
+      walk.changedAt = Math.max(walk.changedAt, (await statsOf(pathOf(name)))?.mtimeMs ?? 0);
+  }
+  for (const folder of nested) {
+    const inner = await openRepository(folder, walk.env).catch(() => null);
+    if (inner && inner.root !== root) await addRepository(walk, inner);
+  }
+}
+
+async function addFolder(walk: Walk, root: string): Promise<void> {
+  const folders = [root];
+  let room = MOST_ENTRIES;
+  for (const folder of folders) {
+    const names = await readdir(folder).catch((error) => (folder === root ? Promise.reject(error) : []));
+    room -= names.length;
+    if (room < 0) throw new Error(`${root} is too large to survey`);
+    const paths = names
+      .filter((name) => !NO_WORK.test(name))
+      .sort()
+      .map((name) => join(folder, name));
+    for (const [index, stats] of (await Promise.all(paths.map(statsOf))).entries()) {
+      const path = paths[index] ?? '';
+      const inner =
+        stats?.isDirectory() && isCheckout(path) ? await openRepository(path, walk.env).catch(() => null) : null;
+      if (inner) await addRepository(walk, inner);
+      else if (stats?.isDirectory()) folders.push(path);
+      else await addFile(walk, Buffer.from(path), stats);
+    }
+  }
+}
+
+/** Never rejects. */
+export async function survey(workspace: string, env: Env, since: number | null = null): Promise<Survey> {
+  const walk = {
+    hash: createHash('sha1'),
+    env,
+    since,
+    changedAt: 0,
+    bytesLeft: MOST_READ.bytes,
+    filesLeft: MOST_READ.files,
+  };
+  try {
+    const repository = await openRepository(workspace, env);
+    await (repository ? addRepository(walk, repository) : addFolder(walk, workspace));
+    return { tree: walk.hash.digest('hex'), changedAt: walk.changedAt };
+  } catch {
+    return { tree: null, changedAt: Infinity };
+  }
+}
+
+export const fingerprint = async (workspace: string, env: Env): Promise<string | null> =>
+  (await survey(workspace, env)).tree;
