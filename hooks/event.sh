@@ -30,13 +30,17 @@ claim() {
   [ -e "$1" ] || return 1
   agent=${agent-$(LC_ALL=C sed -n 's/"hook_event_name".*//; s/.*"agent_id":"\([A-Za-z0-9_-]*\)".*/\1/p; q' <&4)}
   [ -z "$agent" ] || wanted=sub
-  taken=
+  taken= room=8500
   for message do
     name=${message##*/}
     mark=$dir/taken/$name.$agent
     case " $wanted " in *" ${name##*.} "*) ;; *) continue ;; esac
     [ ! -e "$mark" ] && IFS= read -r text <"$message" || continue
-    [ -z "$reply" ] || [ $((${#reply} + ${#text})) -lt 9900 ] || break
+    # The user's messages keep their order, and leave room for a wrap-up.
+    case $name in
+      *-message.*) [ -z "$reply" ] || [ $((${#reply} + ${#text})) -lt "$room" ] || { room=0; continue; } ;;
+      *) [ -z "$reply" ] || [ $((${#reply} + ${#text})) -lt 9900 ] || continue ;;
+    esac
     (set -C && : >"$mark") || continue
     reply=${reply:+$reply\\n\\n}$text taken=${taken:+$taken,}$name
   done 2>/dev/null

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { write } from '@aiq/rehearsal/files';
 import { expect } from 'vitest';
+import { startChat } from './support/agent.ts';
 import { openTerminal } from './support/terminal.ts';
 import { test } from './support/test.ts';
 
@@ -109,7 +110,7 @@ for (const [provider, login, settings] of [
     const [a, b] = [`${provider}/a`, `${provider}/b`];
     for (const id of [a, b]) await w.addAccount(id);
     w.override = () => ({ text: 'The password is marzipan.' });
-    await w.startLong(a);
+    await startChat(w, a);
     await w.until('an idle agent', async () => w.turns(a).length > 0 && (await w.session())?.state === 'idle', 60);
     await refused(w, ['remove', a], 1, `An agent is running on ${a}`);
     await refused(w, ['rename', a, 'c'], 1, 'aiq long stop');

@@ -67,7 +67,7 @@ test('the terminal takes keys only in control, and never resizes the pane', asyn
   w.job.steps = 1;
   await w.addAccount('claude/a');
   await w.startLong('claude/a');
-  const { id, tmux_socket, pane } = await untilState(w, 'idle');
+  const { id, tmux_socket, pane } = await untilState(w, 'done');
   const tmux = async (...args) => (await w.run('tmux', ['-S', tmux_socket, ...args])).stdout.trim();
   const shape = () =>
     tmux('display-message', '-p', '-t', `=aiq-${id}:`, '#{pane_width}x#{pane_height} #{session_attached}');

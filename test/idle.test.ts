@@ -1,7 +1,7 @@
 import { hasHistory } from '@aiq/rehearsal/agent';
 import { countOf, markerOf, notePathIn } from '@aiq/rehearsal/conversation';
 import { describe, expect } from 'vitest';
-import { agentPid, BOTH, running, says, script } from './support/agent.ts';
+import { agentPid, BOTH, running, says, script, startChat } from './support/agent.ts';
 import { exhaust, jobFinishes, untilState } from './support/checks.ts';
 import { openTerminal } from './support/terminal.ts';
 import { test } from './support/test.ts';
@@ -35,7 +35,7 @@ describe.for(BOTH)('on %s', (provider) => {
     await terminal.waitFor('keep $HOME');
     await w.until('submitted prompt', () => terminal.press('Enter').then(() => w.turns().length > turns), 30, 1000);
     const first = await w.until('move', () => w.turns(b)[0], 60);
-    expect(first.blocks.findLast(markerOf)).toContain(prompt);
+    expect(first.blocks.findLast((block) => markerOf(block) === 'continue')).toContain(prompt);
   });
 
   test('a note that says blocked puts no successor to work, until the user answers', async ({ w }) => {
@@ -69,7 +69,7 @@ test('an agent that finished on a low account moves quietly and is not told to c
   w.job.steps = 1;
   await w.addAccount('codex/a', { used: 95 });
   await w.addAccount('codex/b');
-  await w.startLong('codex/a');
+  await startChat(w, 'codex/a');
   await w.until('quiet move', () => w.session().then((s) => s.state === 'idle' && s.account === 'codex/b'), 60, 300);
   await w.until('history on screen', async () => (await w.pane()).includes('Every table is migrated'), 30, 300);
   expect(w.turns('codex/b')).toEqual([]);
@@ -91,7 +91,7 @@ test.for([
       (turn) => noteFor(turn, `status: ${status}`),
       { text: 'Noted.' },
     );
-    await w.startLong('claude/a');
+    await startChat(w, 'claude/a');
     if (status === 'continue') await jobFinishes(w);
     await w.until('the note', () => w.turns().length >= 4, 60);
     await untilState(w, state);

@@ -62,7 +62,7 @@ test('a tarball installs, and a session and the shims go on through an upgrade',
   if (nodes.length > 0) await install(first, tarball, prefix);
   expect(await w.ok(['daemon', 'restart'])).toContain('restarted');
   // The user's default Node changes.
-  useAiq(w, process.execPath, aiq);
+  useAiq(w, aiq, process.execPath);
   expect((await w.session()).pid).toBe(pid);
   w.job.steps = w.steps().length + 2;
   await jobFinishes(w);

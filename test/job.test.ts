@@ -5,7 +5,7 @@ import { ownNoteIn, TASK } from '@aiq/rehearsal/agent';
 import { countOf } from '@aiq/rehearsal/conversation';
 import { write, writeJson } from '@aiq/rehearsal/files';
 import { describe, expect } from 'vitest';
-import { BOTH, fileText, hearNotifications, says, script } from './support/agent.ts';
+import { BOTH, fileText, hearNotifications, says, script, typeLine } from './support/agent.ts';
 import { jobFinishes, untilState } from './support/checks.ts';
 import { addTask, answerOn, resultOf, untilTask } from './support/queue.ts';
 import { openTerminal } from './support/terminal.ts';
@@ -67,8 +67,17 @@ describe.for(BOTH)('on %s', (provider) => {
   test('a check with a typo is named at once, and a blocked agent is not sent on', async ({ w }) => {
     await w.addAccount(id);
     script(w, noting('# Note\n\n**Status**: blocked - Which password?'), { text: 'I need you.' });
-    const { stdout, stderr } = await w.aiq(['long', provider, '--yolo', '--detach', '--task', TASK, '--until', 'tset']);
-    expect(stdout + stderr).toMatch(/cannot\s+be\s+run[\s\S]*tset/);
+    const { stdout, stderr } = await w.aiq([
+      'long',
+      provider,
+      '--yolo',
+      '--detach',
+      '--task',
+      TASK,
+      '--until',
+      'pytset',
+    ]);
+    expect(stdout + stderr).toMatch(/cannot\s+be\s+run[\s\S]*pytset/);
     expect((await untilState(w, 'needs-you')).reason).toContain('Which password?');
     expect(w.turns()).toHaveLength(2);
   });
@@ -136,14 +145,14 @@ describe.for(BOTH)('on %s', (provider) => {
     };
     expect((await start[kind]()).reason).toMatch(/stuck.*make frobnicate/s);
     expect(accounts.reduce((sum, each) => sum + w.ledger(each).fiveHour.used, 0)).toBeLessThanOrEqual(25);
-    expect(w.turns().some((turn) => countOf('stuck', turn) > 0)).toBe(true);
+    expect(w.turns().some((turn) => says(turn, '[aiq stuck]'))).toBe(true);
     expect(w.turns().some((turn) => says(turn, 'The last agent was stuck'))).toBe(true);
   });
 
   test('a task that lacks a permission stops early, names it, and goes on with --yolo', async ({ w }) => {
     await w.addAccount(id);
     const command = `touch ${join(w.home, 'outside')}`;
-    w.override = (turn) => {
+    w.override = () => {
       if (w.turns().length % 2) return { shell: command };
       return answerOn(id, resultOf(fileText(w, '../home/outside') === undefined ? 'continue' : 'complete', 'Tried.'));
     };
@@ -183,7 +192,7 @@ test("a turn that the user's own Stop hook sends back has not ended", async ({ w
 });
 
 test('a background workflow gets the wrap-up, and its work is continued', async ({ w }) => {
-  Object.assign(w.job, { steps: 1, subagentSteps: 100 });
+  Object.assign(w.job, { steps: 4, subagentSteps: 100 });
   await w.addAccount('claude/a', { used: 88 });
   await w.addAccount('claude/b');
   const source = `export const meta = { name: 'side', description: 'Side job' };\nawait agent('Side job 1: check.');`;
@@ -191,7 +200,7 @@ test('a background workflow gets the wrap-up, and its work is continued', async 
   await w.startLong('claude/a', ['--until', 'true']);
   await untilState(w, 'done');
   expect(w.turns('claude/a').some((turn) => turn.subagent && countOf('wrap-up', turn) > 0)).toBe(true);
-  expect([w.steps(), w.turns('claude/b').length > 0]).toEqual([[1], true]);
+  expect([w.steps().length, w.turns('claude/b').length > 0]).toEqual([4, true]);
 });
 
 test('in Codex, Esc and then /compact is still an interruption', async ({ w }) => {
@@ -204,8 +213,7 @@ test('in Codex, Esc and then /compact is still an interruption', async ({ w }) =
   await press('Escape');
   await untilState(w, 'idle');
   const turns = w.turns().length;
-  await press('-l', '/compact');
-  await press('Enter');
+  await typeLine(w, '/compact');
   await w.until('compaction', async () => /compacted/i.test(await w.pane()));
   await sleep(2000);
   expect([(await w.session()).state, w.turns().length]).toEqual(['idle', turns]);

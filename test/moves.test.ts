@@ -245,7 +245,7 @@ test('a cap on one model rules an account out for that model only', async ({ w }
 
   await w.ok(['long', 'stop', '.']);
   await w.startLong('claude/a', ['--model-tier', '2']);
-  await untilState(w, 'idle');
+  await untilState(w, 'done');
   expect(w.turns().at(-1)).toMatchObject({ account: 'claude/a', status: 200 });
 });
 

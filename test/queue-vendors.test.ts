@@ -98,7 +98,7 @@ for (const tool of ['claude', 'codex']) {
     w,
   }) => {
     const [reserved, billing] = [`${tool}/reserved`, `${tool}/billing`];
-    w.configure(`[accounts."${reserved}"]\nreserve_pct = 20`);
+    w.configure(`[long]\nstuck_factor = 0\n[accounts."${reserved}"]\nreserve_pct = 20`);
     await w.addAccount(reserved, { used: 68, cost: 2 });
     await w.addAccount(billing, { used: 72, cost: 2, paid: true });
     w.override = (turn) =>

@@ -62,8 +62,7 @@ test('top follows accounts, sessions and events, and gives the terminal back', a
   await top.press('r');
   await top.waitFor('61% used');
 
-  w.override = () => ({ text: 'Hello.' });
-  await w.startLong('codex/a');
+  await w.ok(['long', 'codex', '--detach']);
   expect(await top.waitFor(/idle +codex\/a[\s\S]*Started on codex\/a/, 60)).not.toContain('The daemon is not running');
   await top.press('q');
   expect(await top.exit()).toBe(0);

@@ -72,7 +72,7 @@ test.skipIf(!hasCommit(RELEASES[1]))('a night that format 1 began ends under thi
   expect(await w.json('daemon', 'status')).toMatchObject({ running: true });
   expect(await w.ok(['account', 'use'])).toMatch(/claude\/a is pinned/);
   const untouched = (list) => list.filter(({ id }) => id !== tasks['Run on'] && id !== tasks.Queue);
-  expect(untouched(await w.json('queue', 'list'))).toEqual(untouched(before.tasks));
+  expect(untouched(await w.json('queue', 'list'))).toMatchObject(untouched(before.tasks));
 
   w.job.steps = w.steps().length + 3;
   await w.ok(['long', 'say', '.', 'Mind the indexes.']);

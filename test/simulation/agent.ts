@@ -199,13 +199,14 @@ export function startAgent(
     if (agent === null) takeMail(mail);
     const points = job.burn * (agent === null ? cost : 1) * random.real(0.6, 1.4);
     const refusal = serve(stage, account, job.tier, points);
-    job.shared ||= !isAlone();
+    job.shared ||= !isAlone() || trulyLeft(account, job.tier) <= 0;
     if (!refusal && isInRut(job) && isWatched() && trulyLeft(account, job.tier) > 0)
       job.wasted += points * (account.meters[0]?.share ?? 1);
     stage.log?.(
       token,
       `${agent ?? 'main'} request: ${refusal?.cause ?? `${trulyLeft(account, job.tier).toFixed(1)}% left`}`,
     );
+    if (refusal && agent === null && mail.startsWith('[aiq wrap-up]')) job.replays.add(talk);
     const words = agent === null && !refusal ? unread.splice(0) : [];
     const respond = () => {
       if (refusal) return agent === null ? fail(refusal) : endSubagent(agent);
@@ -224,6 +225,8 @@ export function startAgent(
   }
 
   function writeNote(status: NoteStatus): void {
+    // Forty polls stay cheap, whatever notes come between them.
+    if (job.habits.lull && cost < 1) cost = 0;
     useTool(null, true, 'note');
     self.note = { status, writtenAt: stage.now };
     noted = true;
@@ -344,7 +347,11 @@ export function startAgent(
 
   function endTurn(owed: Job['owed'], awaits?: { wakeUps: WakeUp[] }): void {
     // Subagents that outlive the turn are work that a crash or a limit can still cut short.
-    job.owed = owed === 'no' && subagents.size > 0 ? 'either' : owed;
+    // Nor can aiq believe a note that an edit has followed, or tell an end at once from one on a replayed wrap-up.
+    const isUnclear =
+      subagents.size > 0 || job.changedAt > (self.note?.writtenAt ?? Infinity) || (conversation && calls === 0);
+    job.owed = owed === 'no' && isUnclear ? 'either' : owed;
+    job.replays.delete(talk);
     stage.log?.(token, `ends its turn, owed: ${job.owed}`);
     leaveTurn();
     emit({ type: 'turn-end', subagents: [...subagents], ...awaits });
@@ -399,7 +406,11 @@ export function startAgent(
   function comeUp(): void {
     self.ready = true;
     emit({ type: 'conversation', id: talk, transcript: token });
-    if (first !== null) prompt(first, 'user');
+    if (first === null) return;
+    prompt(first, 'user');
+    if (!job.replays.delete(talk) || !job.obedient) return;
+    note(stage, token, 'replayed wrap-up');
+    [order, told] = ['wrap-up', true];
   }
 
   later(random.int(300, 2 * SECOND), () => {

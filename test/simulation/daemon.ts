@@ -57,6 +57,7 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
       allowed: run.allowed,
       obstacles: {},
       traits: TRAITS,
+      occupant: null,
       userPresent: run.job.userPresent,
     };
     const { session, effects } = step(before, event, { ...world, note: agentOf(run)?.note ?? null });

@@ -49,6 +49,7 @@ function checkPrompt({ now }: Stage, { job, state, allowed }: Run, effect: Effec
   if (effect.type !== 'start' && effect.type !== 'wake') return;
   job.tries = [...job.tries.filter((at) => now - at < 10 * MINUTE), now];
   if (job.tries.length > MOST_TRIES) broken('ping-pong', `${job.id} keeps trying and gets no answer`);
+  if (state.paused) broken('work in a pause', job.id);
   if (allowed && !allowed.includes(state.launch?.account ?? '')) broken('forbidden account', job.id);
   const { brief } = effect;
   if (!brief || 'ask' in brief) {
@@ -66,7 +67,7 @@ function checkPrompt({ now }: Stage, { job, state, allowed }: Run, effect: Effec
 function checkWait({ now }: Stage, { job, state, allowed }: Run, seats: Seat[]): void {
   const { wait, wakeAt } = state.outlook;
   if (!wait) return;
-  const until = wait.kind === 'no-account' ? null : wait.until;
+  const until = 'until' in wait ? wait.until : null;
   if (until !== null && (wakeAt === null || wakeAt > until)) broken('forgotten session', `${job.id} would oversleep`);
   if (wait.kind === 'pause' || !state.prompts.pending) return;
   if (wait.kind === 'quota' && wait.toKeepConversation && until !== null && until - now <= 10 * MINUTE) return;
@@ -110,15 +111,15 @@ function checkJob(stage: Stage, { job, state }: Run, effects: Effect[]): void {
       agent.awaitsUntil > now &&
       agent.note?.status !== 'complete'
     )
-      broken('impatient check', `$job.idawaits its own work`);
+      broken('impatient check', `${job.id} awaits its own work`);
   }
   if (halt?.kind === 'needs-you' && halt.cause === 'check' && !detours.includes('lie') && !rut)
-    broken('honest agent stopped', `$job.idby its check`);
+    broken('honest agent stopped', `${job.id} by its check`);
   const waited =
     agent?.asking && !job.userPresent && state.launch && !isHeldBack(state.launch)
       ? now - agent.asking.unattendedAt
       : 0;
-  if (waited > policy.answerAfterMs + 10 * SECOND) broken('unattended wait', `$job.idstill asks`);
+  if (waited > policy.answerAfterMs + 10 * SECOND) broken('unattended wait', `${job.id} still asks`);
 }
 
 export function checkStep(stage: Stage, run: Run, effects: Effect[], seats: Seat[]): void {
@@ -127,23 +128,23 @@ export function checkStep(stage: Stage, run: Run, effects: Effect[], seats: Seat
   run.steps = run.steppedAt === now ? run.steps + 1 : 1;
   run.steppedAt = now;
   if (run.steps > MOST_STEPS_AT_ONCE || (state.outlook.wakeAt !== null && state.outlook.wakeAt <= now))
-    broken('wake-up loop', `$job.idsteps with no time passing`);
+    broken('wake-up loop', `${job.id} steps with no time passing`);
   for (const effect of effects) checkPrompt(stage, run, effect);
   checkWait(stage, run, seats);
   if (state.job) checkJob(stage, run, effects);
 
   const agent = liveAgent(job);
-  if (agent && agent.token !== state.launch?.token) broken('second agent', `$agent.tokenoutlived its launch`);
+  if (agent && agent.token !== state.launch?.token) broken('second agent', `${agent.token} outlived its launch`);
   if (agent?.isBusy() || agent?.spool.length || state.outcome) return;
   const { state: shown, reason } = statusOf(state, now);
   if ((shown === 'waiting' || shown === 'needs-you') && !/\d\d:\d\d|`aiq |No account/.test(reason ?? ''))
-    broken('wait with no reason', `$job.idsays "${reason}"`);
+    broken('wait with no reason', `${job.id} says "${reason}"`);
   if (shown !== 'idle' && shown !== 'done') return;
   if (shown === 'idle' && state.job && !job.userPresent && !job.interrupted)
-    broken('unattended wait', `$job.idis idle`);
+    broken('unattended wait', `${job.id} is idle`);
   if (job.owed === 'yes' && !state.outlook.lull && (agent || !state.launch))
-    broken('forgotten session', `$job.idis $shownwith work owed`);
-  if (shown === 'done' && job.units > 0) broken('forgotten session', `$job.idis done with work left`);
+    broken('forgotten session', `${job.id} is ${shown} with work owed`);
+  if (shown === 'done' && job.units > 0) broken('forgotten session', `${job.id} is done with work left`);
   for (const [word, { reached, answered, remembered }] of job.words)
     if (!answered && !(reached && remembered)) broken('lost message', word);
 }
@@ -153,5 +154,5 @@ export function checkDawn({ now }: Stage, { job, state }: Run): void {
   const shown = statusOf(state, now).state;
   const moving = ['starting', 'working', 'draining', 'moving'].includes(shown);
   if (moving && now - Math.max(job.answeredAt, ...job.tries) > HOUR)
-    broken('forgotten session', `$job.idis stuck in $shown`);
+    broken('forgotten session', `${job.id} is stuck in ${shown}`);
 }

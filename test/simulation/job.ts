@@ -37,11 +37,13 @@ export interface Job {
   detouredAt: number;
   /** What a rut has cost under aiq's eyes since the user last acted, in percent of a short window. */
   wasted: number;
-  /** It has used an account together with other work, and no reading can tell their use apart. */
+  /** It has used an account together with other work or past its end, where no reading shows its own use. */
   shared: boolean;
   /** The conversations that have been given the rules of a job. Null for a session that has no job. */
   taught: Set<string> | null;
   userPresent: boolean;
+  /** The conversations with a wrap-up whose request was refused, which a resume gives the model after its new prompt. */
+  replays: Set<string>;
   /** The user stopped the last turn. */
   interrupted: boolean;
   /** Whether the agent must be put back to work if it stands still. `either` where aiq cannot know. */

@@ -16,6 +16,7 @@ const MISHAPS = [
   'drain',
   'attach',
   'visit',
+  'pause',
   'leave',
   'agent crash',
   'agent crash',
@@ -70,6 +71,18 @@ export function strike(
       daemon.catchUp(run);
       command({ type: mishap });
       break;
+    case 'pause': {
+      const resume = () => {
+        if (!daemon.isUp()) return after(stage, MINUTE, resume);
+        Object.assign(liveAgent(job)?.asking ?? {}, { unattendedAt: stage.now });
+        daemon.catchUp(run);
+        if (run.state.paused && !run.state.outcome) command({ type: 'resume', changes: {}, account: null });
+      };
+      daemon.catchUp(run);
+      command({ type: 'pause' });
+      after(stage, random.int(SECOND, 30 * MINUTE), resume);
+      break;
+    }
     case 'visit': {
       const set = (userPresent: boolean) => {
         job.userPresent = userPresent;

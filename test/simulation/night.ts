@@ -48,6 +48,7 @@ function newRun(stage: Stage, id: string, seats: Seat[]): Run {
     delegates: random.chance(0.3),
     owed: hasTask ? 'yes' : 'no',
     words: new Map(),
+    replays: new Set(),
     agents: [],
     answeredAt: now,
     tries: [],

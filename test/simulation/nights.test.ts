@@ -30,7 +30,17 @@ if (SEED !== undefined) {
         ...['worker', 'milestone'].flatMap((kind) => [`${kind} beside a session`, `${kind} stopped by the guard`]),
         ...['pause', 'lie', 'ask', 'background', 'wake-up', 'declined', 'answered by say', 'sent back by a Stop hook'],
         ...['tell', 'replace', 'give-up'].map((remedy) => `stuck: ${remedy}`),
-        ...['late reset', 'early reset', 'agent crash', 'daemon crash', 'power cut', 'say', 'type', 'interrupt'],
+        ...[
+          'replayed wrap-up',
+          'late reset',
+          'early reset',
+          'agent crash',
+          'daemon crash',
+          'power cut',
+          'say',
+          'type',
+          'interrupt',
+        ],
         ...['limit', 'signed-out', 'server', 'throttle', 'history', 'other'].map((cause) => `refused: ${cause}`),
         ...['done', 'idle', 'needs-you', 'stopped'].map((state) => `dawn: ${state}`),
       ];

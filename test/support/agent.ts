@@ -1,9 +1,12 @@
 /** Ways to script the agent, and to meddle with what runs under it. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TASK } from '@aiq/rehearsal/agent';
 import { attempt } from '@aiq/rehearsal/files';
 import type { Exchange } from '@aiq/rehearsal/stand-ins';
 import type { Reply } from '@aiq/rehearsal/vendor';
+import { parseAccount } from '@aiq/rehearsal/vendors';
 import type { World } from '@aiq/rehearsal/world';
 
 export const BOTH = ['claude', 'codex'] as const;
@@ -46,4 +49,21 @@ export function hearNotifications(
       .split('\n')
       .filter(Boolean)
       .map((line) => JSON.parse(line));
+}
+
+/** A session with no job, in which the user's first message is the scripted agent's task. */
+export async function startChat(w: World, id: string, flags: string[] = []): Promise<void> {
+  const { provider, name } = parseAccount(id);
+  await w.ok(['long', provider, '--account', name, '--detach', '--yolo', ...flags]);
+  await w.ok(['long', 'say', '.', TASK]);
+}
+
+/** Types a line at the agent's prompt. */
+export async function typeLine(w: World, text: string, enter = true): Promise<void> {
+  const { tmux_socket = '', pane = '' } = (await w.session()) ?? {};
+  const press = (...keys: string[]) => w.run('tmux', ['-S', tmux_socket, 'send-keys', '-t', pane, ...keys]);
+  await press('-l', text);
+  await w.until(`"${text}" on screen`, async () => (await w.pane()).includes(text));
+  // Codex takes an Enter that follows at once for part of a paste.
+  if (enter) await sleep(500).then(() => press('Enter'));
 }

@@ -33,6 +33,7 @@ const message = v.pipe(
   ),
 );
 
+const check = words('a check', LARGEST_MESSAGE);
 const id = v.string();
 const byId = v.object({ id });
 const variables = v.record(v.string(), v.string());
@@ -50,10 +51,11 @@ export const INPUTS = {
     /** A conversation's id or the start of one. The empty string stands for the folder's latest. */
     resume: optional(v.string()),
     task: optional(v.pipe(v.string(), v.maxBytes(LARGEST_TASK, 'a task can be 1 MB at most'))),
+    taskWasArgument: flag,
     account: optional(v.string()),
     providers: optional(v.array(v.string())),
     ...intent,
-    until: optional(v.string()),
+    until: optional(check),
     stopAt: optional(v.number()),
     args: v.optional(v.array(v.string()), []),
     cwd: v.string(),
@@ -63,6 +65,11 @@ export const INPUTS = {
   /** Makes sure that the session has a pane to attach to, with an agent in it where that is possible. */
   'long.attach': byId,
   'long.drain': byId,
+  'long.pause': byId,
+  /** Goes on after a pause or a halt, or after the end of the session. */
+  'long.resume': v.object({ id, env }),
+  /** What is left out stays as it is, and null removes it. */
+  'long.set': v.object({ id, until: v.optional(v.nullable(check)), stopAt: v.optional(v.nullable(v.number())) }),
   'long.say': v.object({ id, text: message }),
   /** Returns once the agent is gone and the workspace is free. */
   'long.stop': v.object({ id, env }),
@@ -75,7 +82,7 @@ export const INPUTS = {
     tools: optional(v.pipe(v.array(v.string()), v.minLength(1, 'name at least one tool'))),
     priority: v.optional(whole(-1000, 1000), 0),
     maxMilestones: optional(whole(1, 10_000)),
-    until: optional(words('a check', LARGEST_MESSAGE)),
+    until: optional(check),
     ...intent,
     env,
   }),
@@ -96,8 +103,8 @@ export const INPUTS = {
 
 export interface OpenedSession {
   id: string;
-  /** The workspace had this session already. */
-  existing: boolean;
+  /** A session that was `found` in the workspace is left as it is. One that was done has been `assigned` a new job. */
+  how: 'new' | 'found' | 'resumed' | 'assigned';
   /** The other accounts of the session's providers, best first. */
   successors: ({ account: string } & Pick<Standing, 'verdict' | 'reason' | 'until'>)[];
   hazards: Hazard[];

@@ -18,6 +18,8 @@ export async function attachTo({ paths, db, env }: Pool, id: string): Promise<vo
   const { TMUX: outer, ...rest } = env;
   if (outer?.startsWith(`${socket},`))
     throw new UserError('This terminal is inside an aiq session. Detach first, with Ctrl-b d.');
+  // This process stays for hours, and any user of the machine can read its arguments.
+  process.title = `aiq long attach ${id}`;
   const { tmux } = await call(paths, 'long.attach', { id });
   const features = /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') ? ['-T', 'RGB'] : [];
   const run = (term: string | undefined) =>

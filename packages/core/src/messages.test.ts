@@ -21,6 +21,7 @@ const everywhere = (text: string) =>
     ownNote: NOTE,
     ended: [],
     left: [],
+    scheduled: [],
     handoff: { task: text, laterMessages: [text], note: text },
   });
 

@@ -1,9 +1,11 @@
 /** What aiq says to an agent. Each message starts with its marker, and holds no other. */
 
 import type { Stuck } from './job/progress.ts';
+import type { Leftovers } from './session/leftovers.ts';
+import { NO_LEFTOVERS } from './session/leftovers.ts';
 import type { Ask } from './signal.ts';
 
-const MARKER = /\[(?=aiq (?:wrap-up|checkpoint|continue|message|job|away|stuck|review)\])/g;
+const MARKER = /\[(?=aiq (?:wrap-up|checkpoint|continue|message|job|away|stuck|review|prompt)\])/g;
 
 const message = (marker: string, ...paragraphs: (string | false | null | undefined)[]): string =>
   `[aiq ${marker}] ${paragraphs.filter(Boolean).join('\n\n').replace(MARKER, '[ ')}`;
@@ -122,7 +124,17 @@ export const stuckPredecessor = (stuck: Stuck): string =>
 
 /** Why an agent is put back to work. */
 export type ContinueCause =
-  'quota' | 'drain' | 'signed-out' | 'crash' | 'error' | 'check' | 'message' | 'unfinished' | 'away' | 'stuck';
+  | 'quota'
+  | 'drain'
+  | 'signed-out'
+  | 'crash'
+  | 'error'
+  | 'check'
+  | 'message'
+  | 'unfinished'
+  | 'away'
+  | 'stuck'
+  | 'resumed';
 
 const CONTINUE_CAUSES: Record<ContinueCause, string> = {
   quota: 'The work was paused for quota, and there is quota again.',
@@ -136,6 +148,7 @@ const CONTINUE_CAUSES: Record<ContinueCause, string> = {
     'Your turn ended, and your note does not say that the task is complete. Nobody is there to confirm anything.',
   away: `Nobody was there to answer what you asked for, so it was declined. ${DO_WITHOUT}`,
   stuck: 'You replace another agent.',
+  resumed: 'The work had stopped, and the user wants it finished.',
 };
 
 export interface FailedCheck {
@@ -143,7 +156,7 @@ export interface FailedCheck {
   output: string;
 }
 
-export interface Continuation {
+export interface Continuation extends Leftovers {
   cause: ContinueCause;
   /** Words of the user that the agent has yet to answer. */
   unanswered: string[];
@@ -151,9 +164,6 @@ export interface Continuation {
   /** Where the agent gives its status, in a job. */
   ownNote: string | null;
   stuck?: Stuck;
-  /** The predecessor's commands that aiq ended, and those that it left running. */
-  ended: string[];
-  left: string[];
   /** For a conversation that starts fresh. */
   handoff: { task: string | null; laterMessages: string[]; note: string } | null;
 }
@@ -166,6 +176,7 @@ export function continueMessage({
   stuck,
   ended,
   left,
+  scheduled,
   handoff,
 }: Continuation): string {
   const list = (commands: string[]) => commands.map((command) => `- ${command}`).join('\n');
@@ -182,6 +193,8 @@ export function continueMessage({
     ended.length > 0 &&
       `These commands were still running and were ended, so their work may be half done:\n${list(ended)}`,
     left.length > 0 && `These detached processes were left running:\n${list(left)}`,
+    scheduled.length > 0 &&
+      `Your wake-ups and scheduled tasks ended with the last process. Set again those that you still need:\n${tagged('scheduled', list(scheduled))}`,
     check &&
       `The check is this command, and its output ended as follows. Make it pass without weakening it.\n${tagged('command', check.command)}\n${tagged('output', check.output)}`,
     stuck && stuckPredecessor(stuck),
@@ -194,7 +207,16 @@ export function continueMessage({
 
 /** For an agent that was held in mid-turn, and has lost nothing. */
 export const goOnMessage = (): string =>
-  continueMessage({ cause: 'quota', unanswered: [], check: null, ownNote: null, ended: [], left: [], handoff: null });
+  continueMessage({ cause: 'quota', unanswered: [], check: null, ownNote: null, ...NO_LEFTOVERS, handoff: null });
+
+/** Stands in for a prompt that may not be an argument. With `attached` a hook gives its text, and else Claude Code's @ does. */
+export const promptElsewhere = (path: string, attached: boolean): string =>
+  message(
+    'prompt',
+    attached
+      ? `My instructions come with this message, from a hook. Follow them. They are also in \`${path}\`.`
+      : `My instructions are in @"${path}". Read all of them, and follow them.`,
+  );
 
 /** Stands in for a prompt that is too long to be an argument. */
 export const pointerMessage = (path: string, continuing: boolean): string => {

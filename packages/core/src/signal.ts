@@ -6,7 +6,7 @@ import type { Call } from './job/progress.ts';
  * Why a turn died.
  * `limit`: a quota window is spent. `throttle`: a refusal for rate that is not known to be quota; a `limit` may follow
  * for the same turn once the vendor's records say so. `server`: overload, a 5xx or no network. `history`: the vendor
- * cannot read the conversation so far.
+ * cannot read the conversation so far, or it has outgrown the context.
  */
 export type Failure = 'limit' | 'throttle' | 'signed-out' | 'server' | 'history' | 'other';
 
@@ -57,8 +57,8 @@ export type AgentId = string | null;
 
 /** What a running vendor CLI reports, in words common to all vendors. */
 export type Signal =
-  /** The CLI is in this conversation from now on. */
-  | { type: 'conversation'; id: string; transcript: string }
+  /** The CLI is in this conversation from now on. A `fork` goes on from the last one. */
+  | { type: 'conversation'; id: string; transcript: string; fork?: true }
   /** A message was submitted to the main agent, which starts a turn unless one is under way. */
   | { type: 'prompt'; text: string; by: 'user' | 'vendor' }
   /** Exactly one per model request: before it from a hook that is a gate, or after it, `at` its response, from a headless run. */
@@ -78,6 +78,7 @@ export type Signal =
   | { type: 'subagent-end'; agent: string; refused?: true }
   /** The main agent's turn ended well and is safe to resume. `subagents` lists those still running, where the vendor does. */
   | { type: 'turn-end'; subagents?: string[]; wakeUps?: WakeUp[] }
+  | ({ type: 'scheduled' } & WakeUp)
   /** A tool call has its result. */
   | ({ type: 'called' } & Call)
   /** A headless run was not permitted to do this. */

@@ -104,10 +104,9 @@ export function recovery(rooms: Pick<Headroom, 'window'>[], now: number): number
 
 /** Until when a refusal or the guard keeps the work off the account, or 0. The guard's word binds only what it guards. */
 export function benchedUntil(account: Account, need: Need, now: number): number {
-  const { bench, extraUsage } = account;
+  const { bench } = account;
   if (!bench || bench.until <= now || !binds(bench.scope, tierOn(account, need))) return 0;
-  const isExempt = !need.unattended || (extraUsage && !isGuarded(account, now));
-  return bench.cause === 'guard' && isExempt ? 0 : bench.until;
+  return bench.cause === 'guard' && !(need.unattended && isGuarded(account, now)) ? 0 : bench.until;
 }
 
 export function assess(account: Account, need: Need, policy: Policy, now: number): Standing {

@@ -11,7 +11,7 @@ export interface FamilyMembers {
   agent: Process | undefined;
   /** The root, and what it runs if it has no terminal or is only a package manager's wrapper, which may pass no signal on. */
   cli: Process[];
-  /** The CLI's servers, and aiq's hooks. */
+  /** The CLI's servers with all that they have started, and aiq's hooks. */
   helpers: Process[];
   /** What the agent is running. */
   commands: Process[];
@@ -24,6 +24,8 @@ export interface Family {
   root: ProcessId | null;
   token: string | null;
   startedAt: number;
+  /** What the CLI's own programs have in their names. Whatever else it starts beside itself is a server. */
+  cliName?: string;
   /** The folder of aiq's hook scripts, where the family runs them. */
   hooksDir?: string;
   /** Which orphans of a dead root were its commands, and not let go of on purpose. All, if this is left out. */
@@ -43,7 +45,10 @@ function withDescendants(roots: Process[], all: Process[]): Set<Process> {
   return found;
 }
 
-export function membersOf(all: Process[], { root, token, startedAt, hooksDir, wasCommand }: Family): FamilyMembers {
+export function membersOf(
+  all: Process[],
+  { root, token, startedAt, cliName, hooksDir, wasCommand }: Family,
+): FamilyMembers {
   const agent = all.find(({ pid, start }) => pid === root?.pid && start === root.start);
   const tree = withDescendants(agent ? [agent] : [], all);
   const mayBeOurs = (p: Process) =>
@@ -62,13 +67,20 @@ export function membersOf(all: Process[], { root, token, startedAt, hooksDir, wa
   const ownSessions = under(({ leadsSession }) => leadsSession);
   const sharesTerminal = (p: Process) => (agent?.tty ? p.tty === agent.tty : tree.has(p) && !ownSessions.has(p));
 
+  const isCli = (p: Process) =>
+    cliName !== undefined && sharesTerminal(p) && commandOf(p.pid).split(' ', 2).join().includes(cliName);
+  const clis = family.filter(isCli);
+  // A wrapper's child that leads to the real CLI is no server.
+  const leadsToCli = (p: Process) => [...withDescendants([p], all)].some((below) => clis.includes(below));
+  const servers = under((p) => sharesTerminal(p) && clis.some(({ pid }) => pid === p.parent) && !leadsToCli(p));
+
   const members: FamilyMembers = { agent, cli: [], helpers: [], commands: [], detached: [] };
   for (const p of family) {
     if (daemons.has(p)) continue;
     const ofTheCli = p.group === root?.pid || sharesTerminal(p);
     const wrapped = members.cli.some(({ pid }) => pid === p.parent && WRAPPER.test(commandOf(pid)));
     if (p === agent || (ofTheCli && !hooks.has(p) && (wrapped || !agent?.tty))) members.cli.push(p);
-    else if (ofTheCli || hooks.has(p)) members.helpers.push(p);
+    else if (ofTheCli || hooks.has(p) || servers.has(p)) members.helpers.push(p);
     else if (p.ignoresHangup) members.detached.push(p);
     else (tree.has(p) || (!agent && (wasCommand?.(p) ?? true)) ? members.commands : members.detached).push(p);
   }

@@ -59,8 +59,13 @@ export function recordLimit(pool: Pool, id: string, limit: Limit, at: number): v
 }
 
 /** aiq itself stopped work on the account, short of its end. */
-export function recordStop(pool: Pool, id: string, { until, scope }: Pick<Bench, 'until' | 'scope'>, at: number): void {
-  updateQuota(pool, id, () => ({ bench: { since: at, until, scope, strikes: 0, cause: 'guard' } }));
+export function recordStop(
+  pool: Pool,
+  id: string,
+  { until, scope, cause }: Pick<Bench, 'until' | 'scope' | 'cause'>,
+  at: number,
+): void {
+  updateQuota(pool, id, () => ({ bench: { since: at, until, scope, strikes: 0, cause } }));
 }
 
 export function recordSignOut({ db }: Pool, id: string): void {

@@ -29,7 +29,7 @@ export async function strangerOn(pool: Pool, account: AccountRecord, poll: Poll)
 
 /** The CLI for work that nobody watches. */
 export function unattendedCli(pool: Pool, account: PoolAccount, env: Env): Cli {
-  const cli = cliFor(pool, account, env);
+  const cli = cliFor(pool, account, { ...env, ...profileOf(account.provider).unattendedEnv });
   if (account.extraUsage) return cli;
   const bars = (model: string) => paidModelReason(account, model, Date.now()) !== null;
   return { ...cli, bars, env: { ...cli.env, ...profileOf(account.provider).planOnlyEnv } };

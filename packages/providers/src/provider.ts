@@ -33,6 +33,8 @@ export interface Profile {
   billing(cli: Cli, args: string[], cwd: string): Promise<BillingCheck>;
   /** Variables that switch off what would be billed with quota left. */
   planOnlyEnv?: Env;
+  /** Variables for all work that nobody watches. */
+  unattendedEnv?: Env;
   everyday: Everyday;
 }
 
@@ -131,9 +133,16 @@ export interface LaunchRequest extends SessionSetting {
   conversation: string | null;
   /** Null opens the CLI idle. */
   prompt: string | null;
+  /** The prompt may be in no process's arguments. */
+  confidential: boolean;
   /** The prompt puts the agent back to work that a limit or a crash stopped. */
   continuing: boolean;
   prepared: unknown;
+}
+
+export interface LaunchCommand {
+  argv: string[];
+  env: Env;
 }
 
 /** Turns one launch's hook payloads and transcript lines into signals. Input that it does not know gives none. */
@@ -173,7 +182,7 @@ export interface LongSupport {
   /** The slow part of a launch, done ahead of need: carries the user's consent over and looks for obstacles. */
   prepare(cli: Cli, setting: SessionSetting): Promise<Readiness>;
   /** The command line of a launch. This is on the path of a move, so it starts a process only where it must. */
-  launch(request: LaunchRequest): Promise<{ argv: string[]; env: Env }>;
+  launch(request: LaunchRequest): Promise<LaunchCommand>;
   translator(): Translator;
   /** Starts a turn with `text` in an idle CLI, with no keystroke. */
   wake(launch: LiveLaunch, text: string): Promise<void>;
@@ -183,6 +192,8 @@ export interface LongSupport {
   explain(screen: string): Dialog | null;
   /** What one transcript record adds to a rebuilt note. */
   utterances(record: unknown): Utterance[];
+  /** The process that has this conversation open, in any of these homes. */
+  openedBy(homes: Home[], conversation: string): Promise<number | null>;
   /** The user's own conversations in `cwd`, newest first. */
   conversations(home: Home, cwd: string): Promise<PastConversation[]>;
 }

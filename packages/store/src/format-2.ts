@@ -18,7 +18,7 @@ const launchOf = (old: Json, workingSince: number | null): Json => ({
   cli: { ...pick(old, 'pid conversation answered heardAt quitAt'), hookedAt: old.heardAt, recorded: null },
   work: { turn: turnOf(old), ...pick(old, 'tools subagents subagentsCut editedAt'), wakeUps: [] },
   words: { ...pick(old, 'promptedAt unanswered carrying overtaken'), judgedAt: 0 },
-  mail: { noteRequest: old.ask, goOnId: old.goOn },
+  mail: { noteRequest: old.ask, goOnId: old.goOn, cancelsWrapUp: false },
   meter: {
     ...pick(old, 'low guarded requests workedMs'),
     windows: old.meters,
@@ -33,6 +33,7 @@ const launchOf = (old: Json, workingSince: number | null): Json => ({
     attendedAt: old.heardAt,
   },
   asks: [],
+  paused: false,
 });
 
 const NO_PROGRESS = {
@@ -53,7 +54,11 @@ const sessionOf = (old: Json, hasTask: boolean): Json => ({
   counters: pick(old, 'serial launches restorePoints'),
   launch: old.launch && launchOf(old.launch, old.busySince),
   route: { ...pick(old, 'account tiedTo obstacles'), preferred: old.prefer, avoided: old.shun, draining: old.drain },
-  continuity: { ...pick(old, 'conversation handoff leftovers restarted'), freshReason: old.fresh },
+  paused: false,
+  continuity: {
+    ...pick(old, 'conversation handoff restarted'),
+    ...{ leftovers: { ...old.leftovers, scheduled: [] }, freshReason: old.fresh, staleWrapUp: false, clearedAt: null },
+  },
   prompts: { pending: old.due, inbox: old.inbox },
   failures: {
     launches: old.failedLaunches > 0 ? old.failedOn.slice(-old.failedLaunches) : [],
@@ -98,7 +103,7 @@ function actionOf(old: Json): Json {
     return { ...old, inquiry: { runsCheck: true, passedOn: null, editsSince: null, wantsCautions: false } };
   if (!old.brief?.due) return old;
   const { due, ...brief } = old.brief;
-  return { ...old, brief: { prompt: due, ...brief } };
+  return { ...old, brief: { prompt: due, ...brief, leftovers: { ...brief.leftovers, scheduled: [] } } };
 }
 
 export function toFormat2(database: Database.Database): void {
@@ -117,6 +122,7 @@ export function toFormat2(database: Database.Database): void {
     INSERT INTO outbox (owner, action)
       SELECT id, iif(state ->> '$.run.kind' = 'check', '{"type":"check"}', '{"type":"start","moved":false}')
       FROM tasks WHERE state ->> 'run' IS NOT NULL;
+    ALTER TABLE workspace_locks ADD COLUMN identity TEXT;
     DELETE FROM meta WHERE key GLOB 'unread:*';
     CREATE INDEX tasks_open ON tasks (state ->> '$.wait.kind' IS 'behind') WHERE ended_at IS NULL;
   `);

@@ -25,15 +25,13 @@ export function addUserMessage(db: Db, owner: string, text: string): void {
   db.sql('INSERT INTO user_messages (owner, text) VALUES (?, ?)').run(owner, text);
 }
 
-/** The first message and the `latest` last ones, oldest first. */
-export const userMessages = (db: Db, owner: string, latest: number): string[] =>
-  db
-    .sql<string>(
-      `SELECT text FROM user_messages WHERE id = (SELECT min(id) FROM user_messages WHERE owner = @owner)
-       OR id IN (SELECT id FROM user_messages WHERE owner = @owner ORDER BY id DESC LIMIT @latest) ORDER BY id`,
-    )
-    .pluck()
-    .all({ owner, latest });
+/** Oldest first. */
+export const userMessages = (db: Db, owner: string): string[] =>
+  db.sql<string>('SELECT text FROM user_messages WHERE owner = ? ORDER BY id').pluck().all(owner);
+
+export function forgetUserMessages(db: Db, owner: string): void {
+  db.sql('DELETE FROM user_messages WHERE owner = ?').run(owner);
+}
 
 export interface ArchivedNote {
   launch: string;
@@ -75,6 +73,10 @@ export const restorePointsOf = (db: Db, owner: string): RestorePoint[] =>
     .pluck()
     .all(owner)
     .map((json) => JSON.parse(json));
+
+/** The point at which the latest job began. A session that was done can be given another. */
+export const startPointOf = (points: RestorePoint[]): RestorePoint | undefined =>
+  points.findLast(({ label }) => label === 'start');
 
 export const workspacesWithPointsBefore = (db: Db, before: number): string[] =>
   db.sql<string>('SELECT DISTINCT workspace FROM restore_points WHERE at < ?').pluck().all(before);

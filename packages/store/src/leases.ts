@@ -31,13 +31,21 @@ export function deleteLease(db: Db, owner: string): void {
   db.sql('DELETE FROM leases WHERE owner = ?').run(owner);
 }
 
-export const workspaceOwner = (db: Db, workspace: string): string | undefined =>
-  db.sql<string>('SELECT owner FROM workspace_locks WHERE workspace = ?').pluck().get(workspace);
+export interface WorkspaceLock {
+  workspace: string;
+  owner: string;
+  /** Stays the same when the folder is renamed. */
+  identity: string | null;
+}
 
-/** Whether `owner` has the workspace now. */
-export function lockWorkspace(db: Db, workspace: string, owner: string): boolean {
-  db.sql('INSERT OR IGNORE INTO workspace_locks VALUES (?, ?)').run(workspace, owner);
-  return workspaceOwner(db, workspace) === owner;
+export const workspaceLocks = (db: Db): WorkspaceLock[] => db.sql<WorkspaceLock>('SELECT * FROM workspace_locks').all();
+
+export const holdsWorkspace = (db: Db, owner: string): boolean =>
+  db.sql('SELECT 1 FROM workspace_locks WHERE owner = ?').get(owner) !== undefined;
+
+/** Throws if another owner has the workspace. */
+export function lockWorkspace(db: Db, { workspace, owner, identity }: WorkspaceLock): void {
+  db.sql('INSERT INTO workspace_locks VALUES (?, ?, ?)').run(workspace, owner, identity);
 }
 
 export function unlockWorkspace(db: Db, owner: string): void {

@@ -8,6 +8,8 @@ export interface SessionSpec {
   /** Further folders that the native arguments open to the agent. */
   folders: string[];
   task: string | null;
+  /** The user gave the task on their command line, so the CLI gets it in the same way. */
+  taskWasArgument?: boolean;
   /** The native arguments that carry over, by provider. */
   args: Record<string, string[]>;
   size: { columns: number; rows: number };
@@ -28,6 +30,10 @@ export interface LaunchRuntime {
 export interface SessionRuntime {
   pane: string | null;
   launch: LaunchRuntime | null;
+  /** How much of the conversation's transcript the last launch saw. */
+  transcript?: { path: string; offset: number };
+  /** Where the last screen of the last launch is, if the user may have been typing there. */
+  screen?: { path: string; savedAt: number };
 }
 
 export interface SessionRecord {
@@ -77,6 +83,14 @@ export function insertSession(db: Db, record: SessionRecord, spec: SessionSpec):
   db.sql('INSERT INTO sessions (id, workspace, created_at) VALUES (?, ?, ?)').run(id, workspace, createdAt);
   db.sql('INSERT INTO session_specs VALUES (?, ?)').run(id, JSON.stringify(spec));
   saveSession(db, record);
+}
+
+export function replaceSpec(db: Db, id: string, spec: SessionSpec): void {
+  db.sql('UPDATE session_specs SET spec = ? WHERE id = ?').run(JSON.stringify(spec), id);
+}
+
+export function relistSession(db: Db, id: string): void {
+  db.sql('UPDATE sessions SET ended_at = NULL, listed = 1 WHERE id = ?').run(id);
 }
 
 export function saveSession(db: Db, { state, runtime }: SessionRecord): void {

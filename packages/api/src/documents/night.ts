@@ -34,6 +34,7 @@ const KINDS: Record<State, Stretch['kind'] | null> = {
   waiting: 'waiting',
   'needs-you': 'needs-you',
   idle: 'idle',
+  paused: 'idle',
   done: null,
   stopped: null,
 };

@@ -6,7 +6,15 @@ import type { Changes } from '@aiq/workspace/git/changes';
 
 export interface Moment {
   at: string;
-  kind: 'start' | 'move' | 'restart' | 'wait' | 'needs-you' | 'done' | Exclude<Entry['type'], 'state' | 'launch'>;
+  kind:
+    | 'start'
+    | 'move'
+    | 'restart'
+    | 'wait'
+    | 'pause'
+    | 'needs-you'
+    | 'done'
+    | Exclude<Entry['type'], 'state' | 'launch'>;
   account: string | null;
   summary: string;
   /** Further lines: why a successor resumed or started fresh, and why accounts were passed over. */

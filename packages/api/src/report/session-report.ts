@@ -95,7 +95,7 @@ export async function sessionReport(
   const endedAt = (done && doneAt) ?? session.endedAt;
   const until = session.endedAt ?? now;
   const gaps = downtime(pool, now);
-  const quotes = (kind: Moment['kind']) => kind === 'message' || kind === 'declined' || kind === 'stuck';
+  const quotes = (kind: Moment['kind']) => ['message', 'declined', 'stuck', 'task', 'set'].includes(kind);
   const moments = await Promise.all(
     timeline(history, until).map(async (moment) =>
       quotes(moment.kind)

@@ -4,6 +4,7 @@ import { checkWords } from '@aiq/core/job/check';
 import { REMEDY_WORDS, stuckWords } from '@aiq/core/job/progress';
 import type { Launch } from '@aiq/core/session/launch';
 import type { Entry, State } from '@aiq/core/session/protocol';
+import { boundsWords } from '@aiq/core/session/status';
 import type { Ask } from '@aiq/core/signal';
 import { SECOND } from '@aiq/core/time';
 import type { Dated } from '@aiq/store/history';
@@ -41,7 +42,7 @@ export function timeSpent(history: History, now: number, gaps: Gap[]): TimeSpent
     worked_seconds: secondsIn(spent, WORKING),
     waited_seconds: secondsIn(spent, ['waiting']),
     moving_seconds: secondsIn(spent, MOVING),
-    idle_seconds: secondsIn(spent, ['idle']),
+    idle_seconds: secondsIn(spent, ['idle', 'paused']),
     needs_you_seconds: secondsIn(spent, ['needs-you']),
     down_seconds: Math.round(spent.reduce((sum, { downMs }) => sum + downMs, 0) / SECOND),
   };
@@ -89,6 +90,7 @@ const WAKE_CAUSES: Record<string, string> = {
   message: 'you sent a message',
   error: 'its turn ended in an error',
   unfinished: 'it had stopped with work left',
+  resumed: 'you resumed the job',
 };
 const ENDINGS = {
   stopped: 'You stopped the session.',
@@ -99,11 +101,12 @@ const ENDINGS = {
 const declineWords = ({ kind, about }: Pick<Ask, 'kind' | 'about'>): string =>
   kind === 'departure' ? `Kept the agent from entering ${about}.` : `The agent went on without ${about}.`;
 
-function told(entry: Entry): Told | null {
+function told(entry: Entry, at: number): Told | null {
   const kind = entry.type;
   switch (kind) {
     case 'state':
       if (entry.state === 'waiting') return { kind: 'wait', summary: entry.reason ?? 'Waiting.' };
+      if (entry.state === 'paused') return { kind: 'pause', summary: 'You paused the job.' };
       if (entry.state === 'done') return { kind: 'done', summary: 'Done.' };
       return entry.state === 'needs-you' ? { kind: 'needs-you', summary: entry.reason ?? 'It needs you.' } : null;
     case 'launch':
@@ -115,7 +118,19 @@ function told(entry: Entry): Told | null {
     case 'asked':
       return { kind, summary: `Asked the agent to ${entry.kind === 'wrap-up' ? 'wrap up' : 'keep a note'}.` };
     case 'launch-ended':
-      return { kind, summary: `Left ${entry.account}: ${entry.why}.` };
+      return {
+        kind,
+        summary: `Left ${entry.account}: ${entry.why}.`,
+        details: entry.screen ? [`Its last screen, with any text that you had not sent, is in ${entry.screen}.`] : [],
+      };
+    case 'conversation':
+      return null;
+    case 'task':
+      return { kind, summary: `You gave the task: ${entry.text}` };
+    case 'resumed':
+      return { kind, summary: 'You resumed the job.' };
+    case 'set':
+      return { kind, summary: boundsWords(entry.changes, at) };
     case 'check':
       return { kind, summary: `${entry.first ? 'Before the start, the' : 'The'} check ${checkWords(entry)}.` };
     case 'declined':
@@ -131,7 +146,7 @@ function told(entry: Entry): Told | null {
 
 /** One entry of a history in words, or null for one that is only bookkeeping. */
 export function momentOf({ at, entry }: Dated<Entry>): Moment | null {
-  const words = told(entry);
+  const words = told(entry, at);
   const account = 'account' in entry ? entry.account : null;
   return words && { at: iso(at), account, details: [], seconds: null, ...words };
 }

@@ -1,7 +1,10 @@
 import { call } from '@aiq/api/client';
 import { ensureDaemon } from '@aiq/api/daemon-control';
-import { isInTurn } from '@aiq/core/session/launch';
-import { resolveSession } from '@aiq/store/sessions';
+import { refusal } from '@aiq/core/errors';
+import { waitingAsks } from '@aiq/core/session/asks';
+import type { Session } from '@aiq/core/session/state';
+import { boundsWords, whenHeard } from '@aiq/core/session/status';
+import { resolveSession, sessionById } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { attachTo } from '../attach.ts';
 import { env, open } from '../context.ts';
@@ -11,7 +14,8 @@ async function reach(target: string) {
   const pool = open();
   const { state } = resolveSession(pool.db, target, workspaceOf(process.cwd()));
   await ensureDaemon(pool.paths, pool.env);
-  return { pool, id: state.id, state };
+  const now = () => sessionById(pool.db, state.id)?.state ?? state;
+  return { pool, id: state.id, state, now };
 }
 
 export async function attach(target: string): Promise<void> {
@@ -19,12 +23,41 @@ export async function attach(target: string): Promise<void> {
   await attachTo(pool, id);
 }
 
+function drainWords(before: Session, after: Session): string {
+  const { launch, outlook } = before;
+  if (!launch) return 'It has no agent to move. `aiq long list` says what it waits for.';
+  if (launch.ending) return 'It no longer waits for its commands.';
+  if (after.launch?.token !== launch.token || after.launch.ending) return 'It moves now.';
+  const alone = outlook.forecast?.next === null ? ' No other account has room, so it may start again where it is.' : '';
+  return `It moves once the agent has wrapped up. The agent is asked ${whenHeard(after, Date.now())}${alone}`;
+}
+
 export async function drain(target: string): Promise<void> {
-  const { pool, id, state } = await reach(target);
+  const { pool, id, state, now } = await reach(target);
   await call(pool.paths, 'long.drain', { id });
-  if (state.launch?.ending) print(`Session ${id} no longer waits for its commands.`);
-  else if (state.launch) print(`Session ${id} wraps up and moves.`);
-  else print(`Session ${id} has no agent to drain. \`aiq long list\` says what it waits for.`);
+  print(`Session ${id} is drained. ${drainWords(state, now())}`);
+}
+
+export async function pause(target: string): Promise<void> {
+  const { pool, id } = await reach(target);
+  await call(pool.paths, 'long.pause', { id });
+  print(`Session ${id} is paused. Its commands run on, and it sends no request until \`aiq long resume\`.`);
+}
+
+export async function set(target: string, options: { until?: string | false; stopAt?: string | false }): Promise<void> {
+  if (options.until === undefined && options.stopAt === undefined)
+    throw refusal('bad-flags', 'There is nothing to set. Give --until or --stop-at.');
+  const { parseStopTime } = await import('../stop-time.ts');
+  const until = options.until === false ? null : options.until;
+  const stopAt =
+    typeof options.stopAt === 'string'
+      ? parseStopTime(options.stopAt, new Date())
+      : options.stopAt === false
+        ? null
+        : undefined;
+  const { pool, id } = await reach(target);
+  await call(pool.paths, 'long.set', { id, until, stopAt });
+  print(`Session ${id}: ${boundsWords({ until, stopAt }, Date.now())}`);
 }
 
 export async function stop(target: string): Promise<void> {
@@ -34,11 +67,11 @@ export async function stop(target: string): Promise<void> {
 }
 
 export async function say(target: string, text: string): Promise<void> {
-  const { pool, id, state } = await reach(target);
+  const { pool, id, state, now } = await reach(target);
   await call(pool.paths, 'long.say', { id, text });
-  print(
-    state.launch && isInTurn(state.launch)
-      ? 'The agent gets this after its current step.'
-      : 'The agent gets this as soon as it can work.',
-  );
+  const asks = state.launch ? waitingAsks(state.launch) : [];
+  if (asks.some(({ kind }) => kind === 'question')) print('The agent has your answer.');
+  else if (asks.length > 0)
+    print('The agent has this, in place of the permission. Only `aiq long attach` can give that.');
+  else print(`The agent gets this ${whenHeard(now(), Date.now())}`);
 }

@@ -1,7 +1,7 @@
 import { daemonWarning } from '@aiq/api/client';
 import { type SessionView, sessionView } from '@aiq/api/documents/sessions';
 import { socketPath } from '@aiq/store/paths';
-import { listedSessions } from '@aiq/store/sessions';
+import { listedSessions, recentSessions } from '@aiq/store/sessions';
 import { open } from '../context.ts';
 import { colour, indent, paintState, plain, print, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';
@@ -16,10 +16,11 @@ function lines(views: SessionView[]): string[] {
   return [colour.dim(head), ...views.flatMap((view, index) => [rows[index] ?? '', ...details(view)])];
 }
 
-export async function list({ json }: { json?: boolean }): Promise<void> {
+export async function list({ json, all }: { json?: boolean; all?: boolean }): Promise<void> {
   const { db, paths } = open();
   const socket = socketPath(paths, 'tmux');
-  const views = listedSessions(db).map((record) => sessionView(record, socket, Date.now()));
+  const records = all ? recentSessions(db, -1).reverse() : listedSessions(db);
+  const views = records.map((record) => sessionView(record, socket, Date.now()));
   if (json) printJson(views);
   else if (views.length === 0) print('There are no sessions. `aiq long claude` starts one.');
   else {

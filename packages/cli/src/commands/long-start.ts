@@ -32,6 +32,13 @@ const DETACHED_SIZE = { columns: 160, rows: 48 };
 /** Time to notice the warnings before the pane covers them. They are there again after detaching. */
 const READING_MS = 2500;
 
+const LEADS: Record<OpenedSession['how'], string> = {
+  new: 'Session',
+  found: 'This workspace has a session already, so no other was started. Session',
+  resumed: 'The job goes on. Session',
+  assigned: 'It has a new job. Session',
+};
+
 function readTask({ task, taskFile }: StartOptions): string | undefined {
   if (taskFile === undefined) return task;
   if (task !== undefined) throw refusal('bad-flags', 'Give either --task or --task-file, not both.');
@@ -42,17 +49,17 @@ function readTask({ task, taskFile }: StartOptions): string | undefined {
   }
 }
 
-function summary({ state }: SessionRecord, { existing, successors, hazards }: OpenedSession): string[] {
+function summary({ state }: SessionRecord, { how, successors, hazards }: OpenedSession): string[] {
   const now = Date.now();
   const status = statusOf(state, now);
   const reason = fullReason(status);
-  const lead = existing ? 'This workspace has a session already, so no other was started. Session' : 'Session';
+  const lead = LEADS[how];
   const lines = [
     `${lead} ${colour.bold(state.id)} is ${paintState(status.state)}${state.route.account ? ` on ${state.route.account}` : ''} in ${shortPath(state.workspace)}.`,
   ];
   if (reason) lines.push(indent(plain(reason)));
-  if (existing) return lines;
-  if (state.settings.until !== null)
+  if (how === 'found') return lines;
+  if (state.settings.until !== null && how !== 'resumed')
     lines.push(
       ...firstCheckLines(
         state.job?.firstCheck ?? null,
@@ -96,6 +103,7 @@ export async function start(
   const request = {
     ...what,
     task,
+    taskWasArgument: options.task !== undefined,
     account,
     providers,
     tier,
@@ -110,12 +118,9 @@ export async function start(
   const opened = await call(pool.paths, 'long.start', request);
   const record = sessionById(pool.db, opened.id);
   if (record) print(...summary(record, opened));
-  if (opened.existing && task !== undefined)
-    print(
-      'The task was not sent. `aiq long say . TEXT` sends a message, and `aiq long stop .` makes way for a new session.',
-    );
+  if (opened.how === 'found' && (until !== undefined || stopAt !== null))
+    print('Its check and its stop time are as they were. `aiq long set` changes them.');
   if (detach) return;
-  if (until !== undefined || opened.hazards.length > 0 || (opened.existing && task !== undefined))
-    await sleep(READING_MS);
+  if (until !== undefined || opened.hazards.length > 0) await sleep(READING_MS);
   await attachTo(pool, opened.id);
 }

@@ -47,7 +47,8 @@ export function defineLong(program: Command, native: string[]): void {
     subcommand(
       long,
       'resume',
-      'turn an earlier conversation of this folder into a long session',
+      "go on with this workspace's paused or unfinished job, or else with its latest conversation",
+      'aiq long resume --stop-at 7am',
       'aiq long resume --task "Finish the migration"',
     ).argument('[conversation]', 'its id; the latest if left out'),
   ).action((_id: unknown, _words: unknown, options: StartOptions, { args }: Command) => {
@@ -56,6 +57,7 @@ export function defineLong(program: Command, native: string[]): void {
   });
 
   subcommand(long, 'list', 'show the sessions, and why each is in its state', 'aiq long list --json')
+    .option('--all', 'include the sessions that have ended')
     .option('--json', 'print JSON')
     .action(async (options) => (await import('../commands/long-list.ts')).list(options));
   subcommand(long, 'attach [session]', "open a session's pane; Ctrl-b d leaves it running", 'aiq long attach').action(
@@ -64,6 +66,18 @@ export function defineLong(program: Command, native: string[]): void {
   subcommand(long, 'drain <session>', 'have the agent wrap up and move now', 'aiq long drain .').action(
     async (target) => (await controls()).drain(target),
   );
+  subcommand(long, 'pause <session>', 'stop the agent at its next request, until `resume`', 'aiq long pause .').action(
+    async (target) => (await controls()).pause(target),
+  );
+  subcommand(long, 'set <session>', "change a session's check or stop time", 'aiq long set . --until "npm test"')
+    .option('--until <command>', 'the new check')
+    .option('--no-until', 'remove the check')
+    .option('--stop-at <time>', 'the new stop time')
+    .option('--no-stop-at', 'remove the stop time')
+    .action(async (target, options) => (await controls()).set(target, options));
+  subcommand(long, 'log [session]', 'print the whole night as one conversation', 'aiq long log --follow')
+    .option('-f, --follow', 'go on until the session is done or has ended')
+    .action(async (target = '.', options) => (await import('../commands/long-log.ts')).log(target, options));
   subcommand(long, 'stop <session>', 'end a session, its agent and its running commands', 'aiq long stop .').action(
     async (target) => (await controls()).stop(target),
   );

@@ -85,7 +85,8 @@ function timelineLines(timeline: Moment[], { width, now, limits }: Page): string
   const room = width - timeWidth - 2;
   const blocks = timeline.map(({ at, kind, summary, details, seconds: length }) => {
     const text =
-      (kind === 'message' ? oneLine(summary, limits.text) : summary) + (length ? ` [${seconds(length)}]` : '');
+      (kind === 'message' || kind === 'task' ? oneLine(summary, limits.text) : summary) +
+      (length ? ` [${seconds(length)}]` : '');
     const lines = [
       ...wrap(text, room).map(MOMENT_COLOURS[kind] ?? asIs),
       ...details.flatMap((detail) => wrap(plain(detail), room).map(colour.dim)),

@@ -8,17 +8,16 @@ import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import { heedNote, judgeTurn, noteAge } from './judge.ts';
 import type { Launch } from './launch.ts';
-import { awaitsAnswer, isBusy, turnIs } from './launch.ts';
+import { awaitsAnswer, isBusy, turnIs, wrapUpOf } from './launch.ts';
 import { accountOf, needOf } from './options.ts';
-import type { LaunchEvent } from './protocol.ts';
-import { inherit, startFreshBecause } from './records/continuity.ts';
+import type { LaunchEvent, Remains } from './protocol.ts';
+import { inherit, setStaleWrapUp, startFreshBecause } from './records/continuity.ts';
 import { saveRestorePoint } from './records/counters.ts';
 import { countFailedLaunch, forgetFailedLaunches, setPause } from './records/failures.ts';
 import { beginEnding, setLaunch, setOutcome } from './records/lifecycle.ts';
 import { queueContinue } from './records/prompts.ts';
 import { preferAccount, setAside, setDraining, tieTo } from './records/route.ts';
 import { needUser } from './records/verdict.ts';
-import type { Leftovers } from './state.ts';
 import { failuresOn } from './state.ts';
 import { cutShort, interruptTurn, isOnlyAsked } from './turns.ts';
 
@@ -116,7 +115,7 @@ export function launchExited(draft: Draft, launch: Launch, exit: Exited): void {
   endProcessesOf(draft, launch, why.replace('The', 'the'));
 }
 
-export function launchGone(draft: Draft, launch: Launch, { ended, left }: Leftovers): void {
+export function launchGone(draft: Draft, launch: Launch, { ended, left, screen }: Remains): void {
   const { session } = draft;
   const { pending } = session.prompts;
   const { token, account, cli, words, meter } = launch;
@@ -127,10 +126,20 @@ export function launchGone(draft: Draft, launch: Launch, { ended, left }: Leftov
 
   const spentPct = Object.fromEntries(Object.entries(meter.windows).map(([key, window]) => [key, window.spentPct]));
   const why = launch.ending?.why ?? 'it did not start';
-  record(draft, { type: 'launch-ended', token, account, why, ended, left, spentPct });
-  inherit(session.continuity, cli.answered ? { token, account, note: noteAge(draft, launch) } : null, { ended, left });
+  record(draft, { type: 'launch-ended', token, account, why, ended, left, screen, spentPct });
+  // A launch that made way for a new job has nothing to hand on.
+  const handsOn = cli.answered && pending?.kind !== 'prompt';
+  const scheduled = handsOn ? launch.work.wakeUps.map(({ prompt }) => prompt) : [];
+  inherit(session.continuity, handsOn ? { token, account, note: noteAge(draft, launch) } : null, {
+    ended,
+    left,
+    scheduled,
+  });
+  if (scheduled.length > 0 && !session.job && !session.outcome && !session.verdict.halt) queueContinue(draft, 'drain');
+  if (cli.answered) setStaleWrapUp(session.continuity, handsOn && Boolean(wrapUpOf(launch)?.deliveredAt));
+  else if (wrapUpOf(launch)?.deliveredAt) setStaleWrapUp(session.continuity, true);
   if (cli.answered) draft.effects.push({ type: 'archive', token });
-  if (cli.answered && !session.outcome) saveRestorePoint(draft, `left ${account}`);
+  if (handsOn && !session.outcome) saveRestorePoint(draft, `left ${account}`);
   setLaunch(session, null);
   setDraining(session.route, false);
 }

@@ -15,15 +15,16 @@ import { goOnMail, inboxMail, noteRequestMail, wrapUpIn } from './mailbox.ts';
 import type { Heard } from './protocol.ts';
 import { closeAsks } from './records/asks.ts';
 import { markAnswered, markHeard, markHooked, markQuit, setConversation } from './records/cli.ts';
-import { confirmStart, forgetLeftovers, keepConversation } from './records/continuity.ts';
+import { confirmStart, forgetLeftovers, keepConversation, markCleared } from './records/continuity.ts';
 import { forgetFailedTurns, setPause } from './records/failures.ts';
 import { markJobMailClaimed, sendRules } from './records/job.ts';
+import { setPaused } from './records/lifecycle.ts';
 import { dropNoteRequest, markDelivered, setGoOn } from './records/mail.ts';
 import { followModel, queueAtGate } from './records/meter.ts';
 import { setDialog } from './records/pane.ts';
 import { setPendingPrompt } from './records/prompts.ts';
 import { endQuotaWait } from './records/quota-wait.ts';
-import { preferAccount, tieTo } from './records/route.ts';
+import { clearObstacle, preferAccount, tieTo } from './records/route.ts';
 import { followIntent } from './records/settings.ts';
 import { endJudging, setInDoubt } from './records/verdict.ts';
 import { addUnanswered, forgetUnanswered, markPrompted, setCarried } from './records/words.ts';
@@ -57,6 +58,7 @@ function hearFirstAnswer(draft: Draft, launch: Launch): void {
   markAnswered(launch.cli);
   confirmStart(continuity);
   tieTo(route, null);
+  clearObstacle(route, launch.account);
   preferAccount(route, null);
   draft.effects.push({ type: 'scout' });
   const from = continuity.handoff?.account;
@@ -87,7 +89,8 @@ function hearAnswer(draft: Draft, launch: Launch): void {
 /** A scheduled prompt fires the same hook as a person's. Some are reworded on the way. */
 const isScheduled = ({ world }: Draft, { work }: Launch, text: string, at: number): boolean =>
   work.wakeUps.some(
-    (wakeUp) => text.startsWith(wakeUp.prompt.slice(0, 200)) || (!world.userPresent && wakeUp.at <= at + MINUTE),
+    (wakeUp) =>
+      text.startsWith(wakeUp.prompt.slice(0, 200)) || (!world.userPresent && Math.abs(wakeUp.at - at) <= 2 * MINUTE),
   );
 
 function hearPrompt(draft: Draft, launch: Launch, { text, by }: SignalOf<'prompt'>, at: number): void {
@@ -97,6 +100,7 @@ function hearPrompt(draft: Draft, launch: Launch, { text, by }: SignalOf<'prompt
   else if (turnIs(launch, 'prompting')) setCarried(words, [], words.carrying);
   if (by === 'user' && !fromAiq && !isScheduled(draft, launch, text, at)) {
     reopen(draft);
+    setPaused(draft.session, false);
     draft.effects.push({ type: 'remember', text });
     addUnanswered(words, text);
     markPrompted(words, at);
@@ -132,7 +136,12 @@ function hearConversation(draft: Draft, launch: Launch, signal: SignalOf<'conver
   const tokens = continuity.conversation?.id === id ? continuity.conversation.tokens : null;
   setConversation(cli, { provider, id, transcript, tokens });
   setDialog(launch.pane, null);
+  record(draft, { type: 'conversation', provider, transcript });
   if (switched) sendRules(draft);
+  if (switched && !signal.fork) {
+    markCleared(continuity, draft.world.now);
+    draft.effects.push({ type: 'forget', conversation: { provider, id, transcript, tokens } });
+  }
   if (switched || launch.resumed) keepConversation(continuity, cli.conversation);
 }
 
@@ -178,6 +187,9 @@ export function hear(draft: Draft, launch: Launch, heard: Heard): void {
       // The user's own Stop hook has sent the agent back, with a request that passed no gate.
       if (signal.agent === null && work.turn.kind === 'ended' && !hasWrappedUp(launch) && at > work.turn.at)
         enterTurn(draft, launch);
+      break;
+    case 'scheduled':
+      setWakeUps(work, [...work.wakeUps, { prompt: signal.prompt, at: signal.at }]);
       break;
     case 'called':
       if (job) addCall(job.progress, { key: signal.key, words: signal.words });

@@ -15,13 +15,13 @@ import { HOUR, MINUTE, SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import type { Launch } from './launch.ts';
-import { isBusy, lastFailure, wrapUpOf } from './launch.ts';
+import { isBusy, isHeldBack, lastFailure, wrapUpOf } from './launch.ts';
 import { accountOf, needOf } from './options.ts';
 import type { ActionOf } from './protocol.ts';
 import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { forgetFailedLaunches, forgetFailedTurns, setPause } from './records/failures.ts';
 import { forgiveJob, setFirstCheck } from './records/job.ts';
-import { dropNoteRequest, requestNote } from './records/mail.ts';
+import { dropNoteRequest, requestNote, setGoOn } from './records/mail.ts';
 import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { queueContinue, setPendingPrompt } from './records/prompts.ts';
 import { acceptTree } from './records/quota-wait.ts';
@@ -82,7 +82,7 @@ export function runFirstCheck(draft: Draft): void {
   inquire(draft, { runsCheck: true, passedOn: null, editsSince: null, wantsCautions: false });
 }
 
-function judgeLater(draft: Draft, launch: Launch, cut: ContinueCause | null, asked: boolean): void {
+export function judgeLater(draft: Draft, launch: Launch, cut: ContinueCause | null, asked: boolean): void {
   const note = validNote(draft, launch);
   const noteInDoubt = note !== null && note.writtenAt < launch.work.editedAt;
   // A note that says `continue` is cheap to ask for again, and an edit after it may have finished the work.
@@ -113,7 +113,12 @@ function roomsOf(draft: Draft, launch: Launch): Headroom[] {
 
 /** Returns whether the agent could be asked. */
 function askForNote(draft: Draft, launch: Launch | null): boolean {
-  if (!launch || launch.ending || launch.pane.dialog || roomsOf(draft, launch).some(({ room, burn }) => room < burn))
+  if (
+    !launch ||
+    isHeldBack(launch) ||
+    launch.pane.dialog ||
+    roomsOf(draft, launch).some(({ room, burn }) => room < burn)
+  )
     return false;
   sendWake(draft, launch, requestNote(draft, launch.mail, 'turn-ended'), { ask: 'turn-ended' });
   return true;
@@ -151,13 +156,16 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
   const asked = request?.kind === 'wrap-up' && request.cause === 'turn-ended';
   const wrapUp = request?.kind === 'wrap-up' && !asked ? request.cause : null;
   // The main agent may never have heard of what stopped its subagents, whose work is unfinished all the same.
-  const cause = wrapUp ?? (launch.work.subagentsCut ? (route.draining ? 'drain' : 'quota') : null);
+  const isCut = launch.work.subagentsCut || launch.mail.cancelsWrapUp;
+  const cause = wrapUp ?? (isCut ? (route.draining ? 'drain' : 'quota') : null);
+  const isLow = cause === 'quota' && !(launch.mail.cancelsWrapUp && wrapUp === null);
+  setGoOn(launch.mail, null);
   setTurn(launch.work, { kind: 'idle', failure: null });
   if (wrapUpOf(launch)) dropNoteRequest(launch.mail);
   if (verdict.halt || prompts.pending) return;
 
   // Without its subagents the account may look fine again, and would take the session back only to run low.
-  if (cause === 'quota') avoidAccount(route, launch.account);
+  if (isLow) avoidAccount(route, launch.account);
   const cut = cause && (cause === 'drain' ? 'drain' : 'quota');
   if (job) {
     addCall(job.progress, TURN_END);
@@ -223,7 +231,7 @@ export function pursueJudgement(draft: Draft, judging: Judging): void {
     findings,
     cut: cut !== null,
     awaits: until !== null,
-    userPresent: world.userPresent && launch !== null,
+    userPresent: world.userPresent,
     asked,
     firstCheck: job?.firstCheck ?? null,
   };
@@ -256,7 +264,7 @@ export function pursueJudgement(draft: Draft, judging: Judging): void {
   } else if (next === 'send-back' && findings) sendBack(draft, findings, findings.edited ? null : ending.status);
   else if (next === 'send-on' || (next === 'ask' && !askForNote(draft, launch))) {
     queueContinue(draft, cut ?? 'unfinished');
-    if (cut === null && !route.draining) preferAccount(route, route.account);
+    if (cut === null && route.avoided === null) preferAccount(route, route.account);
   }
 }
 
@@ -272,6 +280,6 @@ export function takeFindings(draft: Draft, findings: Findings): void {
     record(draft, { type: 'check', command: settings.until ?? '', ...(first && { first }), ...check });
   rememberPass(verdict, check?.ok ? after : null);
   if (!job) return;
-  if (first && check) setFirstCheck(job, firstCheckOf(check));
+  if (check && (first || !job.firstCheck)) setFirstCheck(job, firstCheckOf(check));
   if (first || findings.before !== after) knowTree(job.progress, after);
 }

@@ -20,6 +20,8 @@ export interface Launch {
   meter: Readonly<Meter>;
   pane: Readonly<PaneFacts>;
   asks: readonly Readonly<OpenAsk>[];
+  /** Its requests wait, for the user or for whatever else has the workspace. */
+  paused: boolean;
   ending: Readonly<LaunchEnding> | null;
 }
 
@@ -93,6 +95,8 @@ export interface Mail {
   noteRequest: Readonly<NoteRequest> | null;
   /** The id of the mail that tells an agent which was held to go on, until a hook claims it. */
   goOnId: number | null;
+  /** That mail cancels a wrap-up of the last launch, so a turn that ends without it may have ended for that. */
+  cancelsWrapUp: boolean;
 }
 
 export type NoteRequest = { id: number; postedAt: number; deliveredAt: number | null } & (
@@ -148,10 +152,11 @@ export const newLaunch = ({ hasPrompt, carrying, ...start }: LaunchStart, now: n
     wakeUps: [],
   },
   words: { promptedAt: 0, judgedAt: 0, unanswered: null, carrying, overtaken: [] },
-  mail: { noteRequest: null, goOnId: null },
+  mail: { noteRequest: null, goOnId: null, cancelsWrapUp: false },
   meter: { ...newTally(), low: false, guarded: false, atGate: [], workedMs: 0, workingSince: null },
   pane: { dialog: null, lookedAt: now, seen: null, commandSeenAt: 0, attendedAt: now },
   asks: [],
+  paused: false,
   ending: null,
 });
 
@@ -173,10 +178,11 @@ export const isBusy = (launch: Launch): boolean => isInTurn(launch) || launch.wo
 export const isIdle = (launch: Launch): boolean => turnIs(launch, 'idle') && !isBusy(launch);
 
 /** No request of the launch may go out. */
-export const isHeldBack = (launch: Launch): boolean => turnIs(launch, 'held') || launch.ending !== null;
+export const isHeldBack = (launch: Launch): boolean =>
+  turnIs(launch, 'held') || launch.paused || launch.ending !== null;
 
 /** Time passes as work. */
-export const isAtWork = (launch: Launch): boolean => isBusy(launch) && !turnIs(launch, 'held');
+export const isAtWork = (launch: Launch): boolean => isBusy(launch) && !turnIs(launch, 'held') && !launch.paused;
 
 export const lastFailure = ({ work: { turn } }: Launch): Failure | null => ('failure' in turn ? turn.failure : null);
 

@@ -38,9 +38,11 @@ export function mailOf({ workspace, prompts, job, settings }: Session, launch: L
   const mail: Record<string, string> = {};
   const { token, words } = launch;
   const { noteRequest: request, goOnId } = launch.mail;
+  if (job?.rulesId && !launch.ending)
+    mail[rulesMail(job.rulesId)] = sessionJobMessage(settings.until, notePath(workspace, token));
   if (isHeldBack(launch)) return mail;
-  if (goOnId !== null) mail[goOnMail(goOnId)] = goOnMessage();
-  if (job?.rulesId) mail[rulesMail(job.rulesId)] = sessionJobMessage(settings.until, notePath(workspace, token));
+  const cancels = launch.mail.cancelsWrapUp;
+  if (goOnId !== null && !(cancels && (request || !isInTurn(launch)))) mail[goOnMail(goOnId)] = goOnMessage();
   if (job?.warningId) mail[warningMail(job.warningId)] = stuckMessage(stuckOf(job.progress));
   for (const { id, text } of prompts.inbox) {
     if (isInTurn(launch) && ![...words.carrying, ...words.overtaken].includes(id))

@@ -7,7 +7,9 @@ import type { NoteFacts } from '../note.ts';
 import type { Policy } from '../policy.ts';
 import type { Ask, Dialog, Signal } from '../signal.ts';
 import type { Obstacle } from '../standing.ts';
-import type { Leftovers, Outcome, PendingPrompt } from './state.ts';
+import type { Conversation } from './launch.ts';
+import type { Leftovers } from './leftovers.ts';
+import type { Outcome, PendingPrompt, Session, Settings } from './state.ts';
 
 export interface Traits {
   /** How long a wake may take to start a turn before aiq gives up on it and relaunches. */
@@ -28,6 +30,8 @@ export interface World {
   traits: Record<string, Traits>;
   /** Someone is attached, and has not left the keyboard for long. */
   userPresent: boolean;
+  /** The task or the session that took the workspace while this session was done. */
+  occupant: string | null;
   /** The current launch's note. */
   note: NoteFacts | null;
 }
@@ -51,11 +55,20 @@ export interface Sight {
   attached: boolean;
 }
 
+/** What a launch leaves behind: commands that aiq ended or left running, and the file that has its last screen. */
+export interface Remains {
+  ended: string[];
+  left: string[];
+  screen?: string;
+}
+
 /** Events of a launch carry its token, and count for nothing once that launch is over. */
 export type LaunchEvent = { token: string } & (
   | { type: 'started'; pid: number }
   /** The launch never ran. An obstacle is the account's; anything else might pass. */
   | { type: 'not-started'; reason: string; obstacle: Obstacle | null }
+  /** The launch never ran, since the conversation that it was to resume has lost its contents. */
+  | { type: 'unresumable' }
   | { type: 'heard'; signals: Heard[] }
   /** The folder through which its hooks report is gone. */
   | { type: 'cut-off' }
@@ -65,7 +78,7 @@ export type LaunchEvent = { token: string } & (
   | { type: 'exited'; status: number | null; signalled: boolean; lastLines: string; sight: Sight }
   | { type: 'awaiting-commands'; commands: string[] }
   /** Nothing of the launch runs any more, except what it detached on purpose. */
-  | { type: 'gone'; ended: string[]; left: string[] }
+  | ({ type: 'gone' } & Remains)
 );
 
 export type SessionEvent =
@@ -79,6 +92,12 @@ export type SessionEvent =
   | { type: 'drain' }
   | { type: 'stop' }
   | { type: 'say'; text: string }
+  | { type: 'pause' }
+  /** Goes on after a pause, a halt or the end of the session. */
+  | { type: 'resume'; changes: Partial<Settings>; account: string | null }
+  | { type: 'set'; changes: Partial<Pick<Settings, 'until' | 'stopAt'>> }
+  /** A session that is done gets a new job, which `start` describes as if it were a new session. */
+  | { type: 'assign'; start: Session }
   /** The user is opening the session, and wants an agent in its pane. */
   | { type: 'attach' };
 
@@ -92,7 +111,7 @@ export interface Brief {
 }
 
 export type State =
-  'starting' | 'working' | 'idle' | 'draining' | 'moving' | 'waiting' | 'needs-you' | 'done' | 'stopped';
+  'starting' | 'working' | 'idle' | 'draining' | 'moving' | 'waiting' | 'paused' | 'needs-you' | 'done' | 'stopped';
 
 /** One line of a session's history. */
 export type Entry =
@@ -117,6 +136,7 @@ export type Entry =
       why: string;
       ended: string[];
       left: string[];
+      screen?: string;
       spentPct: Record<string, number>;
     }
   | ({ type: 'check'; command: string; first?: true } & CheckResult)
@@ -124,6 +144,10 @@ export type Entry =
   | ({ type: 'declined' } & Pick<Ask, 'kind' | 'about' | 'detail'>)
   | ({ type: 'stuck'; remedy: Remedy } & Stuck)
   | { type: 'message'; text: string }
+  | { type: 'task'; text: string }
+  | ({ type: 'conversation' } & Pick<Conversation, 'provider' | 'transcript'>)
+  | { type: 'resumed' }
+  | { type: 'set'; changes: Partial<Pick<Settings, 'until' | 'stopAt'>> }
   | { type: 'ended'; outcome: Outcome };
 
 /** Written in the transaction that saves the state. */
@@ -131,7 +155,9 @@ export type Write =
   | { type: 'record'; entry: Entry }
   /** Words of the user, kept for conversations that start fresh. */
   | { type: 'remember'; text: string }
-  | { type: 'bench'; account: string; until: number; scope: Bench['scope'] }
+  /** The user has left the conversation for another, so only that one's words count from now on. */
+  | { type: 'forget'; conversation: Conversation }
+  | ({ type: 'bench'; account: string } & Pick<Bench, 'until' | 'scope' | 'cause'>)
   /** What an ended launch has used beyond the account's readings, by window. */
   | { type: 'unread'; account: string; pct: Record<string, number> };
 

@@ -15,7 +15,7 @@ import { takeNumber } from './records/counters.ts';
 import { setPause } from './records/failures.ts';
 import { sendRules } from './records/job.ts';
 import { setLaunch } from './records/lifecycle.ts';
-import { dropNoteRequest } from './records/mail.ts';
+import { dropNoteRequest, setGoOn } from './records/mail.ts';
 import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { beginQuotaWait, compareTree, endQuotaWait } from './records/quota-wait.ts';
 import { useAccount } from './records/route.ts';
@@ -130,7 +130,9 @@ export function startLaunch(draft: Draft): void {
     hasPrompt: pending !== null,
     carrying: pending?.kind === 'continue' ? inboxIds(session) : [],
   };
-  setLaunch(session, newLaunch(start, world.now));
+  const launch = newLaunch(start, world.now);
+  if (conversation && session.continuity.staleWrapUp) setGoOn(launch.mail, takeNumber(draft, 'serial'), true);
+  setLaunch(session, launch);
 }
 
 function canWake({ session: { prompts, continuity, route } }: Draft, launch: Launch): boolean {

@@ -14,6 +14,8 @@ import type { ContinueCause, FailedCheck } from '../messages.ts';
 import type { NoteFacts } from '../note.ts';
 import type { Obstacle } from '../standing.ts';
 import type { Conversation, Launch } from './launch.ts';
+import type { Leftovers } from './leftovers.ts';
+import { NO_LEFTOVERS } from './leftovers.ts';
 
 export interface Session {
   id: string;
@@ -33,6 +35,8 @@ export interface Session {
   usage: Readonly<Usage>;
   outlook: Readonly<Outlook>;
   episode: Readonly<Episode> | null;
+  /** The user has paused it. */
+  paused: boolean;
   /** Set once the session is to end. It has ended at `endedAt`. */
   outcome: Outcome | null;
   endedAt: number | null;
@@ -84,8 +88,8 @@ export interface Route {
   draining: boolean;
   /** The account that an idle agent keeps to, since the vendor would not open its conversation on another. */
   tiedTo: string | null;
-  /** By account id or provider. Those with `until` lapse then. */
-  obstacles: Readonly<Record<string, Obstacle & { until?: number }>>;
+  /** By account id or provider. Those with `until` lapse then, and `times` counts them in a row. */
+  obstacles: Readonly<Record<string, Obstacle & { until?: number; times?: number }>>;
 }
 
 /** What a successor starts from. */
@@ -98,6 +102,10 @@ export interface Continuity {
   freshReason: string | null;
   /** This conversation itself replaced one that could not be resumed, so another fresh start would not help. */
   restarted: boolean;
+  /** The conversation ends in a wrap-up that its agent never got through, which a resume may put after the new prompt. */
+  staleWrapUp: boolean;
+  /** When the user last left a conversation for another. The task and the notes from before then are void. */
+  clearedAt: number | null;
 }
 
 /** The last launch that did any work. */
@@ -107,9 +115,6 @@ export interface Handoff {
   /** `current` is a note that the agent wrote after its last edit. */
   note: 'current' | 'stale' | 'none';
 }
-
-/** The commands that aiq ended with a launch, and those that it left running. */
-export type Leftovers = Record<'ended' | 'left', string[]>;
 
 /** What the agent has yet to be told. */
 export interface Prompts {
@@ -204,7 +209,8 @@ export interface Outlook {
 export type Wait =
   | { kind: 'quota'; account: string; until: number | null; toKeepConversation: boolean; why: string }
   | { kind: 'pause'; until: number; why: string }
-  | { kind: 'no-account'; why: string };
+  | { kind: 'no-account'; why: string }
+  | { kind: 'workspace'; occupant: string };
 
 export const NO_OUTLOOK: Outlook = { wait: null, stall: null, lull: null, forecast: null, wakeAt: null };
 
@@ -229,9 +235,11 @@ export function newSession(start: SessionStart, now: number): Session {
     continuity: {
       conversation,
       handoff: null,
-      leftovers: { ended: [], left: [] },
+      leftovers: NO_LEFTOVERS,
       freshReason: null,
       restarted: false,
+      staleWrapUp: false,
+      clearedAt: null,
     },
     prompts: { pending: hasTask ? { kind: 'prompt', text: null } : null, inbox: [] },
     failures: { launches: [], turns: 0, pause: null },
@@ -240,6 +248,7 @@ export function newSession(start: SessionStart, now: number): Session {
     usage: { burn: {}, tiers: {} },
     outlook: NO_OUTLOOK,
     episode: null,
+    paused: false,
     outcome: null,
     endedAt: null,
   };

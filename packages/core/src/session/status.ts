@@ -1,9 +1,9 @@
 import { count } from '../text.ts';
 import { clockWords } from '../time.ts';
 import type { Launch } from './launch.ts';
-import { awaitsAnswer, isIdle, wrapUpOf } from './launch.ts';
+import { awaitsAnswer, isBusy, isIdle, isInTurn, turnIs, wrapUpOf } from './launch.ts';
 import type { State } from './protocol.ts';
-import type { Outcome, Session, Wait } from './state.ts';
+import type { Outcome, Session, Settings, Wait } from './state.ts';
 
 export interface Status {
   state: State;
@@ -23,6 +23,10 @@ export const IN_DOUBT =
   'The turn ended close to a limit, and the agent could not be asked whether work remains. `aiq long say . "go on"` continues it.';
 
 function waitStatus(wait: Wait, now: number): Status {
+  if (wait.kind === 'workspace') {
+    const reason = `Task or session ${wait.occupant} has the workspace. \`aiq queue list\` and \`aiq long list\` show it.`;
+    return { state: 'waiting', reason };
+  }
   if (wait.kind === 'no-account')
     return { state: 'needs-you', reason: `No account can take the session: ${wait.why}.` };
   const when = wait.until === null ? null : clockWords(wait.until, now);
@@ -72,6 +76,7 @@ export function statusOf(session: Session, now: number): Status {
   }
   if (outcome) return { state: 'stopped', reason: OUTCOMES[outcome] };
   if (halt?.kind === 'done') return { state: 'done', reason: halt.reason };
+  if (session.paused) return { state: 'paused', reason: 'It sends no request until `aiq long resume`.' };
   if (halt) {
     const retry = halt.retryAt === null ? '' : ` So does aiq, at ${clockWords(halt.retryAt, now)}.`;
     return { state: 'needs-you', reason: halt.reason + retry, detail: halt.detail };
@@ -104,3 +109,25 @@ export function forecastWords({ outlook: { forecast } }: Session, now: number): 
   if (forecast.lowAt === null) return `If it runs low, it ${next}.`;
   return `At this pace it runs low at ${clockWords(forecast.lowAt, now)}, then ${next}.`;
 }
+
+/** When a message or a drain that has just been given will reach the agent. It completes "The agent gets this". */
+export function whenHeard(session: Session, now: number): string {
+  const { launch, outlook } = session;
+  const { reason } = statusOf(session, now);
+  if (session.paused) return 'after `aiq long resume`.';
+  if (outlook.wait || outlook.stall || session.verdict.halt) return `once it can work again. ${reason}`;
+  if (!launch || launch.ending) return `when it has started${launch ? ' again' : ''}.${reason ? ` ${reason}` : ''}`;
+  if (turnIs(launch, 'prompting')) return 'within a few seconds.';
+  if (isInTurn(launch)) return 'when its current step is over, however long that command takes.';
+  return isBusy(launch) ? 'when its subagents have finished.' : 'now.';
+}
+
+/** A change of the check or the stop time. What is undefined stays as it was. */
+export const boundsWords = ({ until, stopAt }: Partial<Pick<Settings, 'until' | 'stopAt'>>, now: number): string =>
+  [
+    until !== undefined && (until === null ? 'There is no check now.' : `The check is now \`${until}\`.`),
+    stopAt !== undefined &&
+      (stopAt === null ? 'There is no stop time now.' : `It stops by ${clockWords(stopAt, now)}.`),
+  ]
+    .filter(Boolean)
+    .join(' ');

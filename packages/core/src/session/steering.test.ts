@@ -83,6 +83,43 @@ describe('drain and stop', () => {
   });
 });
 
+describe('pause, resume and set', () => {
+  test('a paused agent is held, and nothing is judged or started until it is resumed', () => {
+    scene(pair).play(`
+      working
+      pause, request, +5h -> [paused]
+      exits killed, gone, +1h      -> end: the agent was killed [paused]
+      reading north1 0, resume     -> resume north1: continue (crash) [starting]`);
+    scene(pair).play(`
+      working, note continue
+      pause, turn-end, +1h -> [paused]
+      resume -> wake north1: continue (unfinished) [working]`);
+  });
+
+  test('a prompt that the user types ends the pause', () => {
+    scene(pair).play('working, pause\ntypes go on -> [working]');
+  });
+
+  test('a job that has ended goes on from where it was', () => {
+    scene(pair, { stopAt: NOW + HOUR }).play(`
+      working, shows command, +60m, gone
+      reading north1 0, resume -> resume north1: continue (resumed) [starting]`);
+  });
+
+  test('a new check is what decides, also of a job that the old one had ended', () => {
+    scene(pair, { until: 'true' }).play(`
+      working, note complete, turn-end, check passes
+      set make, check fails -> check, wake north1: continue (check) [working]`);
+  });
+
+  test('a session that was done waits for whatever has taken its workspace', () => {
+    scene(pair).play(`
+      working, note complete, turn-end, occupant task
+      say more      -> notify waiting [waiting]
+      occupant none -> wake north1: continue (message) [working]`);
+  });
+});
+
 describe('--stop-at', () => {
   const stopAt = NOW + HOUR;
 

@@ -4,7 +4,6 @@
  */
 
 import { copyOf } from '../copy.ts';
-import { answerAsk } from './asks.ts';
 import { followingClock } from './clock.ts';
 import type { Draft } from './draft.ts';
 import { notifyUser, record } from './draft.ts';
@@ -12,27 +11,28 @@ import { endLaunch, launchExited, launchFailed, launchGone } from './ending.ts';
 import { endUnhooked } from './guard.ts';
 import { hear } from './hear.ts';
 import { reviewHold } from './hold.ts';
-import { hasTurnEnded, judgeTurn, pursueJudgement, reopen, runFirstCheck, takeFindings } from './judge.ts';
+import { hasTurnEnded, judgeTurn, pursueJudgement, reopen, takeFindings } from './judge.ts';
 import type { Launch } from './launch.ts';
 import { isAtWork, isBusy, isHeldBack, isIdle, turnIs } from './launch.ts';
 import type { Effect, LaunchEvent, SessionEvent, World } from './protocol.ts';
 import { startLaunch, wakeOrReplace } from './put-to-work.ts';
 import { closeAsks } from './records/asks.ts';
 import { setPid } from './records/cli.ts';
+import { startFreshBecause } from './records/continuity.ts';
 import { saveRestorePoint } from './records/counters.ts';
 import { announce } from './records/episode.ts';
-import { endSession, listAwaitedCommands, setOutcome } from './records/lifecycle.ts';
+import { endSession, listAwaitedCommands, setOutcome, setPaused } from './records/lifecycle.ts';
 import { countWorkingTime } from './records/meter.ts';
-import { watchDeadline } from './records/outlook.ts';
-import { addToInbox, queueContinue } from './records/prompts.ts';
+import { setOutlook, watchDeadline } from './records/outlook.ts';
+import { queueContinue } from './records/prompts.ts';
 import { takeFingerprint } from './records/quota-wait.ts';
-import { avoidAccount, preferAccount, setAside, setDraining } from './records/route.ts';
+import { preferAccount, setAside } from './records/route.ts';
 import { clearHalt, endJudging } from './records/verdict.ts';
-import { markPrompted } from './records/words.ts';
 import { restartSubmitTime } from './records/work.ts';
 import type { Outcome, Session } from './state.ts';
 import { NO_OUTLOOK } from './state.ts';
 import { IN_DOUBT, statusOf } from './status.ts';
+import { assign, changeBounds, drain, followPause, resume, say, startJob } from './steer.ts';
 import { takeSurvey } from './stuck.ts';
 import { superviseLaunch, wrapUpTime } from './supervise.ts';
 import { giveUpWake, takeLook, watchLaunch } from './watch.ts';
@@ -47,6 +47,11 @@ function applyToLaunch(draft: Draft, launch: Launch, event: LaunchEvent): void {
     case 'not-started':
       if (event.obstacle) setAside(session.route, launch.account, event.obstacle, world.now);
       else launchFailed(draft, launch, 'The agent could not be started', event.reason);
+      launchGone(draft, launch, { ended: [], left: [] });
+      break;
+    case 'unresumable':
+      startFreshBecause(session.continuity, 'the conversation has lost its contents');
+      preferAccount(session.route, launch.account);
       launchGone(draft, launch, { ended: [], left: [] });
       break;
     case 'heard':
@@ -73,17 +78,6 @@ function applyToLaunch(draft: Draft, launch: Launch, event: LaunchEvent): void {
   }
 }
 
-function drain(draft: Draft): void {
-  const { launch, prompts, route } = draft.session;
-  if (launch?.ending) {
-    endLaunch(draft, launch, launch.ending.why, 0);
-    return;
-  }
-  if (prompts.pending) reopen(draft);
-  setDraining(route, launch !== null);
-  avoidAccount(route, route.account);
-}
-
 function apply(draft: Draft, event: SessionEvent): void {
   const { session } = draft;
   const { launch, verdict } = session;
@@ -93,8 +87,7 @@ function apply(draft: Draft, event: SessionEvent): void {
   }
   switch (event.type) {
     case 'created':
-      saveRestorePoint(draft, 'start');
-      if (session.settings.until !== null) runFirstCheck(draft);
+      startJob(draft);
       break;
     case 'checked':
       if (verdict.checkId === event.id) takeFindings(draft, event.findings);
@@ -112,14 +105,23 @@ function apply(draft: Draft, event: SessionEvent): void {
       setOutcome(session, 'stopped');
       break;
     case 'say':
-      reopen(draft);
-      if (!launch || !answerAsk(draft, launch, event.text)) addToInbox(draft, event.text);
-      if (launch) markPrompted(launch.words, draft.world.now);
-      record(draft, { type: 'message', text: event.text });
+      say(draft, event.text);
+      break;
+    case 'pause':
+      setPaused(session, true);
+      break;
+    case 'resume':
+      resume(draft, event);
+      break;
+    case 'set':
+      changeBounds(draft, event.changes);
+      break;
+    case 'assign':
+      assign(draft, event.start);
       break;
     case 'attach':
       if (verdict.halt?.kind === 'needs-you' && verdict.halt.cause === 'crashes') reopen(draft);
-      else if (verdict.halt && !session.prompts.pending && !launch) startLaunch(draft);
+      else if (verdict.halt && !session.prompts.pending && !launch && !session.paused) startLaunch(draft);
       break;
     case 'tick':
       break;
@@ -151,6 +153,12 @@ function decide(draft: Draft): void {
   const { session } = draft;
   const { verdict, prompts, route } = session;
   const running = session.launch?.ending ? null : session.launch;
+  if (followPause(draft) && !session.outcome) {
+    const { occupant } = draft.world;
+    if (occupant) setOutlook(draft, { wait: { kind: 'workspace', occupant } });
+    if (!verdict.halt) keepStopTime(draft);
+    if (!session.outcome) return;
+  }
   if (session.launch && !session.outcome && hasTurnEnded(draft, session.launch)) judgeTurn(draft, session.launch);
   if (verdict.judging && verdict.checkId === null && !session.outcome) pursueJudgement(draft, verdict.judging);
   const retryAt = verdict.halt?.kind === 'needs-you' ? verdict.halt.retryAt : null;
@@ -177,19 +185,20 @@ function decide(draft: Draft): void {
 /** Records a change of state, and tells the user what is new since `before`. */
 function report(draft: Draft, before: Session, event: SessionEvent): void {
   const { session, world } = draft;
-  const { route, outlook, verdict } = session;
+  const { route, verdict } = session;
   const status = statusOf(session, world.now);
   const changed = status.state !== statusOf(before, world.now).state || route.account !== before.route.account;
   if (changed || event.type === 'created')
     record(draft, { type: 'state', state: status.state, reason: status.reason, account: route.account });
-  if (!session.launch && outlook.wait && outlook.wait.kind !== 'pause' && (before.launch || !before.outlook.wait))
-    draft.effects.push({ type: 'show' });
+  const isEmpty = ({ launch, outlook, paused }: Session) =>
+    !launch && (paused || (outlook.wait?.kind ?? 'pause') !== 'pause');
+  if (isEmpty(session) && !isEmpty(before) && !session.outcome) draft.effects.push({ type: 'show' });
   if (verdict.inDoubt && !before.verdict.inDoubt && !session.prompts.pending) notifyUser(draft, 'needs-you', IN_DOUBT);
   announce(draft, status);
 }
 
 export function step(before: Session, event: SessionEvent, world: World): { session: Session; effects: Effect[] } {
-  if (before.endedAt !== null) return { session: before, effects: [] };
+  if (before.endedAt !== null && event.type !== 'resume') return { session: before, effects: [] };
   const launch = before.launch && followingClock(before.launch, world.now);
   const session = copyOf({ ...before, launch, outlook: NO_OUTLOOK });
   const draft: Draft = { session, world, effects: [] };
@@ -199,5 +208,6 @@ export function step(before: Session, event: SessionEvent, world: World): { sess
   decide(draft);
   if (session.launch) countWorkingTime(session.launch.meter, isAtWork(session.launch), world.now);
   report(draft, before, event);
+  if (session.endedAt !== null) session.outlook = NO_OUTLOOK;
   return { session, effects: draft.effects };
 }

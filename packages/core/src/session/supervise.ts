@@ -98,7 +98,8 @@ function superviseIdle(draft: Draft, launch: Launch, standings: Standing[]): voi
     return;
   }
   const seen = freshSight(draft, launch);
-  const untouched = !verdict.judging && seen && !seen.attached && seen.commands === 0 && !launch.pane.dialog;
+  const awaits = verdict.judging || launch.work.wakeUps.length > 0;
+  const untouched = !awaits && seen && !seen.attached && seen.commands === 0 && !launch.pane.dialog;
   if (!launch.meter.low || !next || !untouched || verdict.halt || !continuity.conversation) return;
   preferAccount(route, next.account.id);
   endLaunch(draft, launch, 'it ran low while idle');

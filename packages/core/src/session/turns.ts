@@ -2,7 +2,7 @@
 
 import type { ContinueCause } from '../messages.ts';
 import type { SignalOf } from '../signal.ts';
-import { SECOND } from '../time.ts';
+import { MINUTE, SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { notifyUser } from './draft.ts';
 import { heedNote, noteAge } from './judge.ts';
@@ -24,10 +24,13 @@ import { endTools, setSubagents, setTurn } from './records/work.ts';
 /** An error that aiq cannot explain is retried this often before the user is asked. */
 const UNEXPLAINED_RETRIES = 2;
 
+/** A fresh conversation that has worked this long may have grown unusable in its turn. */
+const OUTGROWN_AFTER_MS = MINUTE;
+
 export function leaveTurn(launch: Launch): void {
   setTurn(launch.work, { kind: 'idle', failure: lastFailure(launch) });
   endTools(launch.work, null);
-  setGoOn(launch.mail, null);
+  if (!launch.mail.cancelsWrapUp) setGoOn(launch.mail, null);
   setDialog(launch.pane, null);
   closeAsks(launch, ({ agent }) => agent === null);
   setCarried(launch.words, launch.words.carrying, []);
@@ -68,6 +71,7 @@ export function interruptTurn(draft: Draft, launch: Launch): void {
   // The key also ends a hook that waits at the gate, before it has handed over its mail.
   if (launch.meter.guarded && !awaitsAnswer(launch)) setCarried(launch.words, []);
   withdrawFromGate(launch.meter);
+  setGoOn(launch.mail, null);
   leaveTurn(launch);
   forgetUnanswered(launch.words);
   dropNoteRequest(launch.mail);
@@ -99,7 +103,7 @@ export function failTurn(draft: Draft, launch: Launch, { cause, detail }: Signal
   }
   preferAccount(route, account);
   const onHistory = cause === 'history' || (cause === 'other' && launch.resumed && !launch.cli.answered);
-  if (onHistory && !continuity.restarted) {
+  if (onHistory && (!continuity.restarted || launch.meter.workedMs > OUTGROWN_AFTER_MS)) {
     startFreshBecause(continuity, 'the vendor could not read the conversation');
   } else if (cause === 'server' || cause === 'throttle' || failures.turns < UNEXPLAINED_RETRIES) {
     countFailedTurn(draft, 5 * SECOND, { why: `The turn ended in an error (${detail})` });

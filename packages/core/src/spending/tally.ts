@@ -22,6 +22,8 @@ export const newTally = (): Tally => ({ requests: [], windows: {}, models: [], p
 
 /** More requests than this without a reading would project past the end of any window. */
 const KEPT_REQUESTS = 500;
+/** A rise of more than this many points for each request is use from elsewhere. */
+const MOST_POINTS = 6;
 /** The error of an estimate adds up over requests that no reading checks, so each counts this many times. */
 export const UNREAD_COST = 1.5;
 /** About the time that a poll takes. */
@@ -54,10 +56,12 @@ function pointsOf({ windows: seen }: Tally, windows: QuotaWindow[]): number {
 /** Learns the burn of `agents` from each of `windows` that is new since the last call. Gives the points spent since. */
 export function takeReadings(burn: Burn, tally: Tally, windows: QuotaWindow[], agents: number): number {
   const before = pointsOf(tally, windows);
+  let read = 0;
   for (const { key, observedAt, usedPct } of windows) {
     const last = tally.windows[key];
     if (last && observedAt <= last.observedAt) continue;
     const requests = tally.requests.filter((at) => last && at > last.observedAt && at <= observedAt).length;
+    read = Math.max(read, requests);
     const pct = usedPct - (last?.usedPct ?? usedPct);
     // Requests that go out side by side are all counted at the first of their readings.
     const trailing = requests === 0 && agents > 1 && pct > 0 ? burn[key]?.at(-1) : undefined;
@@ -72,7 +76,10 @@ export function takeReadings(burn: Burn, tally: Tally, windows: QuotaWindow[], a
   tally.requests = tally.requests.filter((at) => at > oldest);
   // With no window to measure by, or past the end of one, each request counts as the point that it is assumed to cost.
   const unmeasured = windows.length === 0 || windows.some(({ usedPct }) => usedPct >= 100);
-  return Math.max(pointsOf(tally, windows) - before, unmeasured ? sent - tally.requests.length : 0);
+  const covered = sent - tally.requests.length;
+  const points = pointsOf(tally, windows) - before;
+  const isOwn = points <= MOST_POINTS * Math.max(covered, read, agents);
+  return isOwn ? Math.max(points, unmeasured ? covered : 0) : covered;
 }
 
 /** The requests that no reading of this window covers yet. */

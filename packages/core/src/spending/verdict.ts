@@ -32,7 +32,7 @@ export type SpendingVerdict =
       kind: 'stop';
       why: string;
       /** The windows that have no room for this work. */
-      bench?: Pick<Bench, 'until' | 'scope'>;
+      bench?: Pick<Bench, 'until' | 'scope' | 'cause'>;
       /** Why this work cannot use the account at all. */
       obstacle?: string;
     };
@@ -51,6 +51,7 @@ const BESIDE_USER_MS = 10 * SECOND;
 /** No person uses this much of a window in the moments that a poll would cover. */
 const AMPLE_PCT = 50;
 
+const USED_UP = 'it used up its quota';
 export const UNREADABLE = 'its quota could not be read';
 export const NEAR_PAID_USAGE = 'it was about to run into paid usage';
 
@@ -85,7 +86,8 @@ export function needsGate(
 function outOfRoom(why: string, rooms: Headroom[], tier: Tier | null, now: number): SpendingVerdict {
   // A cap that only a subagent meets would be met again by the same work.
   const scope = tier !== null && rooms.every(({ window }) => window.scope === tier) ? tier : 'all';
-  return { kind: 'stop', why, bench: { until: recovery(rooms, now) ?? now + MINUTE, scope } };
+  const until = recovery(rooms, now) ?? now + MINUTE;
+  return { kind: 'stop', why, bench: why === USED_UP ? { until, scope } : { until, scope, cause: 'guard' } };
 }
 
 /** Paid usage may have been switched on since the vendor last said that it was off, so a full window gets no request. */
@@ -96,7 +98,7 @@ function judgeUnguarded(account: Account, spender: Spender, rooms: Headroom[], n
   const isConfirmed = ({ observedAt }: QuotaWindow) =>
     observedAt <= account.billingAt && now - account.billingAt < MINUTE;
   const full = open.filter(({ window }) => window.usedPct >= 100 && !isConfirmed(window));
-  if (full.length > 0) return outOfRoom('it used up its quota', full, tierOn(account, load), now);
+  if (full.length > 0) return outOfRoom(USED_UP, full, tierOn(account, load), now);
   const doubtful = open.filter((room) => unreadRequests(tally, room.window) > 0 && mayBeFull(tally, room));
   const lags =
     doubtful.some(({ window }) => window.scope === 'all') || (wantsReadings && outrunsReadings(spender, rooms));

@@ -8,8 +8,8 @@ import { stepTask } from '@aiq/core/task/step';
 import type { PoolAccount } from '@aiq/pool/pool';
 import { workerRules } from '@aiq/pool/routing';
 import { allowedAccounts } from '@aiq/pool/workspace-rules';
-import { workspaceOwner } from '@aiq/store/leases';
 import { isQueuePaused, saveTask } from '@aiq/store/tasks';
+import { occupantOf } from '@aiq/workspace/occupancy';
 import { commit } from '../runtime/commit.ts';
 import type { Services } from '../runtime/services.ts';
 import { candidatesFor } from './candidates.ts';
@@ -25,16 +25,17 @@ export type TaskAction = Extract<TaskEffect, { type: 'start' | 'check' | 'notify
 
 const isAction = (effect: TaskEffect): effect is TaskAction => /^(start|check|notify|finish)$/.test(effect.type);
 
-export function createEngine({ pool, userEnv }: Services, tasks: Map<string, OpenTask>) {
+export function createEngine(services: Services, tasks: Map<string, OpenTask>) {
+  const { pool, userEnv } = services;
   const { db } = pool;
   /** The account of each running milestone, by task. */
   const running = new Map<string, string>();
   const runningOn = (account: string): number => [...running.values()].filter((id) => id === account).length;
 
-  function occupantOf({ id, workspace }: Task): string | null {
-    const owner = workspaceOwner(db, workspace);
+  function occupantWords({ id, workspace }: Task): string | null {
+    const owner = occupantOf(db, workspace, id)?.owner;
     if (owner === undefined || owner === id) return null;
-    return tasks.has(owner) ? `task ${owner}` : `session ${owner} until \`aiq long stop ${owner}\``;
+    return tasks.has(owner) ? `task ${owner}` : `session ${owner} until that is done or stopped`;
   }
 
   function worldOf({ task, vetted }: OpenTask, accounts: PoolAccount[], now: number): TaskWorld {
@@ -49,7 +50,7 @@ export function createEngine({ pool, userEnv }: Services, tasks: Map<string, Ope
       accounts: candidatesFor(pool, task, accounts, runningOn),
       allowed: allowedAccounts(config, task.workspace, userEnv),
       vetted,
-      occupant: occupantOf(task),
+      occupant: occupantWords(task),
       workspaceExists: existsSync(task.workspace),
     };
   }
@@ -58,7 +59,7 @@ export function createEngine({ pool, userEnv }: Services, tasks: Map<string, Ope
     /** `prepare` runs first, in the same transaction. */
     commit(open: OpenTask, event: TaskEvent, view: View = (world) => world, prepare?: () => void) {
       const { id, workspace } = open.task;
-      const { state, pending } = commit(pool, { owner: id, kind: 'worker' }, (accounts, now) => {
+      const { state, pending } = commit(services, { owner: id, kind: 'worker' }, (accounts, now) => {
         prepare?.();
         const state = stepTask(open.task, event, view(worldOf(open, accounts, now)));
         const { task, effects } = state;

@@ -2,11 +2,13 @@
 
 import type { Claim } from '@aiq/pool/leases';
 import { admit } from '@aiq/pool/leases';
-import type { Pool, PoolAccount } from '@aiq/pool/pool';
+import type { PoolAccount } from '@aiq/pool/pool';
 import { addEntry } from '@aiq/store/history';
-import { lockWorkspace, unlockWorkspace } from '@aiq/store/leases';
+import { holdsWorkspace, unlockWorkspace } from '@aiq/store/leases';
 import type { Pending } from '@aiq/store/outbox';
 import { addPending } from '@aiq/store/outbox';
+import { occupy } from '@aiq/workspace/occupancy';
+import type { Services } from './services.ts';
 
 export interface Decision<State, Action> {
   state: State;
@@ -19,7 +21,7 @@ export interface Decision<State, Action> {
 
 /** `decide` sees the accounts as they are in that transaction, and saves the state itself. If it throws, nothing has changed. */
 export function commit<State, Action>(
-  pool: Pool,
+  { pool, events }: Pick<Services, 'pool' | 'events'>,
   claim: Claim,
   decide: (accounts: PoolAccount[], now: number) => Decision<State, Action>,
 ): { state: State; accounts: PoolAccount[]; pending: Pending<Action>[] } {
@@ -28,8 +30,11 @@ export function commit<State, Action>(
   return admit(pool, claim, (accounts) => {
     const now = Date.now();
     const { state, account, workspace, history, actions } = decide(accounts, now);
-    if (workspace === null) unlockWorkspace(db, owner);
-    else if (!lockWorkspace(db, workspace, owner)) throw new Error(`could not lock the workspace of ${owner}`);
+    if (holdsWorkspace(db, owner) !== (workspace !== null)) {
+      if (workspace === null) unlockWorkspace(db, owner);
+      else occupy(db, workspace, owner);
+      setImmediate(() => events.emit('workspace'));
+    }
     for (const entry of history) addEntry(db, owner, now, entry);
     return { account, result: { state, accounts, pending: actions.map((action) => addPending(db, owner, action)) } };
   });

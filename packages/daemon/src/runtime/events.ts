@@ -9,6 +9,8 @@ interface Arguments {
   accounts: [account?: string];
   /** Anything that a user could see changed. */
   change: [];
+  /** A session or a task has taken a workspace, or let go of one. */
+  workspace: [];
   /** Every `PULSE_MS`, for retries and for deadlines that the machine slept through. */
   pulse: [];
 }

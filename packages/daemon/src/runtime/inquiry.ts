@@ -4,7 +4,7 @@ import type { CheckResult, Findings, Inquiry } from '@aiq/core/job/check';
 import { SECOND } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import { deeper } from '@aiq/runner/environment';
-import { restorePointsOf } from '@aiq/store/history';
+import { restorePointsOf, startPointOf } from '@aiq/store/history';
 import { cautionsSince } from '@aiq/workspace/cautions';
 import { runCheck } from '@aiq/workspace/check';
 import { fingerprint, survey } from '@aiq/workspace/fingerprint';
@@ -38,7 +38,7 @@ export async function inquire(
     ? await runCheck({ command: until, cwd: workspace, env: deeper(env, Infinity), timeoutMs, signal })
     : null;
   const check = result ? { ...result, output: await redact(result.output) } : runsCheck && passed ? PASSED : null;
-  const [start] = restorePointsOf(pool.db, owner);
+  const start = startPointOf(restorePointsOf(pool.db, owner));
   const looksCloser = wantsCautions && start && check?.ok !== false && !signal.aborted;
   const [after, cautions] = await Promise.all([
     runs ? fingerprint(workspace, env) : before,

@@ -1,15 +1,17 @@
 /** Removes what is too old to be wanted. */
 
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { DAY, HOUR } from '@aiq/core/time';
 import type { Pool } from '@aiq/pool/pool';
 import { deleteRestorePoints, pruneHistory, workspacesWithPointsBefore } from '@aiq/store/history';
 import { taskDir, tasksDir } from '@aiq/store/task-files';
 import { taskById } from '@aiq/store/tasks';
 import { expireRestorePoints } from '@aiq/workspace/git/restore-points';
+import { screensDir } from '../sessions/live.ts';
 import type { Services } from './services.ts';
 
-/** Of restore points, and of the logs of tasks. */
+/** Of restore points, saved screens and the logs of tasks. */
 const FILES_LIFE_MS = 30 * DAY;
 /** A year and a margin, so that last year's report can still be read. */
 const HISTORY_LIFE_MS = 400 * DAY;
@@ -27,6 +29,9 @@ async function prune({ pool, log, userEnv }: Services): Promise<void> {
   const before = Date.now() - FILES_LIFE_MS;
   pruneHistory(pool.db, Date.now() - HISTORY_LIFE_MS);
   removeTaskFolders(pool, before);
+  const screens = screensDir(pool.paths);
+  for (const name of existsSync(screens) ? readdirSync(screens) : [])
+    if (statSync(join(screens, name)).mtimeMs < before) rmSync(join(screens, name));
   for (const workspace of workspacesWithPointsBefore(pool.db, before)) {
     await expireRestorePoints(workspace, userEnv, before).catch((err) =>
       log.warn({ err }, 'could not expire restore points'),

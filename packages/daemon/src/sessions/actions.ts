@@ -1,5 +1,6 @@
 /** Carries out what the session machine decided. Each outcome goes back to it as an event. */
 
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { wrapUpMessage } from '@aiq/core/messages';
@@ -11,6 +12,7 @@ import { clip } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
 import { awaitCommands, endMembers } from '@aiq/os/end-processes';
 import { longSupportOf } from '@aiq/providers/registry';
+import { makePrivateDir } from '@aiq/store/paths';
 import { fingerprint } from '@aiq/workspace/fingerprint';
 import { archive, removeNotesBefore } from '@aiq/workspace/notes';
 import { loadRedaction, redact } from '@aiq/workspace/redact';
@@ -20,7 +22,7 @@ import { takeRestorePoint } from '../runtime/restore-point.ts';
 import type { Services } from '../runtime/services.ts';
 import type { Engine } from './engine.ts';
 import type { Inspector } from './inspector.ts';
-import { type Live, sessionEnvFile } from './live.ts';
+import { type Live, screensDir, sessionEnvFile } from './live.ts';
 import type { Panes } from './panes.ts';
 import { promptFor } from './prompt.ts';
 import type { Scout } from './scout.ts';
@@ -60,7 +62,20 @@ async function wake(
   }
 }
 
-async function end({ engine, inspector, drain }: Tools, live: Live, launch: Launch): Promise<SessionEvent> {
+/** What the user has typed and not sent is on the screen alone. Gives the file, if someone was there to type. */
+async function saveScreen({ services, panes, engine }: Tools, live: Live, launch: Launch): Promise<string | undefined> {
+  const pane = await panes.find(live);
+  if (!pane || live.state.outcome || (!pane.attached && pane.attachedAt < launch.startedAt - SECOND)) return undefined;
+  const path = join(makePrivateDir(screensDir(services.pool.paths)), `${live.id}.txt`);
+  writeFileSync(path, `${(await panes.screen(pane)).trimEnd()}\n`, { mode: 0o600 });
+  engine.dispatch(live, null, (runtime) => {
+    runtime.screen = { path, savedAt: Date.now() };
+  });
+  return path;
+}
+
+async function end(tools: Tools, live: Live, launch: Launch): Promise<SessionEvent> {
+  const { engine, inspector, drain } = tools;
   const { token } = launch;
   const redacted = (lines: string[]) => Promise.all(lines.map(async (line) => clip(await redact(line), 300)));
   const members = await awaitCommands(() => inspector.familyOf(live, live.state.launch ?? launch), {
@@ -68,10 +83,11 @@ async function end({ engine, inspector, drain }: Tools, live: Live, launch: Laun
     onWaiting: async (lines) =>
       engine.dispatch(live, { type: 'awaiting-commands', token, commands: await redacted(lines) }),
   });
+  const screen = await saveScreen(tools, live, launch).catch(() => undefined);
   const { ended, left } = await endMembers(members);
   const leftovers = { ended: await redacted(ended), left: await redacted(left) };
   drain(live);
-  return { type: 'gone', token, ...leftovers };
+  return { type: 'gone', token, screen, ...leftovers };
 }
 
 async function check(

@@ -12,9 +12,11 @@ import type { Pending } from '@aiq/store/outbox';
 import type { SessionRuntime } from '@aiq/store/sessions';
 import { saveSession } from '@aiq/store/sessions';
 import { noteFacts } from '@aiq/workspace/notes';
+import { occupantOf } from '@aiq/workspace/occupancy';
 import type { Decision } from '../runtime/commit.ts';
 import { commit } from '../runtime/commit.ts';
 import type { Services } from '../runtime/services.ts';
+import { rememberOnly } from './handoff.ts';
 import type { Live } from './live.ts';
 import { allowedFor } from './live.ts';
 
@@ -34,12 +36,14 @@ export interface EngineHooks {
 
 const TRAITS = Object.fromEntries(PROVIDERS.flatMap(({ name, long }) => (long ? [[name, long.traits]] : [])));
 
-export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engine {
+export function createEngine({ pool, log, events }: Services, hooks: EngineHooks): Engine {
   const { db } = pool;
 
   function decide(live: Live, event: SessionEvent, accounts: PoolAccount[], now: number): Decision<Session, Action> {
     const { id, state } = live;
+    const occupant = occupantOf(db, state.workspace, id)?.owner ?? null;
     const { session, effects } = step(state, event, {
+      occupant,
       now,
       policy: pool.policy,
       accounts,
@@ -54,6 +58,7 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
     for (const effect of effects) {
       if (effect.type === 'record') history.push(effect.entry);
       else if (effect.type === 'remember') addUserMessage(db, id, effect.text);
+      else if (effect.type === 'forget') rememberOnly(db, id, effect.conversation);
       else if (effect.type === 'bench') recordStop(pool, effect.account, effect, now);
       else if (effect.type === 'unread') recordUnread(pool, effect.account, effect.pct);
       else actions.push(effect);
@@ -62,7 +67,8 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
       if (entry.type === 'state')
         log.info({ session: id, state: entry.state, account: entry.account, on: event.type }, entry.reason ?? '');
     }
-    const workspace = session.endedAt === null ? session.workspace : null;
+    const isOver = session.endedAt !== null || session.verdict.halt?.kind === 'done';
+    const workspace = isOver || occupant ? null : session.workspace;
     return { state: session, account: session.launch?.account ?? null, workspace, history, actions };
   }
 
@@ -72,9 +78,12 @@ export function createEngine({ pool, log }: Services, hooks: EngineHooks): Engin
       const outcome = db.transaction(() => {
         prepare?.(runtime);
         const claim = { owner: live.id, kind: 'session' } as const;
-        const stepped = event && commit(pool, claim, (accounts, now) => decide(live, event, accounts, now));
+        const stepped = event && commit({ pool, events }, claim, (accounts, now) => decide(live, event, accounts, now));
         const state = stepped?.state ?? live.state;
-        if (runtime.launch?.token !== state.launch?.token) runtime.launch = null;
+        if (runtime.launch?.token !== state.launch?.token) {
+          runtime.transcript = runtime.launch?.transcript ?? runtime.transcript;
+          runtime.launch = null;
+        }
         if (JSON.stringify([state, runtime]) !== JSON.stringify([live.state, live.runtime]))
           saveSession(db, { state, runtime });
         return stepped;

@@ -9,7 +9,14 @@ import { parseJson } from '@aiq/providers/loose-json';
 import type { Utterance } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
 import type { Db } from '@aiq/store/database';
-import { latestNote, userMessages } from '@aiq/store/history';
+import {
+  addUserMessage,
+  forgetUserMessages,
+  latestNote,
+  restorePointsOf,
+  startPointOf,
+  userMessages,
+} from '@aiq/store/history';
 import { treeSummary } from '@aiq/workspace/git/changes';
 import { readNote } from '@aiq/workspace/notes';
 import { redact } from '@aiq/workspace/redact';
@@ -17,8 +24,6 @@ import type { Live } from './live.ts';
 
 const LAST_TURNS = 30;
 const LONGEST_UTTERANCE = 1000;
-const LATER_MESSAGES = 20;
-const LONGEST_MESSAGE = 4000;
 
 /** Only the ends of a transcript are read, so that its length does not matter. */
 export function utterancesAt(
@@ -28,6 +33,15 @@ export function utterancesAt(
   const { utterances } = longSupportOf(provider);
   const said = readEdge(transcript, edge).flatMap((line) => utterances(parseJson(line)));
   return said.filter(({ by, text }) => by !== 'user' || !isFromAiq(text));
+}
+
+/** A conversation's own prompts are its task, should a successor have to start fresh. */
+export function rememberOnly(db: Db, id: string, conversation: Conversation): void {
+  forgetUserMessages(db, id);
+  const prompts = (edge: 'head' | 'tail') =>
+    utterancesAt(conversation, edge).flatMap(({ by, text }) => (by === 'user' ? [text] : []));
+  const [head, tail] = [prompts('head'), prompts('tail')];
+  for (const text of new Set([...head, ...tail])) addUserMessage(db, id, text);
 }
 
 async function lastTurns(conversation: Conversation): Promise<string> {
@@ -44,15 +58,18 @@ async function lastTurns(conversation: Conversation): Promise<string> {
 async function noteText(db: Db, { id, state, env }: Live): Promise<string> {
   const { workspace } = state;
   const { handoff, conversation } = state.continuity;
-  const own = handoff && readNote(notePath(workspace, handoff.token))?.text;
+  const since = Math.max(state.continuity.clearedAt ?? 0, startPointOf(restorePointsOf(db, id))?.at ?? 0);
+  const written = handoff && readNote(notePath(workspace, handoff.token));
+  const own = written && written.writtenAt >= since ? written.text : undefined;
   const subagents = handoff && readNote(subagentNotePath(workspace, handoff.token), 8192)?.text;
   const sections = [own, subagents && `## From subagents\n${subagents}`];
-  if (!own || handoff.note !== 'current') {
+  if (!own || handoff?.note !== 'current') {
     const [turns, tree] = await Promise.all([
       conversation && lastTurns(conversation),
       treeSummary(workspace, env).catch(() => null),
     ]);
-    const earlier = own ? undefined : latestNote(db, id)?.text;
+    const archived = own ? undefined : latestNote(db, id);
+    const earlier = archived && archived.at >= since ? archived.text : undefined;
     sections.push(
       own ? '## Added by aiq\nThe agent worked on after this note.' : '## Rebuilt by aiq\nThe last agent left no note.',
       earlier && `## An older note, which later work has overtaken\n${earlier}`,
@@ -68,7 +85,10 @@ export async function handoffOf(
   live: Live,
   unanswered: string[],
 ): Promise<NonNullable<Continuation['handoff']>> {
-  const messages = userMessages(db, live.id, LATER_MESSAGES).filter((text) => !unanswered.includes(text));
-  const task = live.spec.task ?? messages.shift() ?? null;
-  return { task, laterMessages: messages.map((text) => clip(text, LONGEST_MESSAGE)), note: await noteText(db, live) };
+  // A prompt can be heard from both its hook and its transcript.
+  const messages = userMessages(db, live.id).filter(
+    (text, index, all) => text !== all[index - 1] && !unanswered.includes(text),
+  );
+  const task = (live.state.continuity.clearedAt === null ? live.spec.task : null) ?? messages.shift() ?? null;
+  return { task, laterMessages: messages, note: await noteText(db, live) };
 }

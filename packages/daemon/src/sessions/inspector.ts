@@ -42,12 +42,19 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     return listing.all;
   }
 
-  function familyOf({ runtime }: Live, { token, startedAt, work: { editedAt } }: Launch): Family {
+  function familyOf({ runtime }: Live, { token, provider, startedAt, work: { editedAt } }: Launch): Family {
     const { at, groups } = runtime.launch?.commands ?? { at: 0 };
     // When an agent dies its commands become orphans too. They are known from the last count, or too young for it.
     const wasCommand = ({ group, startedAt }: Process) =>
       groups?.includes(group) || (at < editedAt && startedAt > editedAt - CLOCK_SLACK_MS);
-    return { root: runtime.launch?.process ?? null, token, startedAt, hooksDir: pool.paths.hooks, wasCommand };
+    return {
+      root: runtime.launch?.process ?? null,
+      token,
+      startedAt,
+      cliName: provider,
+      hooksDir: pool.paths.hooks,
+      wasCommand,
+    };
   }
 
   function liveLaunch(live: Live, launch: Launch): LiveLaunch {
@@ -155,18 +162,16 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
 
     /** The backstop for deaths that no hook told of: one question to tmux covers every session. */
     async checkPanes(sessions: Live[]): Promise<void> {
-      const running = sessions.flatMap((live) =>
-        live.state.launch?.cli.pid ? [{ live, pid: live.state.launch.cli.pid }] : [],
-      );
-      if (running.length === 0) return;
+      const shown = sessions.flatMap((live) => (live.runtime.pane ? [{ live, pid: live.state.launch?.cli.pid }] : []));
+      if (shown.length === 0) return;
       const all = await panes.list();
-      for (const { live, pid } of running) {
+      for (const { live, pid } of shown) {
         const pane = all.get(tmuxSession(live.id));
         if (Boolean(live.userPresent) !== Boolean(pane?.userPresent)) {
           live.userPresent = pane?.userPresent;
           engine.dispatch(live, { type: 'tick' });
         }
-        if (live.state.launch?.cli.pid !== pid || (pane?.pid === pid && !pane.dead)) continue;
+        if (!pid || live.state.launch?.cli.pid !== pid || (pane?.pid === pid && !pane.dead)) continue;
         checkAlive(live, pane?.pid !== pid || !identify(pid));
       }
     },

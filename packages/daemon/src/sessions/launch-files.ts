@@ -44,7 +44,8 @@ function postMail(dir: string, session: Session, launch: Launch): void {
 
 /** Brings the mail and the flags in line with the session's state. A hold begins first and ends last. */
 export function syncLaunchDir(dir: string, session: Session, launch: Launch): void {
-  const held = isHeldBack(launch);
+  // The guard has its say on a request that was held before that goes out.
+  const held = isHeldBack(launch) || (launch.meter.atGate.length > 0 && existsSync(join(dir, 'hold')));
   if (held) setFlag(dir, 'hold', true);
   setFlag(dir, 'guard', launch.meter.guarded);
   const longIdle = isIdle(launch) && launch.pane.lookedAt - launch.cli.heardAt > LAST_READING_MS;

@@ -23,3 +23,5 @@ export const allowedFor = (config: Config, { spec, env }: Live): string[] | null
 export const launchDir = (paths: Paths, token: string): string => join(paths.launches, token);
 
 export const sessionEnvFile = (paths: Paths, id: string) => envFile(join(paths.sessions, `${id}.json`));
+
+export const screensDir = (paths: Paths): string => join(paths.data, 'screens');

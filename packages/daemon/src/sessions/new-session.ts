@@ -3,7 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Checked } from '@aiq/api/operations';
 import { refusal, UserError } from '@aiq/core/errors';
-import { changeIntent, type Intent, NO_INTENT } from '@aiq/core/intent';
+import { changeIntent, type Intent, mergeChanges, NO_INTENT } from '@aiq/core/intent';
 import type { Conversation } from '@aiq/core/session/launch';
 import { newSession } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
@@ -16,6 +16,7 @@ import type { NativeArgs } from '@aiq/providers/provider';
 import { longSupportOf, PROVIDERS } from '@aiq/providers/registry';
 import { deeper, portableEnv } from '@aiq/runner/environment';
 import type { Live } from './live.ts';
+import type { Resumption } from './resume-session.ts';
 
 type StartRequest = Checked<'long.start'>;
 
@@ -128,5 +129,29 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
   const state = newSession({ ...start, hasTask: task !== null }, Date.now());
   const args = named && native ? { [named]: native.rest } : {};
   const folders = named ? profileOf(named).everyday.folders(request.args) : [];
-  return { id, state, runtime: { pane: null, launch: null }, spec: { cwd, folders, task, args, size }, env };
+  const spec = { cwd, folders, task, taskWasArgument: request.taskWasArgument || prompt !== null, args, size };
+  return { id, state, runtime: { pane: null, launch: null }, spec, env };
+}
+
+/** What the flags of `aiq long resume` change in the job that it takes up. All else stays as it was. */
+export function resumptionOf(pool: Pool, request: StartRequest, { state, spec }: Live): Resumption {
+  const { tier, effort, yolo, until, stopAt, env } = request;
+  const { settings, continuity } = state;
+  const provider = continuity.conversation?.provider ?? settings.providers[0] ?? '';
+  const native = longSupportOf(provider).parseArgs(request.args, spec.cwd);
+  if (native.prompt !== null)
+    throw refusal('bad-flags', 'The job has its task. `aiq long say . TEXT` sends a message.');
+  const own = [
+    tier !== null && { tier, spelling: { model: undefined } },
+    effort !== null && { effort, spelling: { effort: undefined } },
+    yolo && ({ permission: 'bypass', spelling: { mode: undefined } } as const),
+  ].filter((change) => change !== false);
+  const intent = changeIntent(settings.intent, provider, mergeChanges([native.intent, ...own]));
+  const providers = request.providers?.map(longProvider) ?? settings.providers;
+  return {
+    changes: { intent, providers, ...(until !== null && { until }), ...(stopAt !== null && { stopAt }) },
+    account: request.account === null ? null : requireAccount(pool, request.account, providers).id,
+    args: native.rest.length > 0 ? { [provider]: native.rest } : undefined,
+    env,
+  };
 }

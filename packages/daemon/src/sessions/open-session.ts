@@ -8,25 +8,21 @@ import { plainNeed, type Standing } from '@aiq/core/standing';
 import { isCheckout } from '@aiq/os/checkout';
 import { machineHazards } from '@aiq/os/night-hazards';
 import { channels } from '@aiq/os/notify/send';
-import type { Pool } from '@aiq/pool/pool';
+import { ordinaryHome } from '@aiq/pool/clis';
 import { poolAccounts } from '@aiq/pool/pool';
-import { addUserMessage } from '@aiq/store/history';
-import { workspaceOwner } from '@aiq/store/leases';
+import { longSupportOf } from '@aiq/providers/registry';
 import { serviceSetting } from '@aiq/store/service-setting';
-import { insertSession } from '@aiq/store/sessions';
+import { insertSession, latestSessionIn } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { makeNotesDir } from '@aiq/workspace/notes';
-import { type DaemonEvents, FIRST_CHECK_WAIT_MS, untilChanged } from '../runtime/events.ts';
-import { utterancesAt } from './handoff.ts';
+import { FIRST_CHECK_WAIT_MS, untilChanged } from '../runtime/events.ts';
+import { rememberOnly } from './handoff.ts';
 import { allowedFor, type Live, sessionEnvFile } from './live.ts';
-import { draftSession } from './new-session.ts';
-import type { Supervisor } from './supervisor.ts';
+import { draftSession, resumptionOf } from './new-session.ts';
+import type { Parts } from './resume-session.ts';
+import { assignJob, isUnfinished, recordTask, requireFree, resumeSession } from './resume-session.ts';
 
-interface Parts {
-  pool: Pool;
-  events: DaemonEvents;
-  sessions: Supervisor;
-}
+type StartRequest = Checked<'long.start'>;
 
 /** Accounts that take longer than this to answer are checked while the agent works. */
 const SURVEY_MS = 8000;
@@ -70,57 +66,88 @@ function sessionHazards({ sessions }: Parts, live: Live): OpenedSession['hazards
   ].filter((hazard) => hazard !== false);
 }
 
-/** A resumed conversation's own prompts are its task, should a successor have to start fresh. */
-function rememberEarlierPrompts({ pool }: Parts, { id, state }: Live): void {
+async function requireClosed({ pool }: Parts, { state, env }: Live): Promise<void> {
   const { conversation } = state.continuity;
   if (!conversation) return;
-  const prompts = (edge: 'head' | 'tail') =>
-    utterancesAt(conversation, edge).flatMap(({ by, text }) => (by === 'user' ? [text] : []));
-  for (const text of new Set([...prompts('head').slice(0, 1), ...prompts('tail')])) addUserMessage(pool.db, id, text);
+  const { provider, id } = conversation;
+  const accounts = poolAccounts(pool).filter((account) => account.provider === provider);
+  const homes = [ordinaryHome(pool, provider, env), ...accounts.map((account) => account.home)];
+  const pid = await longSupportOf(provider).openedBy(homes, id);
+  if (pid !== null) throw new UserError(`Conversation ${id} is still open in process ${pid}. Quit it there first.`);
 }
 
-function existingIn({ pool, sessions }: Parts, workspace: string): OpenedSession | undefined {
-  const owner = workspaceOwner(pool.db, workspace);
-  if (owner === undefined) return undefined;
-  if (sessions.get(owner)) return { id: owner, existing: true, successors: [], hazards: [] };
-  throw new UserError(
-    `Task ${owner} of the queue is working in ${workspace}. \`aiq queue pause ${owner}\` frees the workspace.`,
-  );
-}
-
-export async function openSession(parts: Parts, request: Checked<'long.start'>): Promise<OpenedSession> {
-  const { pool, events, sessions } = parts;
-  const workspace = workspaceOf(request.cwd);
-  const before = existingIn(parts, workspace);
-  if (before) return before;
-
-  sessions.panes.binary(request.env);
-  const live = await draftSession(pool, request, workspace);
-  const [machine] = await Promise.all([
-    machineHazards(serviceSetting(pool.paths, request.env), channels(pool.config.notify, request.env)),
-    Promise.race([sessions.scout.survey(live), sleep(SURVEY_MS, undefined, { ref: false })]),
-    sessions.panes.connect(),
-  ]);
-  refuseIfBarred(standingsOf(parts, live), live);
-  const meanwhile = existingIn(parts, workspace);
-  if (meanwhile) return meanwhile;
-
-  try {
-    makeNotesDir(workspace);
-  } catch (error) {
-    throw new UserError(`Cannot keep notes in ${workspace}: ${(error as Error).message}.`);
-  }
+function createSession({ pool, sessions }: Parts, live: Live): void {
   sessionEnvFile(pool.paths, live.id).write(live.env);
   try {
     sessions.engine.dispatch(live, { type: 'created' }, () => {
+      const { conversation } = live.state.continuity;
       insertSession(pool.db, live, live.spec);
-      rememberEarlierPrompts(parts, live);
+      recordTask(pool, live);
+      if (conversation) rememberOnly(pool.db, live.id, conversation);
     });
   } catch (error) {
     sessionEnvFile(pool.paths, live.id).delete();
     throw error;
   }
   sessions.adopt(live);
+}
+
+/** The session that the request is for, if the workspace has one. It takes a new task only when it is done. */
+function presentIn(parts: Parts, workspace: string, hasTask: boolean): Live | undefined {
+  const present = parts.sessions.inWorkspace(workspace);
+  if (!present || hasTask) requireFree(parts, workspace, present?.id);
+  if (!present || !hasTask || present.state.verdict.halt?.kind === 'done') return present;
+  throw new UserError(
+    `Session ${present.id} has this workspace and is not done, so the task was not sent. \`aiq long say . TEXT\` ` +
+      'sends its agent a message, and `aiq long stop .` makes way for a new session.',
+  );
+}
+
+const surveyed = ({ sessions }: Parts, live: Live) =>
+  Promise.all([
+    Promise.race([sessions.scout.survey(live), sleep(SURVEY_MS, undefined, { ref: false })]),
+    sessions.panes.connect(),
+  ]);
+
+async function open(parts: Parts, request: StartRequest): Promise<[Live, OpenedSession['how']]> {
+  const { pool, sessions } = parts;
+  const workspace = workspaceOf(request.cwd);
+  const latest = request.resume === '' && request.task === null ? latestSessionIn(pool.db, workspace) : undefined;
+  if (latest && isUnfinished(latest.state)) {
+    const live = sessions.get(latest.state.id) ?? sessions.toLive(latest);
+    if (live.state.endedAt !== null) await requireClosed(parts, live);
+    await resumeSession(parts, live, resumptionOf(pool, request, live));
+    await surveyed(parts, live);
+    return [live, 'resumed'];
+  }
+  const before = presentIn(parts, workspace, request.task !== null);
+  if (before && request.task === null && request.args.length === 0) return [before, 'found'];
+
+  sessions.panes.binary(request.env);
+  const draft = await draftSession(pool, before ? { ...request, resume: null } : request, workspace);
+  const hasTask = draft.spec.task !== null;
+  if (before && !hasTask) return [before, 'found'];
+  await Promise.all([surveyed(parts, draft), before ?? requireClosed(parts, draft)]);
+  refuseIfBarred(standingsOf(parts, draft), draft);
+  const present = presentIn(parts, workspace, hasTask);
+  if (present && !hasTask) return [present, 'found'];
+  try {
+    makeNotesDir(workspace);
+  } catch (error) {
+    throw new UserError(`Cannot keep notes in ${workspace}: ${(error as Error).message}.`);
+  }
+  if (present) assignJob(parts, present, draft);
+  else createSession(parts, draft);
+  return present ? [present, 'assigned'] : [draft, 'new'];
+}
+
+export async function openSession(parts: Parts, request: StartRequest): Promise<OpenedSession> {
+  const { pool, events, sessions } = parts;
+  const [[live, how], machine] = await Promise.all([
+    open(parts, request),
+    machineHazards(serviceSetting(pool.paths, request.env), channels(pool.config.notify, request.env)),
+  ]);
+  if (how === 'found') return { id: live.id, how, successors: [], hazards: [] };
   await untilChanged(
     events,
     () => live.state.verdict.checkId === null || live.state.verdict.judging !== null,
@@ -135,5 +162,5 @@ export async function openSession(parts: Parts, request: Checked<'long.start'>):
     reason,
     until,
   }));
-  return { id: live.id, existing: false, successors, hazards: [...sessionHazards(parts, live), ...machine] };
+  return { id: live.id, how, successors, hazards: [...sessionHazards(parts, live), ...machine] };
 }

@@ -5,10 +5,12 @@ import { untilChanged } from '../runtime/events.ts';
 import type { Services } from '../runtime/services.ts';
 import type { Live } from './live.ts';
 import { openSession } from './open-session.ts';
+import { resumeSession } from './resume-session.ts';
 import type { Supervisor } from './supervisor.ts';
 
 export function sessionHandlers({ pool, events, followCommand }: Services, sessions: Supervisor): Handlers<'long'> {
   const { engine, panes, paneSettled } = sessions;
+  const parts = { pool, events, sessions };
 
   function reach(id: string): Live {
     const live = sessions.get(id);
@@ -16,12 +18,12 @@ export function sessionHandlers({ pool, events, followCommand }: Services, sessi
     if (live) sessions.drain(live);
     if (live) return live;
     throw new UserError(
-      `Session ${id} has ended. \`aiq long report ${id}\` tells how, and \`aiq long resume\` takes up its conversation.`,
+      `Session ${id} has ended. \`aiq long report ${id}\` tells how, and \`aiq long resume\` goes on with it.`,
     );
   }
 
   return {
-    'long.start': (request) => openSession({ pool, events, sessions }, request),
+    'long.start': (request) => openSession(parts, request),
 
     async 'long.attach'({ id }) {
       const live = reach(id);
@@ -33,6 +35,24 @@ export function sessionHandlers({ pool, events, followCommand }: Services, sessi
     },
 
     'long.drain': ({ id }) => engine.dispatch(reach(id), { type: 'drain' }),
+
+    'long.pause'({ id }) {
+      const live = reach(id);
+      if (live.state.verdict.halt?.kind === 'done')
+        throw new UserError(`Session ${id} is done, so there is nothing to pause.`);
+      engine.dispatch(live, { type: 'pause' });
+    },
+
+    async 'long.resume'({ id, env }) {
+      const record = sessionById(pool.db, id);
+      if (!record) throw new UserError(`There is no session "${id}".`);
+      await resumeSession(parts, sessions.get(id) ?? sessions.toLive(record), { changes: {}, account: null, env });
+    },
+
+    'long.set'({ id, until, stopAt }) {
+      const changes = { ...(until !== undefined && { until }), ...(stopAt !== undefined && { stopAt }) };
+      engine.dispatch(reach(id), { type: 'set', changes });
+    },
 
     'long.say'({ id, text }) {
       const live = reach(id);

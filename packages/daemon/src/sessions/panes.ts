@@ -27,6 +27,8 @@ export interface Pane {
   status: number | null;
   signalled: boolean;
   attached: boolean;
+  /** When someone last attached or pressed a key. */
+  attachedAt: number;
   /** Someone is attached, and has not left the keyboard for long. */
   userPresent: boolean;
 }
@@ -34,7 +36,7 @@ export interface Pane {
 export type Panes = ReturnType<typeof createPanes>;
 
 const FORMAT =
-  '#{session_name} #{pane_id} #{pane_pid} #{pane_dead} #{pane_dead_status} #{pane_dead_signal} #{session_attached} #{session_activity} #{@aiq_launch}';
+  '#{session_name} #{pane_id} #{pane_pid} #{pane_dead} #{pane_dead_status} #{pane_dead_signal} #{session_attached} #{session_activity} #{session_last_attached} #{@aiq_launch}';
 /** People go to bed with the terminal open. One who has pressed no key for this long is away. */
 const AWAY_AFTER_MS = 15 * MINUTE;
 
@@ -85,11 +87,13 @@ export function createPanes({ pool, events, userEnv }: Services, onLost: () => v
   async function list(): Promise<Map<string, Pane>> {
     const panes = new Map<string, Pane>();
     for (const line of await run('list-panes', '-a', '-F', FORMAT)) {
-      const [name = '', id = '', pid, dead, status, signal, attached, activity, launch] = line.split(' ');
+      const [name = '', id = '', pid, dead, status, signal, attached, activity, lastAttached, launch] = line.split(' ');
       if (panes.has(name) && !launch) continue;
       const pane = { id, pid: Number(pid), dead: dead === '1', status: status ? Number(status) : null };
+      // tmux counts a session's creation as activity too.
+      const attachedAt = lastAttached ? Number(activity) * SECOND : 0;
       const userPresent = attached !== '0' && Date.now() - Number(activity) * SECOND < AWAY_AFTER_MS;
-      panes.set(name, { ...pane, signalled: Boolean(signal), attached: attached !== '0', userPresent });
+      panes.set(name, { ...pane, signalled: Boolean(signal), attached: attached !== '0', attachedAt, userPresent });
     }
     return panes;
   }

@@ -8,12 +8,15 @@ import { makeNotesDir } from '@aiq/workspace/notes';
 import { handoffOf } from './handoff.ts';
 import type { Live } from './live.ts';
 
-/** Linux allows 128 KiB in one argument. */
+/** A prompt that would fill a good part of the context is better read in parts. */
 const LONGEST_PROMPT_BYTES = 120 * 1024;
 
 async function compose(db: Db, live: Live, token: string, { prompt, inbox, leftovers, fresh }: Brief): Promise<string> {
   const first = prompt.kind === 'prompt' ? (prompt.text ?? live.spec.task ?? '') : null;
-  const takesOver = fresh && (live.state.continuity.conversation ?? live.state.continuity.handoff) !== null;
+  const takesOver =
+    fresh &&
+    !(first === live.spec.task && !live.state.continuity.conversation) &&
+    (live.state.continuity.conversation ?? live.state.continuity.handoff) !== null;
   if (first !== null && !takesOver) return first;
   const refused = prompt.kind === 'continue' ? prompt.refused : first;
   const unanswered = [...(refused === null ? [] : [refused]), ...(prompt.kind === 'continue' ? inbox : [])];
@@ -30,7 +33,7 @@ async function compose(db: Db, live: Live, token: string, { prompt, inbox, lefto
   });
 }
 
-/** The words that put the agent to work. Too many for an argument go in a file that the prompt points to. */
+/** The words that put the agent to work. Very many go in a file that the prompt points to. */
 export async function promptFor(db: Db, live: Live, token: string, brief: Brief): Promise<string> {
   const text = (await compose(db, live, token, brief)).replaceAll('\0', '');
   if (Buffer.byteLength(text) <= LONGEST_PROMPT_BYTES) return text;
@@ -38,3 +41,10 @@ export async function promptFor(db: Db, live: Live, token: string, brief: Brief)
   writeFileSync(path, text, { mode: 0o600 });
   return pointerMessage(path, isFromAiq(text));
 }
+
+/** Whether the prompt holds a task, a message, a note or a check's output, and not only aiq's own words. */
+export const holdsUsersWords = ({ prompt, inbox, leftovers, fresh }: Brief): boolean =>
+  prompt.kind === 'prompt' ||
+  fresh ||
+  Boolean(prompt.refused ?? prompt.check) ||
+  inbox.length + leftovers.scheduled.length > 0;

@@ -14,7 +14,8 @@ import { longSupportOf } from '@aiq/providers/registry';
 import type { Services } from '../runtime/services.ts';
 import { allowedFor, type Live } from './live.ts';
 
-export type Finding = Omit<Readiness, 'obstacle'> & { obstacle: Obstacle | null; at: number };
+/** `since` is when its obstacle was first found. */
+export type Finding = Omit<Readiness, 'obstacle'> & { obstacle: Obstacle | null; at: number; since: number };
 export type Scout = ReturnType<typeof createScout>;
 
 /** A poll or a finding this young is not worth another process. */
@@ -59,7 +60,8 @@ export function createScout({ pool, log, events }: Services) {
         prepared: null,
       } as const;
     });
-    const finding = { ...readiness, at: Date.now() };
+    const known = findingsOf(live).get(account.id);
+    const finding = { ...readiness, at: Date.now(), since: known?.obstacle ? known.since : Date.now() };
     findingsOf(live).set(account.id, finding);
     return finding;
   }
@@ -75,8 +77,29 @@ export function createScout({ pool, log, events }: Services) {
     return poolAccounts(pool).filter(usable);
   }
 
+  const lookingAgain = new WeakSet<Finding>();
+
   return {
     findings: findingsOf,
+
+    takeOver: (live: Live, from: Live): void => void findings.set(live, findingsOf(from)),
+
+    /** For a session that waits. An obstacle is looked at ever less often, the longer it has stood. */
+    lookAgain(live: Live): void {
+      for (const account of candidates(live)) {
+        const known = findingsOf(live).get(account.id);
+        if (!known?.obstacle || lookingAgain.has(known)) continue;
+        if (Date.now() - known.at < Math.min(RECENT_MS, (known.at - known.since) / 2)) continue;
+        lookingAgain.add(known);
+        examine(live, account)
+          .then(({ obstacle }) =>
+            obstacle ? undefined : pollAccount(pool, account.id, live.env, Date.now() - RECENT_MS),
+          )
+          .then(() => events.emit('accounts', account.id))
+          .catch((err) => log.warn({ err, account: account.id }, 'could not check an account'))
+          .finally(() => lookingAgain.delete(known));
+      }
+    },
 
     obstacles: (live: Live): Record<string, Obstacle> =>
       Object.fromEntries([...findingsOf(live)].flatMap(([id, { obstacle }]) => (obstacle ? [[id, obstacle]] : []))),

@@ -14,7 +14,7 @@ import type { Engine } from './engine.ts';
 import { pidFile, writeLaunchScript } from './launch-files.ts';
 import { type Live, launchDir } from './live.ts';
 import type { Panes } from './panes.ts';
-import { promptFor } from './prompt.ts';
+import { holdsUsersWords, promptFor } from './prompt.ts';
 import { type Scout, settingOf } from './scout.ts';
 
 type Tools = { services: Services; engine: Engine; panes: Panes; scout: Scout };
@@ -33,6 +33,12 @@ function beginRuntime({ engine }: Tools, live: Live, { token, conversation }: Ac
       commands: { at: 0, groups: [] },
     };
   });
+}
+
+/** A CLI resumes a transcript that was cut short as if nothing had been said. Some drop a few records by themselves. */
+function hasShrunk({ state, runtime: { transcript } }: Live): boolean {
+  if (!transcript || transcript.path !== state.continuity.conversation?.transcript) return false;
+  return existsSync(transcript.path) && sizeOf(transcript.path) < transcript.offset / 2;
 }
 
 function started({ engine }: Tools, live: Live, token: string, pid: number, pane: string | null): SessionEvent {
@@ -61,6 +67,7 @@ export async function spawnLaunch(
     return started(tools, live, token, pid || -1, pane?.pid === pid ? pane.id : null);
   }
 
+  if (conversation !== null && hasShrunk(live)) return { type: 'unresumable', token };
   let command: string[];
   try {
     const account = requireAccount(pool, launch.account);
@@ -78,6 +85,8 @@ export async function spawnLaunch(
       models: modelsFor(pool, account),
       conversation,
       prompt,
+      confidential:
+        brief !== null && !(live.spec.taskWasArgument && prompt === live.spec.task) && holdsUsersWords(brief),
       continuing: brief?.prompt.kind === 'continue',
       prepared,
     });

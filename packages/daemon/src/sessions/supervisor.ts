@@ -9,6 +9,7 @@ import type { Session } from '@aiq/core/session/state';
 import type { PoolAccount } from '@aiq/pool/pool';
 import { addPending, type Pending } from '@aiq/store/outbox';
 import { listedSessions, type SessionRecord, sessionById, sessionSpec } from '@aiq/store/sessions';
+import { occupantOf } from '@aiq/workspace/occupancy';
 import { createAlarms } from '../runtime/alarms.ts';
 import { createOutbox } from '../runtime/outbox.ts';
 import type { Services } from '../runtime/services.ts';
@@ -30,8 +31,9 @@ const BLIND_REQUESTS = 3;
 const IDLE_RESCAN_PULSES = 10;
 
 /** A wait counts too: a machine that sleeps through the reset has lost the night. */
-const hasWorkAhead = ({ verdict, prompts, launch }: Session): boolean =>
+const hasWorkAhead = ({ verdict, prompts, launch, paused }: Session): boolean =>
   !verdict.halt &&
+  !paused &&
   (prompts.pending !== null ||
     verdict.checkId !== null ||
     verdict.judging !== null ||
@@ -97,7 +99,7 @@ export function createSupervisor(services: Services) {
   }
 
   function showStatus(live: Live, account: PoolAccount | undefined): void {
-    const text = statusBar(live.state, account, Date.now());
+    const text = statusBar(live, account, Date.now());
     const key = `${live.runtime.pane} ${live.state.launch?.cli.pid} ${text}`;
     if (live.runtime.pane === null || bars.get(live.id) === key) return;
     bars.set(live.id, key);
@@ -157,13 +159,22 @@ export function createSupervisor(services: Services) {
     }
   });
 
+  /** A session that is done has let go of its workspace, and must know at once who has it. */
+  function followOccupant(live: Live): void {
+    const { id, workspace, verdict, outlook, outcome } = live.state;
+    const known = outlook.wait?.kind === 'workspace' ? outlook.wait.occupant : undefined;
+    if (outcome || (!known && verdict.halt?.kind !== 'done')) return;
+    if (occupantOf(pool.db, workspace, id)?.owner !== known) tick(live);
+  }
+  events.on('workspace', () => [...sessions.values()].forEach(followOccupant));
+
   let pulses = 0;
   events.on('pulse', () => {
     pulses++;
     for (const live of sessions.values()) {
       const { launch, outlook } = live.state;
       if (launch && (isAtWork(launch) || pulses % IDLE_RESCAN_PULSES === 0)) drain(live);
-      if (outlook.wait?.kind === 'no-account' && pulses % 30 === 0) void scout.survey(live);
+      if (outlook.wait?.kind === 'no-account' || outlook.wait?.kind === 'quota') scout.lookAgain(live);
     }
     checkPanes();
   });
@@ -173,6 +184,9 @@ export function createSupervisor(services: Services) {
     panes,
     scout,
     adopt,
+    toLive,
+    inWorkspace: (workspace: string): Live | undefined =>
+      [...sessions.values()].find(({ state }) => state.workspace === workspace),
     drain,
     show,
     /** Resolves once what the session has asked of its pane so far is done. */

@@ -5,7 +5,7 @@ import { claudeProfile } from './account/profile.ts';
 import { conversations } from './conversations.ts';
 import { parseArgs } from './long/args.ts';
 import { launch } from './long/launch.ts';
-import { peek } from './long/peek.ts';
+import { openedBy, peek } from './long/peek.ts';
 import { prepare } from './long/prepare.ts';
 import { explain } from './long/screen.ts';
 import { translator } from './long/translator.ts';
@@ -32,6 +32,7 @@ export const claude: Provider = {
     translator,
     wake: ({ dir }, text) => wake(dir, text),
     peek,
+    openedBy,
     explain,
     utterances,
     conversations: async (home, cwd) => conversations(home, cwd),

@@ -33,7 +33,7 @@ export type Call = <T>(method: string, params: object, result: v.GenericSchema<u
 /** Runs `use` against a `codex app-server` of its own, and ends that by closing its input. */
 export async function withAppServer<T>(
   cli: Cli,
-  { cwd = '/', flags = [] }: { cwd?: string; flags?: string[] },
+  { cwd = '/', flags = [], experimental = false }: { cwd?: string; flags?: string[]; experimental?: boolean },
   use: (call: Call) => Promise<T>,
 ): Promise<T> {
   const { file, env } = codexExecutable(cli);
@@ -64,7 +64,11 @@ export async function withAppServer<T>(
   };
 
   try {
-    await call('initialize', { clientInfo: { name: 'aiq', version: '1' } }, v.unknown());
+    await call(
+      'initialize',
+      { clientInfo: { name: 'aiq', version: '1' }, capabilities: { experimentalApi: experimental } },
+      v.unknown(),
+    );
     send({ method: 'initialized' });
     return await use(call);
   } finally {

@@ -12,6 +12,8 @@ export function failureOf(message: string, info: unknown): { cause: Failure; det
   if (kind === 'usage_limit_exceeded') return { cause: 'limit', detail: 'the usage limit was reached' };
   if (kind === 'unauthorized' || status === 401) return { cause: 'signed-out', detail: 'the login was refused' };
   if (kind === 'rate_limit_exceeded' || status === 429) return { cause: 'throttle', detail: 'too many requests' };
+  if (kind === 'context_window_exceeded' || message.includes('context_length_exceeded'))
+    return { cause: 'history', detail: 'the conversation has outgrown the context' };
   if (message.includes('invalid_encrypted_content')) {
     return { cause: 'history', detail: "the conversation's encrypted history was refused" };
   }

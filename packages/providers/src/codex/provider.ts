@@ -1,12 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
+import * as v from 'valibot';
 import type { Cli } from '../cli.ts';
 import { removeOverlay, requireOnlyLinks } from '../overlay.ts';
 import type { LiveLaunch, Provider } from '../provider.ts';
 import { probe } from './account/probe.ts';
 import { CONVERSATION_DIRS, codexProfile, sharedEntries } from './account/profile.ts';
+import { withAppServer } from './app-server.ts';
 import { runCodex } from './command.ts';
 import { explain } from './long/dialogs.ts';
-import { conversations, utterances } from './long/history.ts';
+import { conversations, openedBy, utterances } from './long/history.ts';
 import { launch } from './long/launch.ts';
 import { parseArgs } from './long/parse-args.ts';
 import { prepare } from './long/prepare.ts';
@@ -16,10 +19,11 @@ import { headless } from './run/headless.ts';
 /** A running Codex looks at its queue every ten seconds. */
 const WAKE_MS = 15_000;
 
-async function wake({ cli, cwd, conversation }: LiveLaunch, text: string): Promise<void> {
-  if (!conversation) throw new Error('Cannot queue a message for Codex before its conversation has begun');
-  const { failed } = await runCodex(cli, ['queue', `--thread=${conversation}`, `--message=${text}`], cwd);
-  if (failed) throw new Error('codex queue failed');
+/** `codex queue` does the same, with the text in its arguments. */
+async function wake({ cli, conversation: threadId }: LiveLaunch, text: string): Promise<void> {
+  if (!threadId) throw new Error('Cannot queue a message for Codex before its conversation has begun');
+  const message = { threadId, clientUserMessageId: randomUUID(), input: [{ type: 'text', text }] };
+  await withAppServer(cli, { experimental: true }, (call) => call('thread/queue/add', message, v.unknown()));
 }
 
 async function removeHome(cli: Cli): Promise<void> {
@@ -50,5 +54,6 @@ export const codex: Provider = {
     explain,
     utterances,
     conversations,
+    openedBy,
   },
 };

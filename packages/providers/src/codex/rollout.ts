@@ -66,7 +66,8 @@ const Entry = v.variant('type', [
   // Written as soon as a response ends. Its token_count waits for the tool calls in that response.
   v.object({ type: v.literal('token_usage_record'), response_id: text }),
   // A tool call, which comes before the record of its response.
-  v.object({ type: v.literal('call') }),
+  v.object({ type: v.literal('call'), call_id: text, name: text, input: text, arguments: text }),
+  v.object({ type: v.literal('call_output'), call_id: text, output: v.unknown() }),
   v.object({
     type: v.literal('item_completed'),
     thread_id: text,
@@ -91,8 +92,9 @@ const Line = v.object({ timestamp: text, type: v.string(), payload: v.record(v.s
 export function readEntry(record: unknown, at: number): Entry | null {
   if (!v.is(Line, record)) return null;
   const { type, payload } = record;
-  const isCall = type === 'response_item' && /^(function|custom_tool|local_shell)_call$/.test(`${payload.type}`);
-  const entry = v.safeParse(Entry, type === 'event_msg' ? payload : { ...payload, type: isCall ? 'call' : type });
+  const call =
+    type === 'response_item' && /^(?:function|custom_tool|local_shell)_(call(?:_output)?)$/.exec(`${payload.type}`);
+  const entry = v.safeParse(Entry, type === 'event_msg' ? payload : { ...payload, type: call ? call[1] : type });
   return entry.success ? { ...entry.output, writtenAt: Date.parse(record.timestamp ?? '') || at } : null;
 }
 

@@ -4,8 +4,13 @@ import type { FirstCheck } from '../../job/check.ts';
 import { newProgress } from '../../job/progress.ts';
 import type { Draft } from '../draft.ts';
 import { rulesMail, warningMail } from '../mailbox.ts';
-import type { Job } from '../state.ts';
+import type { Job, Session } from '../state.ts';
+import { newJob } from '../state.ts';
 import { takeNumber } from './counters.ts';
+
+export function beginJob(session: Session): void {
+  session.job = newJob();
+}
 
 export function setFirstCheck(job: Job, firstCheck: FirstCheck | null): void {
   job.firstCheck = firstCheck;

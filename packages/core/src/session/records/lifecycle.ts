@@ -22,6 +22,18 @@ export function setOutcome(session: Session, outcome: Outcome): void {
   if (outcome === 'stopped' || !session.outcome) session.outcome = outcome;
 }
 
+export function setPaused(session: Session, paused: boolean): void {
+  session.paused = paused;
+}
+
+export function pauseLaunch(launch: Launch, paused: boolean): void {
+  launch.paused = paused;
+}
+
+export function reviveSession(session: Session): void {
+  Object.assign(session, { outcome: null, endedAt: null });
+}
+
 export function endSession(session: Session, now: number): void {
   session.endedAt = now;
 }

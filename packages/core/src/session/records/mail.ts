@@ -20,6 +20,7 @@ export function markDelivered(mail: Mail, request: NoteRequest, at: number): voi
   mail.noteRequest = { ...request, deliveredAt: at };
 }
 
-export function setGoOn(mail: Mail, id: number | null): void {
+export function setGoOn(mail: Mail, id: number | null, cancelsWrapUp = false): void {
+  mail.cancelsWrapUp = cancelsWrapUp;
   mail.goOnId = id;
 }

@@ -6,6 +6,10 @@ export function followIntent(settings: Settings, provider: string, change: Inten
   settings.intent = changeIntent(settings.intent, provider, change);
 }
 
+export function changeSettings(settings: Settings, changes: Partial<Settings>): void {
+  Object.assign(settings, changes);
+}
+
 export function liftPastStopTime(settings: Settings, now: number): void {
   if (settings.stopAt !== null && settings.stopAt <= now) settings.stopAt = null;
 }

@@ -39,6 +39,12 @@ export function endJudging(verdict: Verdict): void {
   Object.assign(verdict, { judging: null, checkId: null });
 }
 
+/** The check or the tree may have changed, so what aiq found, or is finding, counts for nothing. */
+export function forgetFindings(verdict: Verdict): void {
+  changeJudging(verdict, { findings: null });
+  Object.assign(verdict, { checkId: null, passedOn: null, unchanged: NO_ROUNDS });
+}
+
 export function awaitCheck(verdict: Verdict, id: number | null): void {
   verdict.checkId = id;
 }

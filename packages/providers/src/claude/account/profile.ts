@@ -67,6 +67,8 @@ export const claudeProfile: Profile = {
   linkHome: (home) => linkEntries(home, SHARED),
   loginStamp,
   billing: async (cli, args, cwd) => (await import('./billing.ts')).billing(cli, skimFlags(args).flags, cwd),
+  // An update takes the program away for a moment, from every launch on the machine.
+  unattendedEnv: { DISABLE_AUTOUPDATER: '1' },
   planOnlyEnv: { [NO_FAST_MODE]: '1' },
   everyday: claudeEveryday,
 };

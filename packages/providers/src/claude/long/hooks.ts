@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { PROMPT_HOOK } from '../../prompt-file.ts';
+import type { LaunchRequest } from '../../provider.ts';
 
 /** The CLI carries on when a hook times out. Its timers hold 2^31 ms, and these 23 days stay below that. */
 const PATIENT_SECONDS = 2_000_000;
@@ -25,7 +27,10 @@ const EVENTS: Record<string, string[]> = {
 };
 
 /** aiq's part of the `hooks` setting. */
-export function hookSettings(hooksDir: string, hasPrompt: boolean): Record<string, unknown[]> {
+export function hookSettings(
+  hooksDir: string,
+  { prompt, confidential }: Pick<LaunchRequest, 'prompt' | 'confidential'>,
+): Record<string, unknown[]> {
   const listener = {
     type: 'command',
     command: join(hooksDir, 'listen.sh'),
@@ -35,6 +40,7 @@ export function hookSettings(hooksDir: string, hasPrompt: boolean): Record<strin
     rewakeMessage: 'From aiq, which runs this session for the user:',
     rewakeSummary: 'Message from aiq',
   };
+  const handOver = { type: 'command', command: join(hooksDir, PROMPT_HOOK), args: [], timeout: BRIEF_SECONDS };
   // A wake uses its listener up. A turn that the user interrupts fires no hook at its end, so its start renews it.
   // Each hook at a start or an exit lengthens a move, so the matchers leave out the runs that would add nothing.
   const departure = {
@@ -45,8 +51,8 @@ export function hookSettings(hooksDir: string, hasPrompt: boolean): Record<strin
   };
   const more: Record<string, object> = {
     PreToolUse: { matcher: 'EnterPlanMode|EnterWorktree', hooks: [departure] },
-    SessionStart: { ...(hasPrompt && { matcher: 'clear' }), hooks: [listener] },
-    UserPromptSubmit: { hooks: [listener] },
+    SessionStart: { ...(prompt !== null && { matcher: 'clear' }), hooks: [listener] },
+    UserPromptSubmit: { hooks: [listener, ...(confidential ? [handOver] : [])] },
   };
   return Object.fromEntries(
     Object.entries(EVENTS).map(([event, options]) => {

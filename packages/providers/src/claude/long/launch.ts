@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
-import type { Env } from '@aiq/os/env';
-import type { LaunchRequest } from '../../provider.ts';
+import { promptArguments } from '../../prompt-file.ts';
+import type { LaunchCommand, LaunchRequest } from '../../provider.ts';
 import { transcriptsDir } from '../conversations.ts';
 import { type Flag, lastValue, readFlags } from '../flags.ts';
 import { intentFlags, modeFor } from '../intent.ts';
@@ -25,12 +25,15 @@ const REWRITTEN = ['--settings', '--session-id', '--fork-session'];
 /** The CLI's cap on a Stop hook's blocks in a row, 8 by default, also counts wakes. A night needs more of those. */
 const WAKES_IN_A_ROW = 100;
 
+/** The CLI moves more than this from a hook to a file. */
+const MOST_HOOK_CHARACTERS = 10_000;
+
 /** The CLI heeds only its last --settings, so this holds the user's as well. */
 function launchSettings(request: LaunchRequest, project: Project, layers: Layer[], flags: Flag[]): Settings {
   const { cli, hooksDir, intent } = request;
   const own = layers.find(({ scope }) => scope === 'flag')?.settings ?? {};
   const hooks = { ...own.hooks };
-  for (const [event, groups] of Object.entries(hookSettings(hooksDir, request.prompt !== null))) {
+  for (const [event, groups] of Object.entries(hookSettings(hooksDir, request))) {
     hooks[event] = [...(hooks[event] ?? []), ...groups];
   }
   const hooksOff = winner(layers, 'disableAllHooks')?.settings.disableAllHooks;
@@ -63,7 +66,7 @@ function conversationFlags({ cli, cwd, conversation }: LaunchRequest, flags: Fla
   return ['--resume', conversation, ...forking];
 }
 
-export async function launch(request: LaunchRequest): Promise<{ argv: string[]; env: Env }> {
+export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
   const project = projectAt(request.cwd);
   const { flags } = readFlags(request.args);
   const { layers, faults } = readLayers(request.cli.home, project, flags);
@@ -83,7 +86,7 @@ export async function launch(request: LaunchRequest): Promise<{ argv: string[]; 
       file,
       ...intentFlags(request.intent, request.models),
       ...conversationFlags(request, flags),
-      ...(request.prompt === null ? [] : ['--', request.prompt]),
+      ...promptArguments(request, MOST_HOOK_CHARACTERS),
     ],
     env: { ...(guarded ? {} : { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: `${WAKES_IN_A_ROW}` }), ...request.cli.env },
   };

@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { realPath } from '@aiq/os/files';
+import { commandOf } from '@aiq/os/process-identity';
 import * as v from 'valibot';
+import type { Home } from '../../cli.ts';
 import type { LiveLaunch } from '../../provider.ts';
 import { maybe, readJson } from '../json.ts';
 
@@ -14,13 +16,28 @@ const LiveState = v.object({
   status: maybe(v.picklist(['busy', 'idle', 'shell', 'waiting'])),
 });
 
+const statesIn = (home: Home) =>
+  readdirSync(join(home.dir, 'sessions'))
+    .filter((name) => /^\d+\.json$/.test(name))
+    .map((name) => readJson(LiveState, join(home.dir, 'sessions', name)));
+
+export async function openedBy(homes: Home[], conversation: string): Promise<number | null> {
+  const states = homes.flatMap((home) => {
+    try {
+      return statesIn(home);
+    } catch {
+      return [];
+    }
+  });
+  const isOpen = ({ pid, sessionId }: (typeof states)[number]) =>
+    sessionId === conversation && pid !== undefined && commandOf(pid).includes('claude');
+  return states.find(isOpen)?.pid ?? null;
+}
+
 /** Each running CLI keeps sessions/<pid>.json. Behind a wrapper the launch's is known by its conversation, or else its folder. */
 export function peek({ cli, cwd, pid, startedAt, conversation }: LiveLaunch): 'busy' | 'idle' | 'waiting' | null {
-  const dir = join(cli.home.dir, 'sessions');
   try {
-    const states = readdirSync(dir)
-      .filter((name) => /^\d+\.json$/.test(name))
-      .map((name) => readJson(LiveState, join(dir, name)))
+    const states = statesIn(cli.home)
       // A CLI that was killed leaves its file behind.
       .filter((state) => state.pid === pid || state.startedAt >= startedAt)
       .sort((a, b) => b.startedAt - a.startedAt);

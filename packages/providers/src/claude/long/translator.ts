@@ -6,7 +6,7 @@ import * as v from 'valibot';
 import { calledSignal, callWords, questionWords } from '../../calls.ts';
 import type { TurnFailed } from '../../failures.ts';
 import { failed } from '../../failures.ts';
-import { textAt } from '../../loose-json.ts';
+import { dig, textAt } from '../../loose-json.ts';
 import type { Translator } from '../../provider.ts';
 import { effortChange, isNarrower, modeChange, modelChange, modelSignal } from '../intent.ts';
 import { maybe, parseAs } from '../json.ts';
@@ -68,7 +68,7 @@ const READ_ONLY_TOOLS = new Set([
 ]);
 
 const UNREADABLE_HISTORY =
-  /\b400\b.*(signature|thinking.{0,20}block|redacted_thinking|tool_use.{0,40}tool_result|tool_use_id|tool use concurrency|encrypted_content)/is;
+  /prompt is too long|\b400\b.*(signature|thinking.{0,20}block|redacted_thinking|tool_use.{0,40}tool_result|tool_use_id|tool use concurrency|encrypted_content)/is;
 
 function failureOf(payload: Payload): TurnFailed {
   const { error = 'unknown', error_details = '', last_assistant_message = '' } = payload;
@@ -100,6 +100,13 @@ function askOf({ tool_name: tool = 'a tool', tool_input: input, agent_id }: Payl
   if (tool === 'ExitPlanMode')
     return { ...ask, kind: 'question', about: 'approval of its plan', detail: clip(textAt(input, 'plan'), 600) };
   return { ...ask, kind: 'permission', about: `permission to use ${tool}`, detail: callWords(tool, input) };
+}
+
+/** Only the end of a turn lists these with their times, and a turn may be cut short. */
+function scheduledBy(tool: string, input: unknown): Signal[] {
+  const prompt =
+    /^(CronCreate|ScheduleWakeup)$/.test(tool) && dig(input, 'durable') !== true && textAt(input, 'prompt');
+  return prompt ? [{ type: 'scheduled', prompt: clip(prompt, 2000), at: 0 }] : [];
 }
 
 function turnEnd({ background_tasks: tasks, session_crons: crons = [] }: Payload): Signal {
@@ -153,7 +160,9 @@ export function translator(): Translator {
       startedAt = at;
       readings.started(at);
     }
-    const signals: Signal[] = transcript ? [{ type: 'conversation', id, transcript }] : [];
+    const signals: Signal[] = transcript
+      ? [{ type: 'conversation', id, transcript, ...(source === 'fork' && { fork: true }) }]
+      : [];
     if (tokens !== undefined || source === 'clear') signals.push({ type: 'context', tokens: tokens ?? 0 });
     return signals;
   }
@@ -183,6 +192,7 @@ export function translator(): Translator {
           ...(payload.tool_calls ?? []).map((call) =>
             calledSignal(call.tool_name, call.tool_input, call.tool_response),
           ),
+          ...(payload.tool_calls ?? []).flatMap((call) => scheduledBy(call.tool_name, call.tool_input)),
           { type: 'tool-end', id: null, agent },
           request(agent, at),
         ];

@@ -1,10 +1,14 @@
 import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { realPath } from '@aiq/os/files';
+import { holderOf } from '@aiq/os/open-files';
 import { readEdge } from '@aiq/os/tail';
 import * as v from 'valibot';
+import { callWords } from '../../calls.ts';
 import type { Home } from '../../cli.ts';
 import type { PastConversation, Utterance } from '../../provider.ts';
+import { toolAndInput } from '../run/calls.ts';
 
 const Said = v.object({
   payload: v.variant('type', [
@@ -36,9 +40,8 @@ function utteranceOf({ payload }: v.InferOutput<typeof Said>): Utterance {
     case 'thread_goal_updated':
       return { by: 'user', text: payload.goal.objective };
     case 'custom_tool_call':
-      return { by: 'tool-call', text: `${payload.name} ${payload.input}` };
     case 'function_call':
-      return { by: 'tool-call', text: `${payload.name} ${payload.arguments}` };
+      return { by: 'tool-call', text: callWords(...toolAndInput(payload)) };
     default:
       return { by: payload.type === 'user_message' ? 'user' : 'agent', text: payload.message };
   }
@@ -82,4 +85,10 @@ export async function conversations(home: Home, cwd: string): Promise<PastConver
     found.push({ id: header.output.payload.id, transcript, modifiedAt: (await stat(transcript)).mtimeMs });
   }
   return found.sort((a, b) => b.modifiedAt - a.modifiedAt);
+}
+
+/** Codex keeps a lock file open for as long as it has the conversation. */
+export async function openedBy(homes: Home[], conversation: string): Promise<number | null> {
+  const locks = homes.map(({ dir }) => realPath(join(dir, 'thread-writer-locks', `${conversation}.lock`)));
+  return holderOf([...new Set(locks)].filter((path) => existsSync(path)));
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
+import { PROMPT_HOOK } from '../../prompt-file.ts';
 import { configFlag, type Table } from '../inline-toml.ts';
 import { tableAt } from '../overrides.ts';
 
@@ -10,17 +11,30 @@ export const QUESTION_TOOL = 'request_user_input';
 /** The event of that tool. */
 export const QUESTION = 'Question';
 
+interface Hook {
+  event: string;
+  script?: string;
+  name?: string;
+  matcher?: string;
+  role?: string;
+  timeout?: number;
+  async?: true;
+  /** Past this many tokens Codex cuts a hook's words. With 0 it never does. */
+  additionalContextLimit?: number;
+}
+
 /**
  * The events that only a hook reports. Every hook delays the agent, so the rest is read from the rollout; and every
  * payload names its conversation, which saves a SessionStart hook on the path of a move.
  */
-const HOOKS: { event: string; name?: string; matcher?: string; role?: string; timeout?: number; async?: true }[] = [
-  { event: 'UserPromptSubmit', role: 'prompt' },
+const HOOKS: Hook[] = [
+  { event: 'UserPromptSubmit', script: PROMPT_HOOK, additionalContextLimit: 0 },
+  { event: 'UserPromptSubmit', role: 'prompt', additionalContextLimit: 0 },
   { event: 'PreModelRequest', role: 'gate', timeout: GATE_SECONDS },
   // The only word of a subagent's failure. In the background, it delays nothing.
   { event: 'PostModelRequest', async: true },
   { event: 'PreToolUse' },
-  { event: 'PostToolUse', role: 'mail' },
+  { event: 'PostToolUse', role: 'mail', additionalContextLimit: 0 },
   { event: 'PreToolUse', name: QUESTION, matcher: `^${QUESTION_TOOL}$`, role: 'ask', timeout: GATE_SECONDS },
   { event: 'PermissionRequest', role: 'ask', timeout: GATE_SECONDS },
   { event: 'SubagentStart' },
@@ -30,11 +44,14 @@ const HOOKS: { event: string; name?: string; matcher?: string; role?: string; ti
 
 /** The same for every launch, since Codex trusts a hook by its hash. */
 export function ownHooks(hooksDir: string) {
-  const script = quote(join(hooksDir, 'event.sh'));
-  return HOOKS.map(({ event, name = event, matcher, role, ...options }) => ({
+  return HOOKS.map(({ event, script = 'event.sh', name = event, matcher, role, ...options }) => ({
     event,
     matcher,
-    handler: { type: 'command', command: [script, name, ...(role ? [role] : [])].join(' '), ...options },
+    handler: {
+      type: 'command',
+      command: [quote(join(hooksDir, script)), name, ...(role ? [role] : [])].join(' '),
+      ...options,
+    },
   }));
 }
 

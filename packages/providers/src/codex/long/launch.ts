@@ -1,5 +1,5 @@
-import type { Env } from '@aiq/os/env';
-import type { LaunchRequest } from '../../provider.ts';
+import { promptArguments } from '../../prompt-file.ts';
+import type { LaunchCommand, LaunchRequest } from '../../provider.ts';
 import { codexExecutable } from '../executable.ts';
 import { configFlag, type Table } from '../inline-toml.ts';
 import { intentFlags } from '../intent-flags.ts';
@@ -15,7 +15,7 @@ function addEntries(overrides: Table, key: string, entries: Table): string[] {
   return configFlag(key, { ...tableAt(overrides, ...key.split('.')), ...entries });
 }
 
-export async function launch(request: LaunchRequest): Promise<{ argv: string[]; env: Env }> {
+export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
   const { cli, cwd, intent, conversation, prompt, continuing, notesDir } = request;
   const prepared = request.prepared as Prepared;
   // The prompt puts the agent back to work even where its goal cannot be revived.
@@ -49,7 +49,7 @@ export async function launch(request: LaunchRequest): Promise<{ argv: string[]; 
     ...hookFlags(request.hooksDir, overrides),
     ...addEntries(overrides, 'hooks.state', prepared.hookState),
     ...addEntries(overrides, 'projects', prepared.projects),
-    ...(prompt === null ? [] : ['--', prompt]),
+    ...promptArguments(request),
   ];
   return { argv, env };
 }

@@ -46,7 +46,7 @@ test.each([
   ['', { response_stream_disconnected: { http_status_code: null } }, 'server'],
   ['unexpected status 503 Service Unavailable: acct-secret', 'other', 'server'],
   ['acct-secret', { http_connection_failed: { http_status_code: 403 } }, 'other'],
-  ['acct-secret', 'context_window_exceeded', 'other'],
+  ['acct-secret', 'context_window_exceeded', 'history'],
 ])('%j with %j is %s, and is not quoted', (message, info, cause) => {
   expect(failureOf(message, info)).toEqual({ cause, detail: expect.not.stringContaining('secret') });
 });

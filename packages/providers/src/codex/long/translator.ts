@@ -42,9 +42,11 @@ const RESERVE_MODEL = 'gpt-reserve';
 /** A header's own fields come before the model's instructions and fit in this. */
 const HEADER_FIELDS_BYTES = 4096;
 
+const headerHas = (path: string, field: string): boolean =>
+  readRange(path, 0, HEADER_FIELDS_BYTES).toString().split('\n', 1).join().includes(field);
+
 /** Whether `/side` began this rollout. Its hooks look like those of a new conversation. */
-const isSideThread = (path: string): boolean =>
-  /^[^\n]*"attached_thread":true/.test(readRange(path, 0, HEADER_FIELDS_BYTES).toString());
+const isSideThread = (path: string): boolean => headerHas(path, '"attached_thread":true');
 
 /** The rollout says more about a request's end, so the hook is heard only where the rollout cannot be read. */
 function outcomeOfRequest({ transcript_path: path, status, error }: Payload): Signal[] {
@@ -103,6 +105,7 @@ export function createTranslator(): Translator {
           ...(entry.response_id ? [{ type: 'recorded', id: entry.response_id } as const] : []),
         ];
       case 'call':
+      case 'call_output':
       case 'item_completed':
         return [];
       case 'token_count':
@@ -188,7 +191,9 @@ export function createTranslator(): Translator {
       const signals = hookSignals(event, payload);
       if (signals.length > 0 && !payload.agent_id && payload.session_id !== conversation) {
         conversation = payload.session_id;
-        signals.unshift({ type: 'conversation', id: conversation, transcript: payload.transcript_path });
+        const transcript = payload.transcript_path;
+        const fork = headerHas(transcript, '"forked_from_id":"');
+        signals.unshift({ type: 'conversation', id: conversation, transcript, ...(fork && { fork }) });
       }
       return [...earlier, ...signals];
     },

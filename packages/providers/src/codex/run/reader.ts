@@ -2,7 +2,6 @@
 
 import type { Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
-import { calledSignal, callWords } from '../../calls.ts';
 import type { Home } from '../../cli.ts';
 import type { TurnFailed } from '../../failures.ts';
 import { failed } from '../../failures.ts';
@@ -17,7 +16,6 @@ const Item = v.object({
   text,
   command: text,
   message: text,
-  aggregated_output: text,
   exit_code: v.nullish(v.number()),
 });
 const Event = v.variant('type', [
@@ -32,22 +30,6 @@ const Event = v.variant('type', [
 const THREAD = /^session id: ([\da-f-]{36})/;
 /** The headings of a command, a message and the final count, in that progress. */
 const SIGN_OF_WORK = /^(exec|codex|tokens used)$/m;
-
-/** How a command fails in Codex's sandbox. The CLI itself says nothing of it. */
-const SANDBOXED = /Read-only file system|Operation not permitted|Could not resolve host|EAI_AGAIN|\bEPERM\b|\bEROFS\b/;
-
-function callSignals(
-  { type, command, aggregated_output: output, exit_code }: v.InferOutput<typeof Item>,
-  confined: boolean,
-): Signal[] {
-  if (type !== 'command_execution') return [];
-  const input = { command: command?.replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2') };
-  const denied =
-    confined && exit_code && SANDBOXED.test(output ?? '')
-      ? [{ type: 'denied', what: callWords('Bash', input) } as const]
-      : [];
-  return [calledSignal('Bash', input, output), ...denied];
-}
 
 function logOf(stage: string, { type, text, command, message, exit_code }: v.InferOutput<typeof Item>) {
   if (stage === 'item.started') return command ? `> ${command}` : undefined;
@@ -74,7 +56,7 @@ export function createReader(home: Home, confined = false): RunReader {
   let failure: Signal | undefined;
 
   function glance(at: number): { signals: Signal[] } {
-    const signals = thread?.read(at) ?? [];
+    const signals = (thread?.read(at) ?? []).filter(({ type }) => confined || type !== 'denied');
     failure = signals.findLast(({ type }) => type === 'turn-failed') ?? failure;
     return { signals };
   }
@@ -107,7 +89,6 @@ export function createReader(home: Home, confined = false): RunReader {
           // A reading is written when a command ends, just before the next request.
           const { signals } = glance(at);
           if (event.item.type !== 'error') signals.push({ type: 'answered' });
-          if (event.type === 'item.completed') signals.push(...callSignals(event.item, confined));
           return { signals, log: logOf(event.type, event.item) };
         }
       }

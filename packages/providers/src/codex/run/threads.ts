@@ -6,6 +6,8 @@ import { failureOf } from '../failure.ts';
 import { modelSignal } from '../models.ts';
 import type { Entry } from '../rollout.ts';
 import { quotaReader, readEntries, rolloutOf } from '../rollout.ts';
+import type { Call } from './calls.ts';
+import { callSignals } from './calls.ts';
 
 /** Only the newest records matter, and this holds them even after a very long tool output. */
 const MOST_READ_BYTES = 1 << 20;
@@ -24,6 +26,7 @@ export function followThread(home: Home, id: string, since: number) {
   const threadOf = (agent: AgentId): Thread => ({ agent, offset: 0, readQuota: quotaReader(), calls: false });
   const main = threadOf(null);
   const threads = new Map([[id, main]]);
+  const open = new Map<Call['call_id'], Call>();
 
   function signalsOf(thread: Thread, entry: Entry): Signal[] {
     const { agent } = thread;
@@ -34,7 +37,12 @@ export function followThread(home: Home, id: string, since: number) {
         return [modelSignal(entry.model, agent)];
       case 'call':
         thread.calls = true;
+        open.set(entry.call_id, entry);
         return [];
+      case 'call_output': {
+        const call = open.get(entry.call_id);
+        return call && open.delete(entry.call_id) ? callSignals(call, entry.output) : [];
+      }
       case 'token_usage_record': {
         const call = thread.calls ? [{ type: 'tool-start', id: '', agent, edits: true } as const] : [];
         thread.calls = false;
