@@ -39,7 +39,12 @@ const byId = v.object({ id });
 const variables = v.record(v.string(), v.string());
 /** The caller's environment. The dashboard has none. */
 const env = optional(variables);
-const intent = { tier: optional(v.picklist([0, 1, 2, 3])), effort: optional(v.picklist([1, 2, 3, 4, 5])), yolo: flag };
+const permission = { yolo: flag, sandbox: flag };
+const intent = {
+  tier: optional(v.picklist([0, 1, 2, 3])),
+  effort: optional(v.picklist([1, 2, 3, 4, 5])),
+  ...permission,
+};
 
 export const INPUTS = {
   'daemon.status': v.object({}),
@@ -94,7 +99,7 @@ export const INPUTS = {
   'queue.pause': v.object({ id: optional(id), finish: flag }),
   'queue.resume': v.object({ id: optional(id) }),
   /** `env` replaces the task's environment, which is how a tool that was not on its PATH is found. */
-  'queue.retry': v.object({ id, env, yolo: flag }),
+  'queue.retry': v.object({ id, env, ...permission }),
   /** Returns once the agent is gone. */
   'queue.cancel': byId,
 

@@ -1,3 +1,5 @@
+import { refusal } from './errors.ts';
+
 /** 0 is a vendor's strongest model family and 3 its cheapest. */
 export type Tier = 0 | 1 | 2 | 3;
 export type Effort = 1 | 2 | 3 | 4 | 5;
@@ -5,10 +7,17 @@ export type Effort = 1 | 2 | 3 | 4 | 5;
 /**
  * What an agent may do without asking, narrowest first. A provider with no mode for a level uses its next narrower one.
  * `read-only` changes nothing; `ask` asks before each change; `edits` edits the workspace and asks before commands;
- * `guarded` also runs commands, under a sandbox or a safety check; `bypass` does anything.
+ * `guarded` also runs commands, under the vendor's usual sandbox or a safety check; `sandbox` does all that aiq's own
+ * policy allows and is refused the rest, and rules out a provider that cannot enforce that; `bypass` does anything.
  */
-export const PERMISSIONS = ['read-only', 'ask', 'edits', 'guarded', 'bypass'] as const;
+export const PERMISSIONS = ['read-only', 'ask', 'edits', 'guarded', 'sandbox', 'bypass'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
+
+/** The level that `--yolo` or `--sandbox` asks for. */
+export function flaggedPermission({ yolo, sandbox }: { yolo?: boolean; sandbox?: boolean }): Permission | null {
+  if (yolo && sandbox) throw refusal('bad-flags', 'Give either --sandbox or --yolo, not both.');
+  return sandbox ? 'sandbox' : yolo ? 'bypass' : null;
+}
 
 /** One provider's own words for an intent, which say more than the shared levels do. Opaque outside that provider. */
 export interface Spelling {
@@ -20,6 +29,8 @@ export interface Spelling {
 /** How the user wants the agent to run. Null leaves the CLI's own default. */
 export interface Intent {
   permission: Permission | null;
+  /** In the sandbox, the user has taken away the agent's leave to change things unasked. */
+  narrowedTo?: 'read-only' | 'ask';
   tier: Tier | null;
   effort: Effort | null;
   /** Wins over the levels above for the provider that it names. */
@@ -35,7 +46,14 @@ export function spellingFor(intent: Intent, provider: string): Spelling {
   return intent.spelling?.provider === provider ? intent.spelling : {};
 }
 
-export function changeIntent(intent: Intent, provider: string, change: IntentChange): Intent {
+/** A CLI's own mode can narrow the sandbox and never lifts it. Only aiq's flags do that, and they spell no mode. */
+function insideSandbox({ permission, spelling, ...rest }: IntentChange): IntentChange {
+  const narrowedTo = permission === 'read-only' || permission === 'ask' ? permission : undefined;
+  return { ...rest, narrowedTo, spelling: { ...spelling, mode: undefined } };
+}
+
+export function changeIntent(intent: Intent, provider: string, stated: IntentChange): Intent {
+  const change = intent.permission === 'sandbox' && stated.spelling?.mode ? insideSandbox(stated) : stated;
   return { ...intent, ...change, spelling: { ...spellingFor(intent, provider), ...change.spelling, provider } };
 }
 

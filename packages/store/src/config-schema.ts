@@ -47,6 +47,13 @@ const tables = <K extends v.GenericSchema<string, string>, V extends v.GenericSc
 const FOLDER = 'named by an absolute path, or one that starts with ~';
 const NO_PATTERN = 'named without *, since a rule covers all below its folder';
 
+const HOST = 'a host name such as "db.example.com" or "*.example.com", with no scheme, port or path';
+const host = v.pipe(v.string(HOST), v.trim(), v.toLowerCase(), v.regex(/^((\*\.)?[\w-]+(\.[\w-]+)+|localhost)$/, HOST));
+const hosts = v.optional(v.array(host, 'a list of host names'), []);
+const PLACE = 'an absolute path, or one that starts with ~, with no wildcard';
+const place = v.pipe(v.string(PLACE), v.regex(/^(~$|~?\/)[^*?[\]]*$/, PLACE));
+const places = v.optional(v.array(place, 'a list of paths'), []);
+
 export const configSchema = v.object({
   long: section({
     drain_pct: number(0, 45, DEFAULT_POLICY.drainPct),
@@ -75,6 +82,7 @@ export const configSchema = v.object({
     max_output_mb: number(1, 256, 64, true),
     approve_every_run: flag(false),
   }),
+  sandbox: section({ allow_hosts: hosts, allow_write: places, deny_read: places }),
   auto: section({ providers: v.optional(names, ['claude', 'codex']), bypass: flag(false) }),
   poll: section({ interval_seconds: seconds(1, 300 * SECOND) }),
   daemon: section({ listen: v.optional(v.pipe(v.string(LOOPBACK), v.check(isLoopback, LOOPBACK)), '127.0.0.1:7379') }),

@@ -28,6 +28,7 @@ export function taskView({ task, goal }: TaskRecord, now: number) {
     until: task.until,
     first_check: task.firstCheck,
     yolo: task.intent.permission === 'bypass',
+    sandbox: task.intent.permission === 'sandbox',
     summary: task.result?.summary ?? null,
     question: task.halt?.cause === 'blocked' && !end ? (task.result?.question ?? null) : null,
     /** The run that waits. `queue.approve` takes its `run`. */

@@ -22,6 +22,7 @@ export interface StartOptions extends ModelOptions {
   account?: string;
   providers?: string[];
   yolo?: boolean;
+  sandbox?: boolean;
   until?: string;
   stopAt?: string;
   detach?: boolean;
@@ -89,7 +90,7 @@ export async function start(
   options: StartOptions,
 ): Promise<void> {
   const pool = open();
-  const { account, providers, modelTier: tier, effort, yolo, until, detach } = options;
+  const { account, providers, modelTier: tier, effort, yolo, sandbox, until, detach } = options;
   const task = readTask(options);
   const stopAt =
     options.stopAt === undefined ? null : (await import('../stop-time.ts')).parseStopTime(options.stopAt, new Date());
@@ -109,6 +110,7 @@ export async function start(
     tier,
     effort,
     yolo,
+    sandbox,
     until,
     stopAt,
     size,

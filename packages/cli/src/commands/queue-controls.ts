@@ -20,6 +20,7 @@ interface AddOptions extends ModelOptions {
   maxMilestones?: number;
   until?: string;
   yolo?: boolean;
+  sandbox?: boolean;
   json?: boolean;
 }
 
@@ -33,11 +34,11 @@ function readGoal(goal: string): string {
 
 export async function add(text: string, options: AddOptions): Promise<void> {
   const { paths } = open();
-  const { tool: tools, priority, maxMilestones, until, modelTier: tier, effort, yolo } = options;
+  const { tool: tools, priority, maxMilestones, until, modelTier: tier, effort, yolo, sandbox } = options;
   if (options.dir === '') throw refusal('bad-flags', '--dir needs a folder.');
   const [goal, dir] = [readGoal(text), expandHome(options.dir ?? '.', env)];
   await ensureDaemon(paths, env);
-  const request = { goal, dir, tools, priority, maxMilestones, until, tier, effort, yolo, env };
+  const request = { goal, dir, tools, priority, maxMilestones, until, tier, effort, yolo, sandbox, env };
   const task = await call(paths, 'queue.add', request);
   const check =
     until === undefined
@@ -85,7 +86,7 @@ export async function answer(target: string, text: string): Promise<void> {
 export async function simple(
   name: 'decline' | 'retry' | 'cancel',
   target: string,
-  options: { yolo?: boolean } = {},
+  options: { yolo?: boolean; sandbox?: boolean } = {},
 ): Promise<void> {
   const { paths, id } = await reachTask(target);
   report(await call(paths, `queue.${name}`, { id, env, ...options }));

@@ -31,7 +31,10 @@ function lines(task: TaskDetail): string[] {
     body.length > 0 ? ['', colour.bold(title), ...body.map((text) => indent(plain(text)))] : [];
   const facts = [
     ['Workspace', shortPath(task.workspace)],
-    ['Tools', `${task.tools.join(', ')}${task.yolo ? ' (permissions bypassed)' : ''}`],
+    [
+      'Tools',
+      `${task.tools.join(', ')}${task.yolo ? ' (permissions bypassed)' : task.sandbox ? ' (in the sandbox)' : ''}`,
+    ],
     ['Priority', `${task.priority}`],
     ['Budget', `${task.max_milestones} milestones`],
     ...(task.until === null ? [] : [['Until', oneLine(task.until, DETAIL_WIDTH)]]),

@@ -2,7 +2,7 @@ import { refusal } from '@aiq/core/errors';
 import { LONG_PROFILES } from '@aiq/providers/profiles';
 import type { Command } from 'commander';
 import type { StartOptions } from '../commands/long-start.ts';
-import { list, subcommand, withModelOptions } from './options.ts';
+import { list, SANDBOX_HELP, subcommand, withModelOptions } from './options.ts';
 import { defineReport } from './report.ts';
 
 const withStartOptions = (command: Command): Command =>
@@ -13,6 +13,7 @@ const withStartOptions = (command: Command): Command =>
       .option('--account <name>', 'start on this account')
       .option('--providers <a,b>', 'the providers that the session may use', list),
   )
+    .option('--sandbox', SANDBOX_HELP)
     .option('--yolo', "bypass the agent's permission prompts and sandbox")
     .option('--until <command>', 'the job is not done until this shell command exits with 0')
     .option('--stop-at <time>', 'wrap up and stop by then: 07:00, 7am, +6h or an ISO time')
@@ -25,7 +26,7 @@ export function defineLong(program: Command, native: string[]): void {
     program,
     'long',
     'keep an agent working through quota limits',
-    'aiq long claude --task "Port the importer to streams"',
+    'aiq long claude --task "Port the importer to streams" --sandbox',
   );
   const controls = () => import('../commands/long-controls.ts');
   const start = async (provider: string | null, resume: string | null, words: string[], options: StartOptions) => {
@@ -38,7 +39,7 @@ export function defineLong(program: Command, native: string[]): void {
   };
 
   for (const { name, label } of [...LONG_PROFILES, { name: 'auto', label: 'whichever provider has most room' }]) {
-    const example = `aiq long ${name} --task-file plan.md --until "npm test" --stop-at 7am --yolo`;
+    const example = `aiq long ${name} --task-file plan.md --until "npm test" --stop-at 7am --sandbox`;
     withStartOptions(subcommand(long, name, `start a session with ${label}`, example)).action(
       (words: string[], options: StartOptions) => start(name, null, words, options),
     );

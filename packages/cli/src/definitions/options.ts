@@ -25,6 +25,8 @@ export const withModelOptions = (command: Command): Command =>
     .option('--model-tier <0-3>', 'the model family, from 0 (strongest) to 3 (cheapest)', wholeNumber(0, 3))
     .option('--effort <1-5>', 'reasoning effort, from 1 (low) to 5 (max)', wholeNumber(1, 5));
 
+export const SANDBOX_HELP = 'run any command with no prompt, confined to the workspace and the package registries';
+
 /** Adds a subcommand. Every command has an example, so none is made any other way. */
 export const subcommand = (
   parent: Command,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { list, subcommand, wholeNumber, withModelOptions } from './options.ts';
+import { list, SANDBOX_HELP, subcommand, wholeNumber, withModelOptions } from './options.ts';
 
 export function defineQueue(program: Command): void {
   const example = 'aiq queue add "Port the importer to streams" --until "npm test"';
@@ -13,7 +13,7 @@ export function defineQueue(program: Command): void {
       'add <goal>',
       'add a task; a goal of - is read from stdin',
       example,
-      'aiq queue add - --tool codex,gemini < plan.md',
+      'aiq queue add - --tool codex,claude --sandbox < plan.md',
     )
       .option('--tool <a,b>', 'the only tools that it may run on, best first (default: auto.providers)', list)
       .option('--dir <dir>', 'its workspace (default: this one)')
@@ -21,6 +21,7 @@ export function defineQueue(program: Command): void {
       .option('--max-milestones <n>', 'ask before running more (default: queue.max_milestones)', wholeNumber(1, 10_000))
       .option('--until <command>', 'it is not done until this shell command exits with 0'),
   )
+    .option('--sandbox', SANDBOX_HELP)
     .option('--yolo', "bypass the agent's permissions and sandbox")
     .option('--json', 'print JSON')
     .action(async (goal, options) => (await controls()).add(goal, options));
@@ -58,6 +59,7 @@ export function defineQueue(program: Command): void {
     async (target) => (await controls()).resume(target),
   );
   subcommand(queue, 'retry <task>', 'go on with a task that gave up or ended', 'aiq queue retry 3f9a')
+    .option('--sandbox', `from now on, ${SANDBOX_HELP}`)
     .option('--yolo', "from now on, bypass the agent's permissions and sandbox")
     .action(async (target, options) => (await controls()).simple('retry', target, options));
 

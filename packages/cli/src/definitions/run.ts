@@ -3,10 +3,12 @@ import { PROFILES } from '@aiq/providers/profiles';
 import { Argument, type Command } from 'commander';
 import type { RunOptions } from '../commands/run.ts';
 import { SHELLS, START_UP } from '../everyday/shells.ts';
-import { list, subcommand, withModelOptions } from './options.ts';
+import { list, SANDBOX_HELP, subcommand, withModelOptions } from './options.ts';
 
 const withLaunchOptions = (command: Command): Command =>
-  withModelOptions(command).option('--wait <time>', 'wait this long for a worker slot: 600, 600s or 10m');
+  withModelOptions(command)
+    .option('--sandbox', SANDBOX_HELP)
+    .option('--wait <time>', 'wait this long for a worker slot: 600, 600s or 10m');
 
 function defineLaunches(program: Command, native: string[]): void {
   const run = subcommand(program, 'run', 'run a CLI on an account with room', 'aiq run auto -p "Explain this repo"');
@@ -18,6 +20,7 @@ function defineLaunches(program: Command, native: string[]): void {
       'auto',
       'use whichever provider and account has most room',
       'git diff | aiq run auto -p "Write a commit message" --model-tier 3',
+      'aiq run auto --sandbox -p "Make the tests pass"',
       'aiq run auto -- "Why does the build fail?"',
     )
       .option('-p, --print <prompt>', 'print the answer and exit')

@@ -13,6 +13,7 @@ async function add(field: (name: string) => string): Promise<void> {
     until: field('until').trim() || null,
     priority: Number(field('priority')),
     maxMilestones: field('milestones') ? Number(field('milestones')) : null,
+    sandbox: field('sandbox') !== '',
     yolo: field('yolo') !== '',
   });
   location.hash = href('queue', id);
@@ -52,6 +53,9 @@ export function AddTask({ overview: { tools, tasks, sessions, home } }: { overvi
           <label>
             Most milestones
             <input name="milestones" type="number" min={1} placeholder="As in the config" />
+          </label>
+          <label class="whole tickbox">
+            <input name="sandbox" type="checkbox" /> Run any command, confined to the folder by the sandbox
           </label>
           <label class="whole tickbox">
             <input name="yolo" type="checkbox" /> Skip permission checks and the sandbox

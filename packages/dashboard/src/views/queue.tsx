@@ -181,7 +181,7 @@ function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
             Added: clock(task.created_at, now),
             Milestones: `${task.milestones}, with a budget of ${task.max_milestones}`,
             Priority: task.priority !== 0 && task.priority,
-            Permissions: task.yolo && 'not checked',
+            Permissions: task.sandbox ? 'in the sandbox' : task.yolo && 'not checked',
             Until: task.until && <code>{task.until}</code>,
             Task: id,
           }}

@@ -14,6 +14,7 @@ const MODES: Record<Permission, string[]> = {
   ask: [],
   edits: ['--mode', 'accept-edits'],
   guarded: ['--mode', 'auto', '--sandbox'],
+  sandbox: [],
   bypass: [BYPASS],
 };
 

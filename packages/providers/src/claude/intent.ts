@@ -36,6 +36,7 @@ const MODE_OF: Record<Permission, string> = {
   ask: 'manual',
   edits: 'acceptEdits',
   guarded: 'acceptEdits',
+  sandbox: 'acceptEdits',
   bypass: 'bypassPermissions',
 };
 
@@ -60,8 +61,10 @@ const widthOf = (mode: string): number => PERMISSIONS.indexOf(MODES.get(mode) ??
 
 export const isNarrower = (mode: string, than: string): boolean => widthOf(mode) < widthOf(than);
 
-export const modeFor = (intent: Intent): string | undefined =>
-  spellingFor(intent, 'claude').mode ?? (intent.permission === null ? undefined : MODE_OF[intent.permission]);
+export function modeFor(intent: Intent): string | undefined {
+  if (intent.permission === 'sandbox') return MODE_OF[intent.narrowedTo ?? 'sandbox'];
+  return spellingFor(intent, 'claude').mode ?? (intent.permission === null ? undefined : MODE_OF[intent.permission]);
+}
 
 export const modelFor = (intent: Intent, models: Models): string | undefined =>
   spellingFor(intent, 'claude').model ??

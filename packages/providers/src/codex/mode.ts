@@ -17,12 +17,16 @@ export const BYPASS: Mode = { sandbox: 'danger-full-access', approval: 'never' }
 export const GUARDED: Mode = { sandbox: 'workspace-write', approval: 'on-request', reviewer: 'user' };
 const ASK: Mode = { ...GUARDED, sandbox: 'read-only' };
 
+/** The profile itself is defined by the flags of sandbox.ts, without which Codex does not start. */
+export const SANDBOX: Mode = { profile: 'aiq-sandbox', approval: 'never' };
+
 const MODES: Record<Permission, Mode> = {
   'read-only': { sandbox: 'read-only', approval: 'never' },
   ask: ASK,
   // No mode of Codex edits freely yet asks before a command that writes.
   edits: ASK,
   guarded: GUARDED,
+  sandbox: SANDBOX,
   bypass: BYPASS,
 };
 
@@ -40,6 +44,7 @@ const confines = (mode: Mode): boolean => Boolean(mode.sandbox ?? mode.profile);
 
 /** The widest level that allows no more than `mode` does. */
 function permissionOf(mode: Mode): Permission {
+  if (mode.profile === SANDBOX.profile) return 'sandbox';
   const sandbox = sandboxOf(mode);
   if (sandbox === 'danger-full-access') return mode.approval === 'never' ? 'bypass' : 'guarded';
   if (sandbox === 'workspace-write') return mode.approval === 'untrusted' ? 'ask' : 'guarded';
@@ -57,6 +62,7 @@ export function completeMode(mode: Mode, base: Mode): Mode {
 }
 
 export function modeFor(intent: Intent): Mode {
+  if (intent.permission === 'sandbox') return SANDBOX;
   const spelled: Mode = JSON.parse(spellingFor(intent, 'codex').mode ?? '{}');
   return confines(spelled) || !intent.permission ? spelled : completeMode(spelled, MODES[intent.permission]);
 }

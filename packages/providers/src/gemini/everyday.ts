@@ -24,6 +24,7 @@ const MODES: Record<Permission, string> = {
   ask: 'default',
   edits: 'auto_edit',
   guarded: 'auto_edit',
+  sandbox: 'plan',
   bypass: 'yolo',
 };
 
