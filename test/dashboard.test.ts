@@ -113,7 +113,7 @@ test('the terminal takes keys only in control, and never resizes the pane', asyn
 
   await page.close();
   await w.until('no watcher', async () => !(await tmux('list-sessions')).includes('watch-'));
-  expect(await w.session()).toMatchObject({ pane, state: 'idle' });
+  expect(await w.session()).toMatchObject({ pane, state: 'done' });
   expect(faults).toEqual([]);
 });
 

@@ -35,7 +35,7 @@ describe.for(BOTH)('on %s', (provider) => {
     await terminal.waitFor('keep $HOME');
     await w.until('submitted prompt', () => terminal.press('Enter').then(() => w.turns().length > turns), 30, 1000);
     const first = await w.until('move', () => w.turns(b)[0], 60);
-    expect(first.blocks.findLast((block) => markerOf(block) === 'continue')).toContain(prompt);
+    expect(first.blocks.findLast((block) => block.includes('[aiq continue]'))).toContain(prompt);
   });
 
   test('a note that says blocked puts no successor to work, until the user answers', async ({ w }) => {
@@ -96,7 +96,8 @@ test.for([
     await w.until('the note', () => w.turns().length >= 4, 60);
     await untilState(w, state);
     const last = w.turns().at(-1);
-    expect([countOf('wrap-up', last), countOf('continue', last)]).toEqual([1, status === 'continue' ? 1 : 0]);
+    // The first continue carried the user's message.
+    expect([countOf('wrap-up', last), countOf('continue', last)]).toEqual([1, status === 'continue' ? 2 : 1]);
     expect(hasHistory(last) && says(last, 'Winding down.')).toBe(true);
   },
 );

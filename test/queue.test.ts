@@ -145,7 +145,7 @@ test('a task and a long session never share a workspace', async ({ w }) => {
   await w.addAccount('claude/a');
   await w.startLong('claude/a');
   const id = await addTask(w, 'Wait', '--tool', 'mine');
-  await untilTask(w, id, 'queued', /held by session \w+ until `aiq long stop/);
+  await untilTask(w, id, 'queued', /held by session \w+ until that is done or stopped/);
   await w.ok(['long', 'stop', '.']);
   await approve(w, id);
   await untilTask(w, id, 'running');

@@ -21,7 +21,7 @@ describe.for(BOTH)('on %s', (provider) => {
       env: { COLORTERM: 'truecolor' },
     });
     await terminal.waitFor(READY[provider], 60);
-    await terminal.waitFor(new RegExp(`${provider}/default · 5-hour 75%.*left · idle`));
+    await terminal.waitFor(new RegExp(`${provider}/default · 5-hour 25%.*used · idle`));
     expect(await terminal.screen({ colors: true })).toContain('\x1b[38;');
 
     await terminal.type('line one');

@@ -209,7 +209,7 @@ export function continueMessage({
 export const goOnMessage = (): string =>
   continueMessage({ cause: 'quota', unanswered: [], check: null, ownNote: null, ...NO_LEFTOVERS, handoff: null });
 
-/** Stands in for a prompt that may not be an argument. With `attached` a hook gives its text, and else Claude Code's @ does. */
+/** Stands in for a prompt that may not be an argument. With `attached` a hook gives its text, and else the CLI's @ does. */
 export const promptElsewhere = (path: string, attached: boolean): string =>
   message(
     'prompt',

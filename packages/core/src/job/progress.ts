@@ -92,6 +92,10 @@ function dueRemedy(progress: Progress, { stuckFactor }: Policy): Remedy | null {
   return (isLooping(progress) && isOver(loopPoints, BUDGET.loop)) || isOver(points, BUDGET.unchanged) ? remedy : null;
 }
 
+/** Whether the look that is under way may stop the agent, whose requests should wait for it. */
+export const awaitsSurvey = (progress: Progress, policy: Policy): boolean =>
+  progress.surveying && progress.remedies > 0 && dueRemedy(progress, policy) !== null;
+
 /** Returns whether the tree should be looked at now, and if so takes that as under way. */
 export function beginSurvey(progress: Progress, policy: Policy): boolean {
   const { surveyed, points, loopPoints, trees } = progress;

@@ -1,6 +1,7 @@
 /** Puts a launch's requests before the spending guard, and ends a launch that the guard can no longer follow. */
 
 import type { Account } from '../account.ts';
+import { awaitsSurvey } from '../job/progress.ts';
 import { askForPoll, POLL_SPACING_MS } from '../spending/tally.ts';
 import { judgeSpending, needsGate } from '../spending/verdict.ts';
 import type { Draft } from './draft.ts';
@@ -39,7 +40,7 @@ export function guardRequests(draft: Draft, launch: Launch, account: Account | u
     if (verdict.poll && askForPoll(meter, now)) draft.effects.push({ type: 'poll', token: launch.token });
     const again = verdict.poll ? meter.pollAskedAt + POLL_SPACING_MS : Infinity;
     if (verdict.kind === 'wait') setAlarm(draft, Math.min(again, since + verdict.forMs));
-    else openGate(meter, waited, now);
+    else if (!session.job || !awaitsSurvey(session.job.progress, policy)) openGate(meter, waited, now);
     return;
   }
   if (verdict.bench) draft.effects.push({ type: 'bench', account: launch.account, ...verdict.bench });

@@ -86,7 +86,8 @@ export function judgeLater(draft: Draft, launch: Launch, cut: ContinueCause | nu
   const note = validNote(draft, launch);
   const noteInDoubt = note !== null && note.writtenAt < launch.work.editedAt;
   // A note that says `continue` is cheap to ask for again, and an edit after it may have finished the work.
-  const holds = note?.status !== 'continue' || !noteInDoubt;
+  // One that says `complete` counted on the subagents, whose work has been cut short since.
+  const holds = note?.status === 'continue' ? !noteInDoubt : note?.status !== 'complete' || !launch.work.subagentsCut;
   beginJudging(draft.session.verdict, { endedAt: draft.world.now, note: holds ? note : null, noteInDoubt, cut, asked });
 }
 

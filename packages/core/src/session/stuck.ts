@@ -19,11 +19,14 @@ import { cutShort } from './turns.ts';
 
 /** Requests that come quicker than their readings are paced from this many on, so that their cost is known. */
 const MOST_UNMEASURED = 10;
+/** The pace of a loop lets this many requests go ahead of their readings. */
+const MOST_UNREAD_POINTS = 2;
 
 export function wantsReadings({ session: { job }, world }: Draft, { meter }: Launch): boolean {
   if (!job || world.policy.stuckFactor === 0) return false;
   const readAt = Math.max(0, ...Object.values(meter.windows).map(({ observedAt }) => observedAt));
-  return isLooping(job.progress) || meter.requests.filter((at) => at > readAt).length >= MOST_UNMEASURED;
+  const isSuspect = isLooping(job.progress) || job.progress.remedies > 1;
+  return isSuspect || meter.requests.filter((at) => at > readAt).length >= MOST_UNMEASURED;
 }
 
 export function watchProgress(draft: Draft, points: number): void {
@@ -54,6 +57,8 @@ export function takeSurvey(draft: Draft, tree: string | null): void {
   record(draft, { type: 'stuck', remedy, ...stuck });
   setWarning(job, remedy === 'tell' ? takeNumber(draft, 'serial') : null);
   if (remedy === 'tell') return;
+  // No reading of this launch will show its last requests, so each counts as a point.
+  addPoints(job.progress, Math.min(launch?.meter.requests.length ?? 0, MOST_UNREAD_POINTS));
   if (launch && isBusy(launch)) cutShort(draft, launch, 'stuck');
   endJudging(verdict);
   if (remedy === 'replace') replaceAgent(draft, stuck);
