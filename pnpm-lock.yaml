@@ -11,6 +11,9 @@ importers:
 
   .:
     dependencies:
+      '@anthropic-ai/sandbox-runtime':
+        specifier: 0.0.78
+        version: 0.0.78
       '@secretlint/core':
         specifier: ^11.7.1
         version: 11.7.1
@@ -316,9 +319,6 @@ importers:
       '@aiq/store':
         specifier: workspace:*
         version: link:../store
-      '@anthropic-ai/sandbox-runtime':
-        specifier: 0.0.78
-        version: 0.0.78
 
 packages:
 

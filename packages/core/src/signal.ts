@@ -1,6 +1,7 @@
 import type { QuotaWindow } from './account.ts';
 import type { IntentChange, Tier } from './intent.ts';
 import type { Call } from './job/progress.ts';
+import type { Denial } from './sandbox.ts';
 
 /**
  * Why a turn died.
@@ -83,6 +84,8 @@ export type Signal =
   | ({ type: 'called' } & Call)
   /** A headless run was not permitted to do this. */
   | { type: 'denied'; what: string }
+  /** A call's result reads like a refusal by a sandbox. It means something only where the agent is in aiq's. */
+  | ({ type: 'confined' } & Denial)
   /**
    * The main agent's turn died. `detail` is a short phrase with no prompt, code or account id in it. With `loginUnread`
    * the CLI found no login, which a locked keychain also causes.

@@ -1,5 +1,7 @@
 /** How the queue runs one milestone on a vendor's CLI: one process, a prompt on stdin, an answer at the end. */
+
 import type { Intent } from '@aiq/core/intent';
+import type { Sandbox } from '@aiq/core/sandbox';
 import type { Signal } from '@aiq/core/signal';
 import type { Env } from '@aiq/os/env';
 import type { Cli, Models } from './cli.ts';
@@ -15,6 +17,8 @@ export interface HeadlessRequest {
    * and nothing may stop to ask. With bypass it may do anything.
    */
   intent: Intent;
+  /** The policy that the intent asks for. Only a provider that can `confine` gets one. */
+  sandbox?: Sandbox | null;
   models: Models;
   /** The task's `--until` command, a line of `sh`, which the agent must be allowed to run. */
   check: string | null;

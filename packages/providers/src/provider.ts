@@ -1,11 +1,13 @@
 import type { Login, QuotaWindow } from '@aiq/core/account';
 import type { Intent, IntentChange, Tier } from '@aiq/core/intent';
+import type { Sandbox } from '@aiq/core/sandbox';
 import type { Traits } from '@aiq/core/session/protocol';
 import type { Dialog, Signal } from '@aiq/core/signal';
 import type { Obstacle } from '@aiq/core/standing';
 import type { Env } from '@aiq/os/env';
+import type { CommandLine } from '@aiq/os/supervise';
 import type { Cli, Home, Models } from './cli.ts';
-import type { Everyday } from './everyday.ts';
+import type { Everyday, LaunchPlace } from './everyday.ts';
 import type { Headless } from './headless.ts';
 
 /** The part of a provider that starts no process and loads no library, so that a shim can afford it. */
@@ -74,7 +76,23 @@ export interface Probe extends LoginReport {
   tiers?: (0 | 1 | 2 | 3)[];
 }
 
+/** The CLI's files that a sandbox guards, whichever provider runs in it. */
+export interface GuardedFiles {
+  /** What holds the home's login or other keys. */
+  secrets(home: Home): string[];
+  /** What holds the home's settings. */
+  settings(home: Home): string[];
+  /** The names of its settings in a workspace. */
+  inProject: { folders: string[]; files: string[] };
+}
+
 export interface Provider extends Profile {
+  files?: GuardedFiles;
+  /**
+   * An everyday command, changed so that it runs in the sandbox. Throws a `UserError` with the fix where it cannot.
+   * Absent where the CLI cannot enforce the policy, and then no kind of run gets a sandbox.
+   */
+  confine?(cli: Cli, command: CommandLine, sandbox: Sandbox, place: LaunchPlace): Promise<CommandLine>;
   /** Arguments of the vendor's own sign-in. */
   loginArgs(options: { browser: boolean }): string[];
   /**
@@ -116,6 +134,8 @@ export interface SessionSetting {
   /** The folder that holds the scripts of hooks/. Its path never changes. */
   hooksDir: string;
   intent: Intent;
+  /** The policy that the intent asks for. */
+  sandbox?: Sandbox | null;
   /** `NativeArgs.rest`, or nothing on a provider that the user did not start with. */
   args: string[];
   /** The provider's other homes, the ordinary one included: where the user may have given consent. */

@@ -13,9 +13,11 @@ import { runToEnd } from '@aiq/os/run-to-end';
 import { modelsFor } from '@aiq/pool/clis';
 import type { Pool } from '@aiq/pool/pool';
 import { requireAccount } from '@aiq/pool/pool';
+import { sandboxFor } from '@aiq/pool/sandbox/policy';
 import { unattendedCli } from '@aiq/pool/vetting';
 import type { HeadlessRequest, HeadlessRun, RunOutput } from '@aiq/providers/headless';
 import { providerOf } from '@aiq/providers/registry';
+import { requireConfinement } from './confinement.ts';
 import { customCommand, customRun, isProvider } from './custom-tool.ts';
 import { deeper } from './environment.ts';
 import type { GuardedRun } from './guard.ts';
@@ -24,14 +26,16 @@ import { guardRun } from './guard.ts';
 /** Enough for a CLI's last error with its stack. */
 const STDERR_CHARACTERS = 8192;
 
-export type RunRequest = { env: Env } & Omit<HeadlessRequest, 'cli' | 'models'>;
+export type RunRequest = { env: Env } & Omit<HeadlessRequest, 'cli' | 'models' | 'sandbox'>;
 
 /** The process that would do a run on a seat. Starts nothing, and throws if it could not start. */
 export async function prepareRun(pool: Pool, seat: Seat, { env, ...request }: RunRequest): Promise<HeadlessRun> {
+  if (request.intent.permission === 'sandbox') await requireConfinement([seat.tool], env);
   if (!isProvider(seat.tool)) return customRun(customCommand(pool, seat.tool, request.cwd, env), env, request.prompt);
   const account = requireAccount(pool, seat.account);
   const [cli, models] = [unattendedCli(pool, account, env), modelsFor(pool, account)];
-  return providerOf(seat.tool).headless.prepare({ ...request, cli, models });
+  const sandbox = await sandboxFor(pool, request.intent, { workspace: request.cwd, env });
+  return providerOf(seat.tool).headless.prepare({ ...request, sandbox, cli, models });
 }
 
 export interface RunWatch extends Omit<Bounds, 'input' | 'started' | 'afterKill'> {

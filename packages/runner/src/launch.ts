@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import type { Intent, Tier } from '@aiq/core/intent';
 import { billingOf, billsEveryRequest, mayBill, withoutConsentKey } from '@aiq/core/spending/billing';
+import type { Obstacle } from '@aiq/core/standing';
 import { type Need, plainNeed } from '@aiq/core/standing';
 import { identify } from '@aiq/os/process-identity';
 import type { CommandLine } from '@aiq/os/supervise';
@@ -17,6 +18,7 @@ import { habitsOf, rememberAccount } from '@aiq/pool/sticky';
 import { chargeOf, hasLoginMoved, strangerOn } from '@aiq/pool/vetting';
 import { allowedAcross } from '@aiq/pool/workspace-rules';
 import type { Cli } from '@aiq/providers/cli';
+import type { LaunchPlace } from '@aiq/providers/everyday';
 import { profileOf } from '@aiq/providers/profiles';
 import { installRoot, makePrivateDir } from '@aiq/store/paths';
 import { workspaceOf } from '@aiq/workspace/locate';
@@ -36,6 +38,8 @@ export interface EverydayLaunch {
   poll: Poll;
   /** Tells the user something, apart from the CLI's own output. */
   say(message: string): void;
+  /** Changes a command before it starts, or says why the account cannot run it. */
+  adapt?(provider: string, cli: Cli, command: CommandLine, place: LaunchPlace): Promise<CommandLine | Obstacle>;
 }
 
 export function claimFor(kind: Claim['kind'], pid: number): Claim {
@@ -53,14 +57,20 @@ export function needOf(
   return plainNeed(providers, { tier, unattended, allowed: allowedAcross(config, cwd, folders, env) });
 }
 
-export function commandOn(
+/** Null where the account cannot run the launch as it was asked for, which then is an obstacle of `need`. */
+export async function commandOn(
   pool: Pool,
   account: PoolAccount,
-  { args, prompt, intent }: EverydayLaunch,
-  { cli, worker, again }: { cli: Cli; worker: boolean; again?: boolean },
-): CommandLine {
+  { args, prompt, intent, cwd, adapt }: EverydayLaunch,
+  { cli, worker, again, need, scratch }: { cli: Cli; worker: boolean; again?: boolean; need: Need; scratch: string },
+): Promise<CommandLine | null> {
   const request = { args, prompt, intent, worker, again, models: modelsFor(pool, account) };
-  return profileOf(account.provider).everyday.command(cli, request);
+  const command = profileOf(account.provider).everyday.command(cli, request);
+  makePrivateDir(pool.paths.scratch);
+  const adapted = (await adapt?.(account.provider, cli, command, { cwd, scratch })) ?? command;
+  if ('file' in adapted) return adapted;
+  need.obstacles[account.id] = adapted;
+  return null;
 }
 
 /** Leases an account on which nobody else has signed in. Those on which someone has become obstacles of the need. */
@@ -106,18 +116,15 @@ export async function planInteractive(
     .flatMap((provider) => [known[provider]?.pinned, args && known[provider]?.last])
     .flatMap((id) => id || []);
   const claim = claimFor('interactive', pid);
-  const account = await leaseOwnAccount(pool, {
-    claim,
-    need: needOf(pool, launch, false),
-    only,
-    habits,
-    waitUntil: null,
-    poll,
-  });
-  const cli = cliFor(pool, account, env);
-  const own = commandOn(pool, account, launch, { cli, worker: false });
-  makePrivateDir(pool.paths.scratch);
+  const need = needOf(pool, launch, false);
   const place = { cwd, scratch: scratchOf(pool, claim.owner), hooksDir: join(installRoot(), 'hooks') };
+  const choose = async (): Promise<{ account: PoolAccount; cli: Cli; own: CommandLine }> => {
+    const account = await leaseOwnAccount(pool, { claim, need, only, habits, waitUntil: null, poll });
+    const cli = cliFor(pool, account, env);
+    const own = await commandOn(pool, account, launch, { cli, worker: false, need, scratch: place.scratch });
+    return own ? { account, cli, own } : choose();
+  };
+  const { account, cli, own } = await choose();
   const command = (await profileOf(account.provider).everyday.reports?.command?.(cli, own, place)) ?? own;
 
   const last = known[account.provider]?.last;

@@ -14,7 +14,6 @@ import { removeScratch, scratchOf } from '@aiq/pool/reports';
 import { chargeOf, unattendedCli } from '@aiq/pool/vetting';
 import type { Cli } from '@aiq/providers/cli';
 import { profileOf } from '@aiq/providers/profiles';
-import { makePrivateDir } from '@aiq/store/paths';
 import { startWorker, writeOut } from './cli-process.ts';
 import { deeper } from './environment.ts';
 import { guardRun } from './guard.ts';
@@ -34,15 +33,14 @@ interface Try {
   cli: Cli;
   command: CommandLine;
   need: Need;
+  scratch: string;
   stdin: (() => StdinCopy) | null;
 }
 
 /** Far from its end, an account that cannot bill is followed by polls, and the CLI's output is left as it is. */
 const METERED_FROM_PCT = 50;
 
-async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command, need, stdin }: Try) {
-  makePrivateDir(pool.paths.scratch);
-  const scratch = scratchOf(pool, `${process.pid}-${Date.now()}`);
+async function runTry(pool: Pool, { cwd, poll }: Worker, { account, cli, command, need, scratch, stdin }: Try) {
   try {
     const nearEnd = windowsFor(account, need).some(({ usedPct }) => usedPct >= METERED_FROM_PCT);
     const metered = isGuarded(account, Date.now()) || (nearEnd && !account.extraUsage);
@@ -111,13 +109,22 @@ export async function runWorker(pool: Pool, worker: Worker): Promise<Exit> {
       if (account.bench?.scope === tier || account.windows.some(({ scope }) => scope === tier)) continue;
     }
 
+    const scratch = scratchOf(pool, `${process.pid}-${Date.now()}`);
+    const command = await commandOn(pool, account, worker, {
+      cli,
+      worker: true,
+      again: refusedBy.has(provider),
+      need,
+      scratch,
+    });
+    if (!command) continue;
     worker.onStart?.();
-    const command = commandOn(pool, account, worker, { cli, worker: true, again: refusedBy.has(provider) });
     const { ending, stopped, failure, untouched, settle } = await runTry(pool, worker, {
       account,
       cli,
       command,
       need,
+      scratch,
       stdin,
     });
     try {

@@ -1,9 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '@aiq/core/errors';
 import type { CheckResult } from '@aiq/core/job/check';
+import type { Sandbox } from '@aiq/core/sandbox';
 import type { Env } from '@aiq/os/env';
 import type { Bounds } from '@aiq/os/run-to-end';
 import { runToEnd, withRealStreams } from '@aiq/os/run-to-end';
+import { confinedShell } from './confined-shell.ts';
 
 /** A test runner's closing summary fits, and it costs the agent about a thousand tokens. */
 const OUTPUT_BYTES = 4096;
@@ -16,10 +18,15 @@ function lastText(raw: Buffer): string {
   return String(text.subarray(-OUTPUT_BYTES)).replace(/^\uFFFD+/, '');
 }
 
-type CheckRequest = { command: string; env: Env } & Pick<Bounds, 'cwd' | 'timeoutMs' | 'signal'>;
+interface CheckRequest extends Pick<Bounds, 'cwd' | 'timeoutMs' | 'signal'> {
+  command: string;
+  env: Env;
+  /** Gives the policy that confines the command, or null for none. If it throws, the command does not run. */
+  sandbox?(): Promise<Sandbox | null>;
+}
 
 /** Runs a shell command, of which nothing outlives the check. Never rejects. */
-export async function runCheck({ command, env, ...bounds }: CheckRequest): Promise<CheckResult> {
+export async function runCheck({ command, env, sandbox, ...bounds }: CheckRequest): Promise<CheckResult> {
   const failed: CheckResult = { ok: false, exitCode: null, timedOut: false, output: '' };
   if (bounds.signal.aborted) return failed;
   if (command.includes('\0')) return { ...failed, output: 'could not start the check: it holds a NUL character' };
@@ -28,9 +35,14 @@ export async function runCheck({ command, env, ...bounds }: CheckRequest): Promi
     raw = Buffer.concat([raw, chunk]).subarray(-RAW_BYTES);
   };
   try {
-    const { code, signal, cut } = await runToEnd(withRealStreams(['/bin/sh', '-c', command], env, 'merged'), {
+    const policy = await sandbox?.();
+    if (bounds.signal.aborted) return failed;
+    const run = policy
+      ? await confinedShell(command, env, policy)
+      : { argv: ['/bin/sh', '-c', command], env, input: '' };
+    const { code, signal, cut } = await runToEnd(withRealStreams(run.argv, run.env, 'merged'), {
       ...bounds,
-      input: '',
+      input: run.input,
       started: ({ stdout, stderr }) => [stdout, stderr].map((stream) => stream.on('data', keep)),
     });
     const exitCode = cut ? null : code;

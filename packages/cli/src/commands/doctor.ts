@@ -8,6 +8,7 @@ import { checkAccounts } from '../doctor/accounts.ts';
 import { checkDaemon, checkNotifications, checkService } from '../doctor/background.ts';
 import { type Finding, fail } from '../doctor/finding.ts';
 import { checkClis, checkGit, checkNode, checkShims, checkTmux } from '../doctor/programs.ts';
+import { checkSandbox } from '../doctor/sandbox.ts';
 import { checkConfig, checkConfigNames, checkData } from '../doctor/state.ts';
 import { colour, print, printJson } from '../output.ts';
 import { hang, screenWidth, wrap } from '../views/layout.ts';
@@ -43,6 +44,7 @@ function startChecks(notify: boolean): Promise<Finding[]>[] {
     },
     data: () => dataFindings,
     accounts: () => (pool ? checkAccounts(pool, process.cwd()) : []),
+    sandbox: () => checkSandbox(env),
     daemon: () => checkDaemon(paths, settings.config, db),
     service: () => checkService(serviceSetting(paths, env), ways),
     notify: () => checkNotifications(ways, paths, notify),

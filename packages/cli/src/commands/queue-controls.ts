@@ -51,6 +51,9 @@ export async function add(text: string, options: AddOptions): Promise<void> {
   print(
     `Added task ${colour.bold(task.id)} for ${task.tools.join(' or ')} in ${shortPath(task.workspace)}.`,
     ...check,
+    ...(yolo || sandbox
+      ? []
+      : ['Its agent may be refused commands. With --sandbox it can run any, confined to the workspace.']),
     ...reasonLines(task),
     `\`aiq queue logs ${task.id} --follow\` watches it.`,
   );

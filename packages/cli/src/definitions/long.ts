@@ -50,7 +50,7 @@ export function defineLong(program: Command, native: string[]): void {
       'resume',
       "go on with this workspace's paused or unfinished job, or else with its latest conversation",
       'aiq long resume --stop-at 7am',
-      'aiq long resume --task "Finish the migration"',
+      'aiq long resume --task "Finish the migration" --sandbox',
     ).argument('[conversation]', 'its id; the latest if left out'),
   ).action((_id: unknown, _words: unknown, options: StartOptions, { args }: Command) => {
     const [id = '', ...extra] = args.slice(0, args.length - native.length);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { list, SANDBOX_HELP, subcommand, wholeNumber, withModelOptions } from './options.ts';
 
 export function defineQueue(program: Command): void {
-  const example = 'aiq queue add "Port the importer to streams" --until "npm test"';
+  const example = 'aiq queue add "Port the importer to streams" --until "npm test" --sandbox';
   const queue = subcommand(program, 'queue', 'hand over goals, to be worked through unattended', example);
   const controls = () => import('../commands/queue-controls.ts');
   const show = () => import('../commands/queue-show.ts');

@@ -5,6 +5,8 @@ import type { RunOptions } from '../commands/run.ts';
 import { SHELLS, START_UP } from '../everyday/shells.ts';
 import { list, SANDBOX_HELP, subcommand, withModelOptions } from './options.ts';
 
+type LaunchOptions = RunOptions & { sandbox?: boolean };
+
 const withLaunchOptions = (command: Command): Command =>
   withModelOptions(command)
     .option('--sandbox', SANDBOX_HELP)
@@ -13,6 +15,11 @@ const withLaunchOptions = (command: Command): Command =>
 function defineLaunches(program: Command, native: string[]): void {
   const run = subcommand(program, 'run', 'run a CLI on an account with room', 'aiq run auto -p "Explain this repo"');
   const commands = () => import('../commands/run.ts');
+  const sandboxed = () => import('../commands/run-sandboxed.ts');
+  const auto = async (prompt: string | null, options: LaunchOptions) =>
+    options.sandbox
+      ? (await sandboxed()).runSandboxed({ provider: null, prompt }, options)
+      : (await commands()).runAuto(prompt, options);
 
   withLaunchOptions(
     subcommand(
@@ -28,13 +35,13 @@ function defineLaunches(program: Command, native: string[]): void {
       .option('--yolo', "bypass the agent's permission prompts and sandbox"),
   )
     .argument('[message...]', 'the first message of an interactive session')
-    .action(async (words: string[], options: RunOptions) => {
+    .action(async (words: string[], options: LaunchOptions) => {
       const message = words.length > 0 ? words.join(' ') : null;
       // The vendors' own CLIs take `-p -- PROMPT`.
-      if (options.print === '--') return (await commands()).runAuto(null, { ...options, print: native.join(' ') });
+      if (options.print === '--') return auto(null, { ...options, print: native.join(' ') });
       if (options.print !== undefined && message !== null)
         throw refusal('bad-flags', `"${words[0]}" is out of place. Put the whole prompt in quotes after -p.`);
-      return (await commands()).runAuto(message, options);
+      return auto(message, options);
     });
 
   for (const { name, label } of PROFILES) {
@@ -46,9 +53,10 @@ function defineLaunches(program: Command, native: string[]): void {
     )
       .allowUnknownOption()
       .argument('[native...]', "after --, arguments for the vendor's CLI")
-      .action(async (words: string[], options: RunOptions) => {
+      .action(async (words: string[], options: LaunchOptions) => {
         if (words.length > native.length)
           throw refusal('bad-flags', `"${words[0]}" is out of place. Put native arguments after --.`);
+        if (options.sandbox) return (await sandboxed()).runSandboxed({ provider: name, args: native }, options);
         return (await commands()).runNative(name, native, options);
       });
   }

@@ -73,8 +73,12 @@ export function watchAsks(draft: Draft, launch: Launch): void {
   const { session, world } = draft;
   const { now, policy, userPresent } = world;
   const { pane } = launch;
+  const { permission, narrowedTo } = session.settings.intent;
+  // In the sandbox, all that is allowed needs no prompt.
+  const isRefused = ({ kind }: Ask) =>
+    kind === 'departure' || (kind === 'permission' && permission === 'sandbox' && !narrowedTo);
   for (const ask of waitingAsks(launch)) {
-    if (ask.kind !== 'departure' && userPresent && ask.hidden) {
+    if (!isRefused(ask) && userPresent && ask.hidden) {
       closeAsks(launch, ({ hook }) => hook === ask.hook);
       setDialog(pane, dialogOf(ask));
     }
@@ -85,7 +89,7 @@ export function watchAsks(draft: Draft, launch: Launch): void {
   const declineAt = ({ askedAt }: OpenAsk) => Math.max(askedAt, pane.attendedAt) + policy.answerAfterMs;
 
   for (const ask of waitingAsks(launch)) {
-    if (ask.kind !== 'departure' && (userPresent || watchDeadline(draft, declineAt(ask)) === 'ahead')) continue;
+    if (!isRefused(ask) && (userPresent || watchDeadline(draft, declineAt(ask)) === 'ahead')) continue;
     reply(draft, launch, ask, awayMessage(ask.kind));
     recordDecline(draft, ask);
   }

@@ -194,6 +194,10 @@ export function hear(draft: Draft, launch: Launch, heard: Heard): void {
     case 'called':
       if (job) addCall(job.progress, { key: signal.key, words: signal.words });
       break;
+    case 'confined':
+      if (settings.intent.permission === 'sandbox')
+        record(draft, { type: 'declined', kind: 'permission', about: signal.about, detail: signal.remedy });
+      break;
     case 'tool-end':
       endTools(work, signal.agent, signal.id);
       break;

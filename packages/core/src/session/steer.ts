@@ -5,7 +5,7 @@ import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import { endLaunch } from './ending.ts';
 import { judgeLater, reopen, runFirstCheck } from './judge.ts';
-import { isIdle } from './launch.ts';
+import { isBusy, isIdle } from './launch.ts';
 import type { SessionEvent } from './protocol.ts';
 import { markHeard } from './records/cli.ts';
 import { leaveJob } from './records/continuity.ts';
@@ -21,6 +21,7 @@ import { forgetFindings } from './records/verdict.ts';
 import { markPrompted } from './records/words.ts';
 import { restartSubmitTime } from './records/work.ts';
 import type { Session } from './state.ts';
+import { cutShort } from './turns.ts';
 
 type EventOf<Type> = Extract<SessionEvent, { type: Type }>;
 
@@ -83,6 +84,14 @@ export function resume(draft: Draft, { changes, account }: EventOf<'resume'>): v
   setPaused(session, false);
   if (rests) reopen(draft);
   if (rests && session.job) queueContinue(draft, 'resumed');
+  const confines = rest.intent?.permission === 'sandbox' && session.settings.intent.permission !== 'sandbox';
+  const frees = rest.intent?.permission === 'bypass' && session.settings.intent.permission === 'sandbox';
+  // A running CLI cannot be put into the sandbox or taken out of it.
+  if (launch && (confines || frees)) {
+    if (isBusy(launch)) cutShort(draft, launch, 'resumed');
+    preferAccount(session.route, launch.account);
+    endLaunch(draft, launch, confines ? 'it is to go on in the sandbox' : 'it is to go on outside the sandbox', 0);
+  }
   changeSettings(session.settings, rest);
   const bounds = { ...(until !== undefined && { until }), ...(stopAt !== undefined && { stopAt }) };
   if (Object.keys(bounds).length > 0) changeBounds(draft, bounds);

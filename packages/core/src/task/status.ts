@@ -3,8 +3,10 @@ import type { TaskState } from './protocol.ts';
 import type { Task } from './state.ts';
 
 /** What the last milestone was not permitted to do, and the ways to allow it. */
-export function denialWords({ id, denied }: Task): string | null {
+export function denialWords({ id, denied, intent }: Task): string | null {
   if (denied.what.length === 0) return null;
+  if (intent.permission === 'sandbox')
+    return `The sandbox refused: ${denied.what.join('; ')}. \`aiq queue logs ${id}\` says which key under [sandbox] allows each.`;
   return (
     `The agent was not permitted: ${denied.what.join('; ')}. Allow that in the CLI's own settings, or give it ` +
     `more with \`aiq queue retry ${id} --sandbox\` or \`--yolo\`.`

@@ -86,6 +86,11 @@ async function attempt({ pool: livePool, events }: Services, job: MilestoneJob):
     if (text !== undefined) log.write(text);
     const calls = signals.flatMap((heard) => (heard.type === 'called' ? { key: heard.key, words: heard.words } : []));
     const denied = signals.flatMap((heard) => (heard.type === 'denied' ? heard.what : []));
+    for (const heard of task.intent.permission === 'sandbox' ? signals : []) {
+      if (heard.type !== 'confined') continue;
+      log.write(`The sandbox refused ${heard.about}. ${heard.remedy}`);
+      denied.push(heard.about);
+    }
     if (calls.length + denied.length > 0) tell({ type: 'worked', calls, denied, points: 0 });
     for (const heard of signals) {
       if (heard.type === 'conversation') tell({ type: 'conversation', id: heard.id });

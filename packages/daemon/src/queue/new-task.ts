@@ -5,7 +5,7 @@ import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Checked } from '@aiq/api/operations';
 import { refusal } from '@aiq/core/errors';
-import { NO_INTENT } from '@aiq/core/intent';
+import { flaggedPermission, NO_INTENT } from '@aiq/core/intent';
 import { newTask } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import { expandHome } from '@aiq/os/env';
@@ -13,13 +13,14 @@ import { findBinary, requireBinary } from '@aiq/pool/clis';
 import { adoptIfNone } from '@aiq/pool/membership';
 import type { Pool } from '@aiq/pool/pool';
 import { toolNames } from '@aiq/pool/pool';
+import { confinable } from '@aiq/runner/confinement';
 import { customCommand, isProvider } from '@aiq/runner/custom-tool';
 import { deeper } from '@aiq/runner/environment';
 import { type TaskRecord, taskById } from '@aiq/store/tasks';
 import { workspaceOf } from '@aiq/workspace/locate';
 
-function toolsOf(pool: Pool, named: string[] | null, workspace: string, env: Env): string[] {
-  const usual = pool.config.auto.providers;
+function toolsOf(pool: Pool, { tools: named, sandbox }: Checked<'queue.add'>, workspace: string, env: Env): string[] {
+  const usual = sandbox ? confinable(pool.config.auto.providers) : pool.config.auto.providers;
   const installed = named ? [] : usual.filter((provider) => findBinary(pool, provider, env));
   const tools = [...new Set(named?.map((name) => name.trim().toLowerCase()) ?? (installed[0] ? installed : usual))];
   if (tools.length === 0) throw refusal('bad-flags', 'auto.providers is empty, so the task needs --tool.');
@@ -50,16 +51,16 @@ function workspaceAt(dir: string, env: Env): string {
 }
 
 export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): TaskRecord {
-  const { goal, priority, until, tier, effort, yolo } = request;
+  const { goal, priority, until, tier, effort } = request;
   const { selection, queue } = pool.config;
   // Refuses now what no milestone could start with.
   deeper(env, selection.max_depth);
   const workspace = workspaceAt(request.dir, env);
-  const tools = toolsOf(pool, request.tools, workspace, env);
+  const tools = toolsOf(pool, request, workspace, env);
   let id: string;
   do id = randomBytes(4).toString('hex');
   while (taskById(pool.db, id));
-  const intent = { ...NO_INTENT, tier, effort, permission: yolo ? ('bypass' as const) : null };
+  const intent = { ...NO_INTENT, tier, effort, permission: flaggedPermission(request) };
   const maxMilestones = request.maxMilestones ?? queue.max_milestones;
   return { goal, task: newTask({ id, workspace, tools, priority, until, intent, maxMilestones }, Date.now()) };
 }

@@ -4,6 +4,7 @@ import type { TaskView } from '@aiq/api/documents/tasks';
 import { taskView } from '@aiq/api/documents/tasks';
 import type { Handlers } from '@aiq/api/operations';
 import { UserError } from '@aiq/core/errors';
+import { flaggedPermission } from '@aiq/core/intent';
 import type { View } from '@aiq/core/task/lines';
 import { createLines } from '@aiq/core/task/lines';
 import type { TaskCommand, TaskEffect, TaskEvent } from '@aiq/core/task/protocol';
@@ -14,6 +15,7 @@ import { LAUNCH_VARIABLE } from '@aiq/os/process-identity';
 import { reapLeases } from '@aiq/pool/leases';
 import { poolAccounts } from '@aiq/pool/pool';
 import { allowedAccounts } from '@aiq/pool/workspace-rules';
+import { confinable, requireConfinement } from '@aiq/runner/confinement';
 import { depthOf, portableEnv } from '@aiq/runner/environment';
 import { goalOf, insertTask, isQueuePaused, openTasks, setQueuePaused, taskById } from '@aiq/store/tasks';
 import { fingerprint } from '@aiq/workspace/fingerprint';
@@ -192,6 +194,7 @@ export function createQueue(services: Services) {
     async 'queue.add'(request) {
       const env = request.env ?? userEnv;
       const record = draftTask(pool, request, env);
+      if (request.sandbox) await requireConfinement(record.task.tools, env);
       const open = { task: record.task, vetted: {} };
       taskEnvFile(paths, record.task.id).write(portableEnv(env));
       insertTask(db, record);
@@ -212,7 +215,11 @@ export function createQueue(services: Services) {
     'queue.pause': ({ id, finish }) =>
       id === null ? setPaused(true, !finish) : command(id, { type: 'pause', finish }),
     'queue.resume': ({ id }) => (id === null ? setPaused(false, false) : command(id, { type: 'resume' })),
-    'queue.retry': ({ id, env, yolo }) => command(id, { type: 'retry', permission: yolo ? 'bypass' : undefined }, env),
+    'queue.retry': async ({ id, env, ...flags }) => {
+      const permission = flaggedPermission(flags) ?? undefined;
+      if (flags.sandbox) await requireConfinement(confinable(find(id)?.task.tools ?? []), env ?? userEnv);
+      return command(id, { type: 'retry', permission }, env);
+    },
     'queue.cancel': ({ id }) => command(id, { type: 'cancel' }),
   };
 

@@ -77,10 +77,10 @@ export function createWork(services: Services) {
 
     /** Null if it was stopped. */
     async check(task: Task, signal: AbortSignal): Promise<Findings | null> {
-      const { id, until, workspace } = task;
+      const { id, until, workspace, intent } = task;
       const findings = await inquire(
         services,
-        { owner: id, workspace, env: taskEnv(services, id), until },
+        { owner: id, workspace, env: taskEnv(services, id), until, intent },
         inquiryFor(task),
         signal,
       );

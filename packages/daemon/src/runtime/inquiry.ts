@@ -1,8 +1,10 @@
 /** Looks at a job's workspace and runs its check, for a session or a task. */
 
+import type { Intent } from '@aiq/core/intent';
 import type { CheckResult, Findings, Inquiry } from '@aiq/core/job/check';
 import { SECOND } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
+import { sandboxFor } from '@aiq/pool/sandbox/policy';
 import { deeper } from '@aiq/runner/environment';
 import { restorePointsOf, startPointOf } from '@aiq/store/history';
 import { cautionsSince } from '@aiq/workspace/cautions';
@@ -17,6 +19,7 @@ export interface JobPlace {
   workspace: string;
   env: Env;
   until: string | null;
+  intent: Intent;
 }
 
 const PASSED: CheckResult = { ok: true, exitCode: 0, timedOut: false, output: '' };
@@ -24,7 +27,7 @@ const PASSED: CheckResult = { ok: true, exitCode: 0, timedOut: false, output: ''
 /** Never rejects. */
 export async function inquire(
   { pool, log }: Services,
-  { owner, workspace, env, until }: JobPlace,
+  { owner, workspace, env, until, intent }: JobPlace,
   inquiry: Inquiry,
   signal: AbortSignal,
 ): Promise<Findings> {
@@ -34,8 +37,9 @@ export async function inquire(
   const runs = runsCheck && until !== null && !passed;
   const timeoutMs = pool.config.long.check_timeout_seconds * SECOND;
   // The check runs code that the agent wrote, so it counts as the agent where approval is concerned.
+  const sandbox = () => sandboxFor(pool, intent, { workspace, env });
   const result = runs
-    ? await runCheck({ command: until, cwd: workspace, env: deeper(env, Infinity), timeoutMs, signal })
+    ? await runCheck({ command: until, cwd: workspace, env: deeper(env, Infinity), sandbox, timeoutMs, signal })
     : null;
   const check = result ? { ...result, output: await redact(result.output) } : runsCheck && passed ? PASSED : null;
   const start = startPointOf(restorePointsOf(pool.db, owner));

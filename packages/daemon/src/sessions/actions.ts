@@ -100,7 +100,7 @@ async function check(
   const abort = new AbortController();
   const abortIfVoid = () => live.state.verdict.checkId !== id && abort.abort();
   services.events.on('change', abortIfVoid);
-  const place = { owner: live.id, workspace, env: live.env, until: settings.until };
+  const place = { owner: live.id, workspace, env: live.env, until: settings.until, intent: settings.intent };
   const findings = await inquire(services, place, inquiry, abort.signal).finally(() =>
     services.events.off('change', abortIfVoid),
   );

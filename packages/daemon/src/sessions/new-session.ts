@@ -3,7 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Checked } from '@aiq/api/operations';
 import { refusal, UserError } from '@aiq/core/errors';
-import { changeIntent, type Intent, mergeChanges, NO_INTENT } from '@aiq/core/intent';
+import { changeIntent, flaggedPermission, type Intent, mergeChanges, NO_INTENT } from '@aiq/core/intent';
 import type { Conversation } from '@aiq/core/session/launch';
 import { newSession } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
@@ -14,6 +14,7 @@ import { type Pool, requireAccount } from '@aiq/pool/pool';
 import { profileOf } from '@aiq/providers/profiles';
 import type { NativeArgs } from '@aiq/providers/provider';
 import { longSupportOf, PROVIDERS } from '@aiq/providers/registry';
+import { requireConfinement } from '@aiq/runner/confinement';
 import { deeper, portableEnv } from '@aiq/runner/environment';
 import type { Live } from './live.ts';
 import type { Resumption } from './resume-session.ts';
@@ -47,19 +48,19 @@ async function findConversation(
 }
 
 function intentOf({ config }: Pool, request: StartRequest, named: string | null, native: NativeArgs | null): Intent {
-  const { tier, effort, yolo } = request;
+  const { tier, effort, yolo, sandbox } = request;
   const twice = [
     tier !== null && native?.intent.spelling?.model !== undefined && '--model-tier',
     effort !== null && native?.intent.spelling?.effort !== undefined && '--effort',
     yolo && (native?.intent.permission ?? 'bypass') !== 'bypass' && '--yolo',
+    sandbox && native?.intent.spelling?.mode !== undefined && '--sandbox',
   ].find(Boolean);
   if (twice) throw refusal('bad-flags', `${twice} contradicts one of the native arguments. Give only one of them.`);
-  const bypass = yolo || (named === null && config.auto.bypass);
   const own: Intent = {
     ...NO_INTENT,
     tier: tier ?? (named === null ? 1 : null),
     effort,
-    permission: bypass ? 'bypass' : null,
+    permission: flaggedPermission(request) ?? (named === null && config.auto.bypass ? 'bypass' : null),
   };
   return named && native ? changeIntent(own, named, native.intent) : own;
 }
@@ -103,6 +104,7 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
     (named && native?.conversation ? await findConversation(pool, [named], native.conversation, cwd, env) : null);
 
   const intent = intentOf(pool, request, named, native);
+  if (request.sandbox) await requireConfinement([], env);
   const providers = providersOf(pool, request, named);
   const account =
     request.account === null ? null : requireAccount(pool, request.account, named ? [named] : providers).id;
@@ -135,7 +137,8 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
 
 /** What the flags of `aiq long resume` change in the job that it takes up. All else stays as it was. */
 export function resumptionOf(pool: Pool, request: StartRequest, { state, spec }: Live): Resumption {
-  const { tier, effort, yolo, until, stopAt, env } = request;
+  const { tier, effort, until, stopAt, env } = request;
+  const permission = flaggedPermission(request);
   const { settings, continuity } = state;
   const provider = continuity.conversation?.provider ?? settings.providers[0] ?? '';
   const native = longSupportOf(provider).parseArgs(request.args, spec.cwd);
@@ -144,7 +147,7 @@ export function resumptionOf(pool: Pool, request: StartRequest, { state, spec }:
   const own = [
     tier !== null && { tier, spelling: { model: undefined } },
     effort !== null && { effort, spelling: { effort: undefined } },
-    yolo && ({ permission: 'bypass', spelling: { mode: undefined } } as const),
+    permission !== null && { permission, narrowedTo: undefined, spelling: { mode: undefined } },
   ].filter((change) => change !== false);
   const intent = changeIntent(settings.intent, provider, mergeChanges([native.intent, ...own]));
   const providers = request.providers?.map(longProvider) ?? settings.providers;

@@ -11,6 +11,7 @@ import { channels } from '@aiq/os/notify/send';
 import { ordinaryHome } from '@aiq/pool/clis';
 import { poolAccounts } from '@aiq/pool/pool';
 import { longSupportOf } from '@aiq/providers/registry';
+import { requireConfinement } from '@aiq/runner/confinement';
 import { serviceSetting } from '@aiq/store/service-setting';
 import { insertSession, latestSessionIn } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
@@ -57,7 +58,7 @@ function sessionHazards({ sessions }: Parts, live: Live): OpenedSession['hazards
   return [
     asks && {
       problem: 'A permission prompt would stop the agent until you answer it',
-      fix: 'allow its commands beforehand, or start with --yolo',
+      fix: 'start with --sandbox, which lets it run any command inside the workspace',
     },
     !isCheckout(live.state.workspace) && {
       problem: 'This folder is not in a git repository, so there are no restore points',
@@ -114,6 +115,7 @@ async function open(parts: Parts, request: StartRequest): Promise<[Live, OpenedS
   const workspace = workspaceOf(request.cwd);
   const latest = request.resume === '' && request.task === null ? latestSessionIn(pool.db, workspace) : undefined;
   if (latest && isUnfinished(latest.state)) {
+    if (request.sandbox) await requireConfinement([], request.env);
     const live = sessions.get(latest.state.id) ?? sessions.toLive(latest);
     if (live.state.endedAt !== null) await requireClosed(parts, live);
     await resumeSession(parts, live, resumptionOf(pool, request, live));

@@ -8,20 +8,29 @@ import { cliFor, siblingHomes } from '@aiq/pool/clis';
 import { guardPollSince } from '@aiq/pool/placement';
 import { pollAccount, withAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts, requireAccount } from '@aiq/pool/pool';
+import { sandboxFor } from '@aiq/pool/sandbox/policy';
 import { chargeOf, strangerOn, unattendedCli } from '@aiq/pool/vetting';
 import type { Readiness, SessionSetting } from '@aiq/providers/provider';
 import { longSupportOf } from '@aiq/providers/registry';
+import { requireConfinement } from '@aiq/runner/confinement';
 import type { Services } from '../runtime/services.ts';
 import { allowedFor, type Live } from './live.ts';
 
-/** `since` is when its obstacle was first found. */
-export type Finding = Omit<Readiness, 'obstacle'> & { obstacle: Obstacle | null; at: number; since: number };
+/** `since` is when its obstacle was first found, and `confined` whether it was for a launch in the sandbox. */
+export type Finding = Omit<Readiness, 'obstacle'> & {
+  obstacle: Obstacle | null;
+  at: number;
+  since: number;
+  confined: boolean;
+};
 export type Scout = ReturnType<typeof createScout>;
 
 /** A poll or a finding this young is not worth another process. */
 const RECENT_MS = MINUTE;
 
-export function settingOf(pool: Pool, { spec, state, env }: Live, account: PoolAccount): SessionSetting {
+const isConfined = ({ state }: Live): boolean => state.settings.intent.permission === 'sandbox';
+
+function settingOf(pool: Pool, { spec, state, env }: Live, account: PoolAccount): SessionSetting {
   return {
     cwd: spec.cwd,
     hooksDir: pool.paths.hooks,
@@ -29,6 +38,13 @@ export function settingOf(pool: Pool, { spec, state, env }: Live, account: PoolA
     args: spec.args[account.provider] ?? [],
     siblings: siblingHomes(pool, account, env),
   };
+}
+
+/** With what takes time to work out. */
+export async function fullSettingOf(pool: Pool, live: Live, account: PoolAccount): Promise<SessionSetting> {
+  const { spec, state, env } = live;
+  const sandbox = await sandboxFor(pool, state.settings.intent, { workspace: state.workspace, cwd: spec.cwd, env });
+  return { ...settingOf(pool, live, account), sandbox };
 }
 
 export function createScout({ pool, log, events }: Services) {
@@ -46,8 +62,12 @@ export function createScout({ pool, log, events }: Services) {
   }
 
   async function examine(live: Live, account: PoolAccount): Promise<Finding> {
-    const prepare = async () =>
-      longSupportOf(account.provider).prepare(cliFor(pool, account, live.env), settingOf(pool, live, account));
+    const confined = isConfined(live);
+    const prepare = async () => {
+      const setting = await fullSettingOf(pool, live, account);
+      if (setting.sandbox) await requireConfinement([account.provider], live.env);
+      return longSupportOf(account.provider).prepare(cliFor(pool, account, live.env), setting);
+    };
     const look = async (): Promise<Readiness> => {
       const obstacle = await vet(live, requireAccount(pool, account.id));
       return obstacle ? { obstacle, asksPermission: false, prepared: null } : withAccount(pool, account.id, prepare);
@@ -61,7 +81,7 @@ export function createScout({ pool, log, events }: Services) {
       } as const;
     });
     const known = findingsOf(live).get(account.id);
-    const finding = { ...readiness, at: Date.now(), since: known?.obstacle ? known.since : Date.now() };
+    const finding = { ...readiness, confined, at: Date.now(), since: known?.obstacle ? known.since : Date.now() };
     findingsOf(live).set(account.id, finding);
     return finding;
   }
@@ -108,7 +128,11 @@ export function createScout({ pool, log, events }: Services) {
     async ready(live: Live, account: PoolAccount): Promise<Finding> {
       const known = findingsOf(live).get(account.id);
       const holds =
-        known && !known.obstacle && live.state.failures.launches.length === 0 && !(await vet(live, account));
+        known &&
+        !known.obstacle &&
+        known.confined === isConfined(live) &&
+        live.state.failures.launches.length === 0 &&
+        !(await vet(live, account));
       return holds ? known : examine(live, account);
     },
 

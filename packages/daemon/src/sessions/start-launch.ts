@@ -15,7 +15,7 @@ import { pidFile, writeLaunchScript } from './launch-files.ts';
 import { type Live, launchDir } from './live.ts';
 import type { Panes } from './panes.ts';
 import { holdsUsersWords, promptFor } from './prompt.ts';
-import { type Scout, settingOf } from './scout.ts';
+import { fullSettingOf, type Scout } from './scout.ts';
 
 type Tools = { services: Services; engine: Engine; panes: Panes; scout: Scout };
 
@@ -71,14 +71,15 @@ export async function spawnLaunch(
   let command: string[];
   try {
     const account = requireAccount(pool, launch.account);
-    const [{ obstacle, prepared }, prompt] = await Promise.all([
+    const [{ obstacle, prepared }, setting, prompt] = await Promise.all([
       scout.ready(live, account),
+      fullSettingOf(pool, live, account),
       brief && promptFor(pool.db, live, token, brief),
     ]);
     if (obstacle && obstacle.kind !== 'dialog')
       return { type: 'not-started', token, reason: obstacle.reason, obstacle };
     const { argv, env } = await longSupportOf(launch.provider).launch({
-      ...settingOf(pool, live, account),
+      ...setting,
       cli: unattendedCli(pool, account, live.env),
       dir,
       notesDir: makeNotesDir(live.state.workspace),

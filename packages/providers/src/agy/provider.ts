@@ -8,6 +8,7 @@ export const agy: Provider = {
   // The CLI asks for a sign-in when it starts without one.
   loginArgs: () => [],
   probe,
+  files: { secrets: ({ dir }) => [dir], settings: () => [], inProject: { folders: [], files: [] } },
   // Its one home is the user's own, which aiq never made.
   removeHome: async () => {},
   headless,

@@ -11,6 +11,7 @@ import { explain } from './long/screen.ts';
 import { translator } from './long/translator.ts';
 import { wake } from './long/wake.ts';
 import { headless } from './run/headless.ts';
+import { confine, files } from './sandbox/settings.ts';
 import { utterances } from './transcript.ts';
 
 export const claude: Provider = {
@@ -20,6 +21,8 @@ export const claude: Provider = {
   probe,
   removeHome,
   headless,
+  files,
+  confine,
   long: {
     traits: {
       // A wake takes about 100 ms. This leaves room for the user's own prompt hooks and a loaded machine.

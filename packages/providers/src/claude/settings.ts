@@ -137,6 +137,17 @@ export const readBillingLayers = (home: Home, project: Project, flags: Flag[]): 
 export const planOnlySettings = ({ bars }: Cli, layers: Layer[]): Settings =>
   bars?.('fable') && !winner(layers, 'availableModels') ? { availableModels: ['opus', 'sonnet', 'haiku'] } : {};
 
+/** Joins lists and tables as the CLI does with its layers. Of two plain values, that of `over` stands. */
+export function mergeSettings<T extends object>(under: T, over: T): T {
+  const merged = new Map<string, unknown>(Object.entries(under));
+  for (const [key, value] of Object.entries(over)) {
+    const known = merged.get(key);
+    if (Array.isArray(value)) merged.set(key, [known ?? [], value].flat());
+    else merged.set(key, known && typeof known === 'object' ? mergeSettings(known, value) : value);
+  }
+  return Object.fromEntries(merged) as T;
+}
+
 /** The command with `more` added to the user's --settings, by way of `file`. */
 export function withSettings(command: CommandLine, layers: Layer[], more: Settings, file: string): CommandLine {
   const settings = { ...layers.find(({ scope }) => scope === 'flag')?.settings, ...more };

@@ -7,8 +7,10 @@ import { transcriptsDir } from '../conversations.ts';
 import { type Flag, lastValue, readFlags } from '../flags.ts';
 import { intentFlags, modeFor } from '../intent.ts';
 import { type Project, projectAt, projectFolder } from '../project.ts';
+import { sandboxEnv, sandboxSettings } from '../sandbox/settings.ts';
 import {
   type Layer,
+  mergeSettings,
   planOnlySettings,
   readLayers,
   rulePath,
@@ -21,9 +23,6 @@ import { hooksFault } from './prepare.ts';
 
 /** Flags in the user's arguments that a launch spells afresh. */
 const REWRITTEN = ['--settings', '--session-id', '--fork-session'];
-
-/** The CLI's cap on a Stop hook's blocks in a row, 8 by default, also counts wakes. A night needs more of those. */
-const WAKES_IN_A_ROW = 100;
 
 /** The CLI moves more than this from a hook to a file. */
 const MOST_HOOK_CHARACTERS = 10_000;
@@ -75,9 +74,10 @@ export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
   if (fault) throw new UserError(`Cannot start Claude Code: ${fault}`);
 
   const file = join(request.dir, 'settings.json');
-  writeFileSync(file, JSON.stringify(launchSettings(request, project, layers, flags)), { mode: 0o600 });
-  // For a user with Stop hooks the cap is a guard against their loops, and stays.
-  const guarded = layers.some(({ settings }) => settings.hooks?.Stop?.length);
+  const { cli, cwd, dir, sandbox } = request;
+  const confinement = sandbox ? sandboxSettings(cli, sandbox, cwd, flags) : {};
+  const settings = mergeSettings(launchSettings(request, project, layers, flags), confinement);
+  writeFileSync(file, JSON.stringify(settings), { mode: 0o600 });
   return {
     argv: [
       request.cli.binary,
@@ -88,6 +88,6 @@ export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
       ...conversationFlags(request, flags),
       ...promptArguments(request, MOST_HOOK_CHARACTERS),
     ],
-    env: { ...(guarded ? {} : { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: `${WAKES_IN_A_ROW}` }), ...request.cli.env },
+    env: sandbox ? sandboxEnv(cli.env, sandbox, join(dir, 'env.sh')) : cli.env,
   };
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
@@ -12,6 +13,8 @@ import { type Flag, readFlags } from '../flags.ts';
 import { modeFor } from '../intent.ts';
 import { maybe, readJson } from '../json.ts';
 import { type Project, projectAt } from '../project.ts';
+import { rejectedSettings } from '../rejections.ts';
+import { sandboxSettings } from '../sandbox/settings.ts';
 import { type Layer, readLayers, winner } from '../settings.ts';
 
 /** `dontAsk` denies instead of asking. */
@@ -62,6 +65,19 @@ function serverFault(project: Project, state: State, layers: Layer[]): string | 
   );
 }
 
+/** The CLI takes a fifth of a second to judge its settings, so it is asked again only when they have changed. */
+const accepted = new Set<string>();
+
+async function rejection(cli: Cli, cwd: string, layers: Layer[], flags: Flag[]): Promise<string | undefined> {
+  const contents = layers.map(({ scope, settings }) => [scope, settings]);
+  const key = createHash('sha256')
+    .update(JSON.stringify([cli.binary, contents]))
+    .digest('hex');
+  const [fault] = accepted.has(key) ? [] : await rejectedSettings(cli, cwd, flags);
+  if (!fault) accepted.add(key);
+  return fault;
+}
+
 export async function prepare(cli: Cli, setting: SessionSetting): Promise<Readiness> {
   const project = projectAt(setting.cwd);
   const { flags } = readFlags(setting.args);
@@ -70,20 +86,23 @@ export async function prepare(cli: Cli, setting: SessionSetting): Promise<Readin
   const mode = modeFor(setting.intent) ?? usualMode ?? 'auto';
   const ready = (obstacle: Readiness['obstacle']): Readiness => ({
     obstacle,
-    asksPermission: !SILENT_MODES.includes(mode),
+    asksPermission: !SILENT_MODES.includes(mode) && !setting.sandbox,
     prepared: null,
   });
 
   // With no hooks there is no gate, and no key press changes that.
   const hookless = hooksFault(layers, flags) ?? hooklessVariable(cli.env, layers);
   if (hookless) return ready({ kind: 'ruled-out', reason: hookless });
-  let reason = faults[0] ?? rootFault(cli.env, mode);
+  if (setting.sandbox) sandboxSettings(cli, setting.sandbox, setting.cwd, flags);
+  let reason = faults[0] ?? (await rejection(cli, setting.cwd, layers, flags)) ?? rootFault(cli.env, mode);
+  // If the CLI were told to go on, it could do so without the settings that hold the sandbox.
+  if (reason && setting.sandbox) return ready({ kind: 'ruled-out', reason });
   try {
     const state = await carryConsent(cli.home, setting.siblings, project);
     if (!trustedFolder(state, project)) {
       reason ??= `Claude Code will ask whether to trust ${project.cwd}. Run \`claude\` there once and answer.`;
     }
-    if (mode !== 'bypassPermissions' && !flags.some(({ name }) => name === '--strict-mcp-config')) {
+    if (mode !== 'bypassPermissions' && !setting.sandbox && !flags.some(({ name }) => name === '--strict-mcp-config')) {
       reason ??= serverFault(project, state, layers);
     }
   } catch (error) {

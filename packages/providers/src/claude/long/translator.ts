@@ -4,6 +4,7 @@ import type { Signal } from '@aiq/core/signal';
 import { clip } from '@aiq/core/text';
 import * as v from 'valibot';
 import { calledSignal, callWords, questionWords } from '../../calls.ts';
+import { denialReader } from '../../denials.ts';
 import type { TurnFailed } from '../../failures.ts';
 import { failed } from '../../failures.ts';
 import { dig, textAt } from '../../loose-json.ts';
@@ -122,6 +123,7 @@ function turnEnd({ background_tasks: tasks, session_crons: crons = [] }: Payload
 
 export function translator(): Translator {
   const readings = readingTracker();
+  const denialsOf = denialReader();
   const seen: { mode?: string; model?: string; effort?: string } = {};
   let startedAt = Number.NEGATIVE_INFINITY;
   /** The agent has asked for plan mode since the last prompt, so that mode is not the user's choice. */
@@ -191,6 +193,9 @@ export function translator(): Translator {
         return [
           ...(payload.tool_calls ?? []).map((call) =>
             calledSignal(call.tool_name, call.tool_input, call.tool_response),
+          ),
+          ...(payload.tool_calls ?? []).flatMap((call) =>
+            denialsOf(call.tool_name, call.tool_input, call.tool_response),
           ),
           ...(payload.tool_calls ?? []).flatMap((call) => scheduledBy(call.tool_name, call.tool_input)),
           { type: 'tool-end', id: null, agent },

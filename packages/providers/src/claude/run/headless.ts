@@ -6,6 +6,7 @@ import { quote } from 'shlex';
 import type { Headless } from '../../headless.ts';
 import { intentFlags } from '../intent.ts';
 import { projectAt } from '../project.ts';
+import { sandboxEnv, sandboxSettings } from '../sandbox/settings.ts';
 import { planOnlySettings, readLayers } from '../settings.ts';
 import { createReader } from './reader.ts';
 
@@ -33,10 +34,11 @@ export function checkSettings(check: string) {
 }
 
 export const headless: Headless = {
-  async prepare({ cli, cwd, dir, intent, models, check, prompt, schema, conversation }) {
+  async prepare({ cli, cwd, dir, intent, sandbox, models, check, prompt, schema, conversation }) {
     const settings = join(dir, 'settings.json');
     const planOnly = planOnlySettings(cli, readLayers(cli.home, projectAt(cwd), []).layers);
-    writeFileSync(settings, JSON.stringify({ ...checkSettings(check ?? ''), ...planOnly }), { mode: 0o600 });
+    const allowed = sandbox ? sandboxSettings(cli, sandbox, cwd, []) : checkSettings(check ?? '');
+    writeFileSync(settings, JSON.stringify({ ...allowed, ...planOnly }), { mode: 0o600 });
     const argv = [
       cli.binary,
       ...['--print', '--verbose', '--output-format', 'stream-json'],
@@ -45,6 +47,7 @@ export const headless: Headless = {
       ...intentFlags({ ...intent, permission: intent.permission ?? 'edits' }, models),
       ...(conversation ? ['--resume', conversation] : []),
     ];
-    return { argv, env: cli.env, stdin: prompt, reader: createReader() };
+    const env = sandbox ? sandboxEnv(cli.env, sandbox, join(dir, 'env.sh')) : cli.env;
+    return { argv, env, stdin: prompt, reader: createReader() };
   },
 };

@@ -3,6 +3,7 @@
 import type { AgentId, Signal } from '@aiq/core/signal';
 import * as v from 'valibot';
 import { calledSignal, callWords } from '../../calls.ts';
+import { denialReader } from '../../denials.ts';
 import type { TurnFailed } from '../../failures.ts';
 import { failed } from '../../failures.ts';
 import type { RunOutput, RunReader } from '../../headless.ts';
@@ -120,6 +121,7 @@ function systemSignals({
 
 /** Gives each response one `request`, however many blocks it has, and pairs its calls with their results. */
 function responseReader(): (record: unknown, at: number) => Signal[] {
+  const denialsOf = denialReader();
   const lastIds = new Map<AgentId, string>();
   const open = new Map<string, { name: string; input: unknown }>();
   return (record, at) => {
@@ -127,7 +129,9 @@ function responseReader(): (record: unknown, at: number) => Signal[] {
     if (results)
       return results.flatMap(({ tool_use_id: id = '', content }) => {
         const call = open.get(id);
-        return call && open.delete(id) ? [calledSignal(call.name, call.input, content)] : [];
+        return call && open.delete(id)
+          ? [calledSignal(call.name, call.input, content), ...denialsOf(call.name, call.input, content)]
+          : [];
       });
     const block = parseAs(Block, record);
     if (!block || block.message.model === '<synthetic>') return [];

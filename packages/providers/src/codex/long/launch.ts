@@ -5,6 +5,7 @@ import { configFlag, type Table } from '../inline-toml.ts';
 import { intentFlags } from '../intent-flags.ts';
 import { completeMode, modeFor, sandboxOf } from '../mode.ts';
 import { overridesIn, tableAt } from '../overrides.ts';
+import { sandboxFlags } from '../sandbox.ts';
 import { reviveGoal } from './goal.ts';
 import { hookFlags } from './hooks.ts';
 import type { Prepared } from './prepare.ts';
@@ -26,8 +27,8 @@ export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
   const mode = conversation ? effective : modeFor(intent);
   const sandbox = sandboxOf(effective);
   const args = request.args.filter((arg) => {
-    // Codex refuses to start with a writable folder in a read-only sandbox.
-    if (arg.startsWith('--add-dir=')) return sandbox !== 'read-only';
+    // Codex refuses to start with a writable folder in a read-only sandbox, and aiq's own has only the config's.
+    if (arg.startsWith('--add-dir=')) return sandbox !== 'read-only' && !request.sandbox;
     // Images go with the first prompt, and the conversation has them from then on.
     return !(arg.startsWith('--image=') && conversation && (continuing || prompt === null));
   });
@@ -43,6 +44,7 @@ export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
     `--cd=${cwd}`,
     ...(sandbox === 'workspace-write' && !notesDir.startsWith(`${cwd}/`) ? [`--add-dir=${notesDir}`] : []),
     ...intentFlags(intent, models, { ...prepared, mode }),
+    ...(request.sandbox ? sandboxFlags(request.sandbox, overrides, !intent.narrowedTo) : []),
     ...configFlag('check_for_update_on_startup', false),
     // Near a limit, each turn would end in a menu that offers a cheaper model.
     ...configFlag('notice.hide_rate_limit_model_nudge', true),

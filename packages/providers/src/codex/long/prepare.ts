@@ -14,6 +14,7 @@ import { configFlag, type Table } from '../inline-toml.ts';
 import type { Catalogue } from '../intent-flags.ts';
 import { asksUser, completeMode, GUARDED, type Mode, modeFor } from '../mode.ts';
 import { overridesIn, tableAt, valuesOf } from '../overrides.ts';
+import { requireSandbox } from '../sandbox.ts';
 import { carryHookConsent, folderVerdict, type Ledger, type ListedHook } from './consent.ts';
 import { hookFlags, ownHooks } from './hooks.ts';
 
@@ -82,7 +83,10 @@ function defaultModeOf({ config, layers }: CodexConfig): Mode {
   return completeMode(configured, GUARDED);
 }
 
-async function inspect(cli: Cli, { cwd, hooksDir, intent, args, siblings }: SessionSetting): Promise<Readiness> {
+async function inspect(
+  cli: Cli,
+  { cwd, hooksDir, intent, sandbox, args, siblings }: SessionSetting,
+): Promise<Readiness> {
   const overrides = overridesIn(args);
   const profiles = valuesOf(args, 'profile').map((name) => `${name}.config.toml`);
   const files = [...profiles, 'config.toml'];
@@ -103,6 +107,7 @@ async function inspect(cli: Cli, { cwd, hooksDir, intent, args, siblings }: Sess
     ...hookFlags(hooksDir, overrides),
     ...(carried ? configFlag('projects', { ...projects, ...tableAt(overrides, 'projects') }) : []),
   ];
+  if (sandbox) await requireSandbox(cli, cwd, args, flags);
   const [settings, hooks, models] = await withAppServer(cli, { cwd, flags }, (call) =>
     Promise.all([readConfig(call, cwd), listHooks(call, cwd).catch(() => []), listModels(call).catch(() => [])]),
   );

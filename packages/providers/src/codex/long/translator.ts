@@ -7,6 +7,7 @@ import { mayAccess } from '@aiq/os/files';
 import { readRange } from '@aiq/os/tail';
 import * as v from 'valibot';
 import { calledSignal, callWords, questionWords } from '../../calls.ts';
+import { denialReader } from '../../denials.ts';
 import type { Translator } from '../../provider.ts';
 import { failureOf, refusalIn } from '../failure.ts';
 import { type Mode, modeChange } from '../mode.ts';
@@ -57,6 +58,7 @@ function outcomeOfRequest({ transcript_path: path, status, error }: Payload): Si
 
 export function createTranslator(): Translator {
   const readQuota = quotaReader();
+  const denialsOf = denialReader();
   const subagents = watchSubagents();
   const reported = new Map<number, string>();
   let conversation: string | null = null;
@@ -104,8 +106,9 @@ export function createTranslator(): Translator {
           { type: 'answered' },
           ...(entry.response_id ? [{ type: 'recorded', id: entry.response_id } as const] : []),
         ];
-      case 'call':
       case 'call_output':
+        return denialsOf('', null, entry.output);
+      case 'call':
       case 'item_completed':
         return [];
       case 'token_count':
@@ -153,7 +156,13 @@ export function createTranslator(): Translator {
           ? [{ type: 'tool-start', id, agent, edits: !CHANGES_NO_FILE.test(tool) }]
           : [];
       case 'PostToolUse':
-        return id ? [calledSignal(tool, input, payload.tool_response), { type: 'tool-end', id, agent }] : [];
+        return id
+          ? [
+              calledSignal(tool, input, payload.tool_response),
+              ...denialsOf(tool, input, payload.tool_response),
+              { type: 'tool-end', id, agent },
+            ]
+          : [];
       case 'PermissionRequest':
         if (reviewer !== 'user') return [];
         return [

@@ -2,6 +2,7 @@
 
 import type { Signal } from '@aiq/core/signal';
 import { calledSignal, callWords } from '../../calls.ts';
+import { denialReader } from '../../denials.ts';
 import { parseJson } from '../../loose-json.ts';
 import type { Entry } from '../rollout.ts';
 
@@ -28,6 +29,7 @@ export function callSignals(call: Call, output: unknown): Signal[] {
   const isDenied = input.command && SANDBOXED.test(JSON.stringify(output));
   return [
     calledSignal(tool, input, output),
+    ...denialReader()(tool, input, output),
     ...(isDenied ? [{ type: 'denied', what: callWords(tool, input) } as const] : []),
   ];
 }
