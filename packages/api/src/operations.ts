@@ -39,6 +39,8 @@ const byId = v.object({ id });
 const variables = v.record(v.string(), v.string());
 /** The caller's environment. The dashboard has none. */
 const env = optional(variables);
+/** With no `to`, an undo returns to the start of the job. */
+const undo = v.object({ id, to: optional(whole(1, 1_000_000)), env });
 const intent = { tier: optional(v.picklist([0, 1, 2, 3])), effort: optional(v.picklist([1, 2, 3, 4, 5])), yolo: flag };
 
 export const INPUTS = {
@@ -56,7 +58,9 @@ export const INPUTS = {
     providers: optional(v.array(v.string())),
     ...intent,
     until: optional(check),
+    review: flag,
     stopAt: optional(v.number()),
+    worktree: flag,
     args: v.optional(v.array(v.string()), []),
     cwd: v.string(),
     env: variables,
@@ -70,6 +74,7 @@ export const INPUTS = {
   'long.resume': v.object({ id, env }),
   /** What is left out stays as it is, and null removes it. */
   'long.set': v.object({ id, until: v.optional(v.nullable(check)), stopAt: v.optional(v.nullable(v.number())) }),
+  'long.undo': undo,
   'long.say': v.object({ id, text: message }),
   /** Returns once the agent is gone and the workspace is free. */
   'long.stop': v.object({ id, env }),
@@ -83,6 +88,7 @@ export const INPUTS = {
     priority: v.optional(whole(-1000, 1000), 0),
     maxMilestones: optional(whole(1, 10_000)),
     until: optional(check),
+    review: flag,
     ...intent,
     env,
   }),
@@ -97,6 +103,7 @@ export const INPUTS = {
   'queue.retry': v.object({ id, env, yolo: flag }),
   /** Returns once the agent is gone. */
   'queue.cancel': byId,
+  'queue.undo': undo,
 
   'ui.link': v.object({ folder: v.optional(v.string()) }),
 };
@@ -108,12 +115,26 @@ export interface OpenedSession {
   /** The other accounts of the session's providers, best first. */
   successors: ({ account: string } & Pick<Standing, 'verdict' | 'reason' | 'until'>)[];
   hazards: Hazard[];
+  /** The work in the checkout that a new worktree does not include. */
+  uncommitted: string[];
+}
+
+export interface Undone {
+  /** The restore point that was returned to, and the one that has what was there before. */
+  to: number;
+  label: string;
+  saved: number;
+  /** Files that may still differ from the point, since they were never saved. */
+  left_alone: string[];
+  notes: string[];
 }
 
 interface Results extends Record<`queue.${'add' | 'approve' | 'decline' | 'answer' | 'retry' | 'cancel'}`, TaskView> {
   'daemon.status': DaemonStatus;
   'long.start': OpenedSession;
   'long.attach': { tmux: string };
+  'long.undo': Undone;
+  'queue.undo': Undone;
   'queue.pause': TaskView | null;
   'queue.resume': TaskView | null;
   'ui.link': { url: string; link: string; page: string | null };

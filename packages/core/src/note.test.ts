@@ -28,6 +28,19 @@ test.each([
   ['Next I will write status: complete', 'continue'],
   ['The HTTP status: done\n', 'continue'],
   ['', 'continue'],
+  ['## Status\n**Done:** a.js\n**Remaining:** 45 files', 'continue'],
+  ['## Current status\nCompleted the first importer. Shall I go on?', 'continue'],
+  ['## Status\n**Complete** — all ported', 'complete'],
+  ['## Status\nDone', 'complete'],
+  ['status: done (1/46)', 'continue'],
+  ['status: done (46/46)', 'complete'],
+  ['status: done - 1 of 46 files', 'continue'],
+  ['status: completed 1 file, 45 to go', 'continue'],
+  ['Migration status: blocked - which db?', 'blocked'],
+  ['Build status: done\nstatus: continue', 'continue'],
+  ['| Status | blocked |', 'blocked'],
+  ['status: complete (all tests still pass)', 'complete'],
+  ['status: complete — nothing pending', 'complete'],
 ])('%j means %s', (text, status) => {
   expect(noteStatus(text)).toBe(status);
 });

@@ -33,6 +33,7 @@ export interface Ask {
 
 /** A prompt that the agent has scheduled for itself. */
 export interface WakeUp {
+  recurring?: boolean | undefined;
   prompt: string;
   at: number;
 }
@@ -77,7 +78,7 @@ export type Signal =
   /** `refused` says that a limit or a sign-out ended it, where the vendor starts no turn to tell its parent. */
   | { type: 'subagent-end'; agent: string; refused?: true }
   /** The main agent's turn ended well and is safe to resume. `subagents` lists those still running, where the vendor does. */
-  | { type: 'turn-end'; subagents?: string[]; wakeUps?: WakeUp[] }
+  | { type: 'turn-end'; subagents?: string[]; wakeUps?: WakeUp[]; lastWords?: string | undefined }
   | ({ type: 'scheduled' } & WakeUp)
   /** A tool call has its result. */
   | ({ type: 'called' } & Call)

@@ -12,3 +12,6 @@ export function linkedGitDir(checkout: string): string | undefined {
   const target = statOf(link)?.isFile() ? /^gitdir: *(.+)$/m.exec(readFileSync(link, 'utf8'))?.[1] : undefined;
   return target && resolve(checkout, target);
 }
+
+/** A submodule has a `.git` file too, but is part of the tree around it. */
+export const isLinkedWorktree = (folder: string): boolean => /\/worktrees\/[^/]+$/.test(linkedGitDir(folder) ?? '');

@@ -12,7 +12,7 @@ export interface HeadlessRequest {
   dir: string;
   /**
    * Without bypass the agent may edit the workspace and run `check`, inside the vendor's sandbox where there is one,
-   * and nothing may stop to ask. With bypass it may do anything.
+   * and nothing may stop to ask. With bypass it may do anything, and with `read-only` it changes nothing.
    */
   intent: Intent;
   models: Models;

@@ -21,5 +21,7 @@ export function promptArguments(request: LaunchRequest, mostCharacters = Number.
   const fits = prompt.length <= mostCharacters;
   const output = { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext: prompt } };
   if (fits) writeFileSync(join(dir, 'prompt.json'), JSON.stringify(output), { mode: 0o600 });
-  return ['--', promptElsewhere(path, fits)];
+  // A CLI knows a slash command only at the start of the argument. Its name tells other users little.
+  const command = /^\/[\w:-]+(?=\s|$)/.exec(prompt)?.[0];
+  return ['--', [command, promptElsewhere(path, fits)].filter(Boolean).join(' ')];
 }

@@ -41,16 +41,18 @@ const NO_PROGRESS = {
   ...{ surveyed: { points: 0, loopPoints: 0 }, surveying: false, remedies: 0 },
 };
 
+const NO_REVIEWS = { open: null, rounds: 0 };
+
 /** A check that is running is that of a turn with no note. */
 const JUDGING = { endedAt: 0, note: null, noteInDoubt: false, cut: null, asked: false, findings: null, awaited: false };
 
 const sessionOf = (old: Json, hasTask: boolean): Json => ({
   job:
     hasTask || old.until !== null
-      ? { firstCheck: null, progress: NO_PROGRESS, rulesId: null, warningId: null, declined: 0 }
+      ? { firstCheck: null, progress: NO_PROGRESS, rulesId: null, warningId: null, declined: 0, reviews: NO_REVIEWS }
       : null,
   ...pick(old, 'id workspace createdAt episode outcome endedAt'),
-  settings: pick(old, 'providers ordered intent until stopAt'),
+  settings: { ...pick(old, 'providers ordered intent until stopAt'), review: false },
   counters: pick(old, 'serial launches restorePoints'),
   launch: old.launch && launchOf(old.launch, old.busySince),
   route: { ...pick(old, 'account tiedTo obstacles'), preferred: old.prefer, avoided: old.shun, draining: old.drain },
@@ -87,6 +89,8 @@ const taskOf = ({ told, burn: _burn, ...old }: Json): Json => ({
   ...old,
   ...{ firstCheck: null, unchanged: { tree: null, rounds: 0 }, progress: NO_PROGRESS, stuck: null },
   denied: { what: [], tree: null, milestones: 0 },
+  review: false,
+  reviews: NO_REVIEWS,
   episode: told === null ? null : { key: told, since: old.createdAt, told: true },
 });
 
@@ -123,6 +127,8 @@ export function toFormat2(database: Database.Database): void {
       SELECT id, iif(state ->> '$.run.kind' = 'check', '{"type":"check"}', '{"type":"start","moved":false}')
       FROM tasks WHERE state ->> 'run' IS NOT NULL;
     ALTER TABLE workspace_locks ADD COLUMN identity TEXT;
+    ALTER TABLE sessions ADD COLUMN checkout TEXT;
+    CREATE INDEX sessions_by_checkout ON sessions (checkout, created_at) WHERE checkout IS NOT NULL;
     DELETE FROM meta WHERE key GLOB 'unread:*';
     CREATE INDEX tasks_open ON tasks (state ->> '$.wait.kind' IS 'behind') WHERE ended_at IS NULL;
   `);

@@ -53,7 +53,9 @@ export interface RestorePoint {
   ref: string;
   commit: string;
   head: string | null;
-  /** Files that were too large to save. */
+  /** Null where HEAD was detached. Points of format 1 have none. */
+  branch?: string | null | undefined;
+  /** Files that were too large or too many to save. */
   skipped: string[];
 }
 

@@ -18,6 +18,7 @@ export interface Paths {
   hooks: string;
   logs: string;
   shims: string;
+  worktrees: string;
   pid: string;
   /** The running daemon holds it. */
   lock: string;
@@ -39,6 +40,7 @@ export function pathsFor(env: Env): Paths {
     hooks: join(data, 'hooks'),
     logs: join(data, 'logs'),
     shims: join(data, 'shims'),
+    worktrees: join(data, 'worktrees'),
     pid: join(data, 'daemon.pid'),
     lock: join(data, 'daemon.lock'),
     launcher: join(data, 'bin', 'aiq'),

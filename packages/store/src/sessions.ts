@@ -13,6 +13,8 @@ export interface SessionSpec {
   /** The native arguments that carry over, by provider. */
   args: Record<string, string[]>;
   size: { columns: number; rows: number };
+  /** Set where the workspace is a worktree that aiq made of the user's checkout. */
+  worktree?: { checkout: string; branch: string } | undefined;
 }
 
 /** How far the daemon has followed a launch. */
@@ -57,15 +59,21 @@ export const recentSessions = (db: Db, limit: number): SessionRecord[] =>
 
 export const sessionById = (db: Db, id: string): SessionRecord | undefined => select(db, 'WHERE id = ?', id)[0];
 
-export const latestSessionIn = (db: Db, workspace: string): SessionRecord | undefined =>
-  select(db, 'WHERE workspace = ? ORDER BY created_at DESC LIMIT 1', workspace)[0];
+/** The latest session in a folder or in the worktrees made of it. Refuses where that would hide a listed one. */
+export function sessionFor(db: Db, folder: string): SessionRecord | undefined {
+  const from = 'WHERE (workspace = ? OR checkout = ?)';
+  const listed = select(db, `${from} AND listed ORDER BY created_at`, folder, folder);
+  const own = listed.find(({ state }) => state.workspace === folder);
+  if (own || listed.length === 1) return own ?? listed[0];
+  if (listed.length === 0) return select(db, `${from} ORDER BY created_at DESC LIMIT 1`, folder, folder)[0];
+  const ids = listed.map(({ state }) => state.id).join(', ');
+  throw new UserError(`${folder} has several sessions in worktrees. Name one by its id: ${ids}.`);
+}
 
 /** The session that the user means by `.`, an id or the start of one. It may have ended. */
 export function resolveSession(db: Db, target: string, workspace: string): SessionRecord {
   const found =
-    target === '.'
-      ? [latestSessionIn(db, workspace)]
-      : select(db, 'WHERE id >= ? AND id < ? LIMIT 2', target, `${target}~`);
+    target === '.' ? [sessionFor(db, workspace)] : select(db, 'WHERE id >= ? AND id < ? LIMIT 2', target, `${target}~`);
   if (found.length > 1 || target === '')
     throw new UserError(`More than one session starts with "${target}". Give more of its id.`);
   if (found[0]) return found[0];
@@ -80,7 +88,8 @@ export function sessionSpec(db: Db, id: string): SessionSpec {
 export function insertSession(db: Db, record: SessionRecord, spec: SessionSpec): void {
   const { id, workspace, createdAt } = record.state;
   db.sql('UPDATE sessions SET listed = 0 WHERE workspace = ? AND listed').run(workspace);
-  db.sql('INSERT INTO sessions (id, workspace, created_at) VALUES (?, ?, ?)').run(id, workspace, createdAt);
+  const row = [id, workspace, createdAt, spec.worktree?.checkout ?? null];
+  db.sql('INSERT INTO sessions (id, workspace, created_at, checkout) VALUES (?, ?, ?, ?)').run(...row);
   db.sql('INSERT INTO session_specs VALUES (?, ?)').run(id, JSON.stringify(spec));
   saveSession(db, record);
 }

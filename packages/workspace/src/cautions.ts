@@ -41,6 +41,7 @@ function commandsOf(line: string, from: string): { dir: string; words: string[] 
 interface Comparison {
   /** The paths of the files that were there at the start and have been changed or deleted. */
   touched: string[];
+  added: string[];
   read(path: string, when: 'before' | 'after'): Promise<string>;
 }
 
@@ -59,7 +60,10 @@ async function editedDefinitions(
     const defines = (path: string) =>
       dirname(path) === normalize(dir) &&
       words.slice(0, 3).some((word) => Object.hasOwn(DEFINITIONS, word) && DEFINITIONS[word]?.test(basename(path)));
-    found.push(...files.touched.filter((path) => scripts.includes(path) || defines(path)));
+    found.push(
+      ...files.touched.filter((path) => scripts.includes(path) || defines(path)),
+      ...files.added.filter(defines),
+    );
     if (!PACKAGE_MANAGER.test(program)) continue;
     const manifest = join(dir, 'package.json');
     const [before, after] = await Promise.all(
@@ -85,8 +89,11 @@ function scriptsIn(manifest: string): Record<string, unknown> {
   }
 }
 
-/** A test that is ported keeps its name, or gets another ending. */
-const stemOf = (path: string): string => basename(path).replace(/\..*/, '');
+/** A test that is ported keeps its name, or gets another ending. One that is switched off gets a further ending. */
+const stemOf = (path: string): string =>
+  basename(path)
+    .replace(/\.[^.]*$/, '')
+    .replace(/\.(test|spec)$/, '');
 
 /** Phrases for the user. `start` is the restore point at the start of the job. */
 export async function cautionsSince(
@@ -102,6 +109,7 @@ export async function cautionsSince(
   const deleted = files.filter(({ path, change, test }) => test && change === 'deleted' && !added.has(stemOf(path)));
   const comparison: Comparison = {
     touched: files.flatMap(({ path, change }) => (change === 'added' ? [] : [path])),
+    added: files.flatMap(({ path, change }) => (change === 'added' ? [path] : [])),
     read: (path, when) =>
       (when === 'before'
         ? repository.text(['cat-file', 'blob', `${start.commit}:${path}`])

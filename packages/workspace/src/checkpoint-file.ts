@@ -1,10 +1,12 @@
 /** Keeps a task's checkpoint in its workspace, out of git and never over a file that aiq did not write. */
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
 import { CHECKPOINT_MARK, checkpointFile } from '@aiq/core/task/checkpoint';
 import type { Task } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import writeFileAtomic from 'write-file-atomic';
+import { exclude } from './git/exclude.ts';
 import { openRepository } from './git/repository.ts';
 import { makeNotesDir, readNote } from './notes.ts';
 
@@ -17,16 +19,8 @@ const isOurs = (path: string): boolean => readNote(path, 256)?.text.startsWith(C
 async function keepOutOfGit(workspace: string, env: Env): Promise<boolean> {
   const repository = await openRepository(workspace, env);
   if (!repository) return true;
-  const [tracked, path] = await Promise.all([
-    repository.text(['ls-files', '--', NAME]),
-    repository.text(['rev-parse', '--git-path', 'info/exclude']),
-  ]);
-  if (tracked) return false;
-  const exclude = resolve(repository.root, path);
-  const rules = existsSync(exclude) ? readFileSync(exclude, 'utf8') : '';
-  if (rules.split(/\r?\n/).includes(`/${NAME}`)) return true;
-  mkdirSync(dirname(exclude), { recursive: true });
-  appendFileSync(exclude, `${/[^\n]$/.test(rules) ? '\n' : ''}/${NAME}\n`);
+  if (await repository.text(['ls-files', '--', NAME])) return false;
+  await exclude(repository, `/${NAME}`);
   return true;
 }
 

@@ -6,11 +6,15 @@ import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isCheckout } from '@aiq/os/checkout';
 import type { Env } from '@aiq/os/env';
+import { fieldsOf, pathOf } from './git/names.ts';
 import type { Repository } from './git/repository.ts';
 import { openRepository } from './git/repository.ts';
 
 export interface Survey {
-  /** Changes with HEAD and with the files, also those of submodules and nested repositories. Null if it could not be taken. */
+  /**
+   * Changes with HEAD and with the files, also those of submodules and nested repositories. The part before the colon
+   * leaves out what the files hold. Null if it could not be taken.
+   */
   tree: string | null;
   /** When a file last changed, of those that differ from HEAD or were committed after `since`. */
   changedAt: number;
@@ -18,6 +22,7 @@ export interface Survey {
 
 interface Walk {
   hash: Hash;
+  content: Hash;
   env: Env;
   since: number | null;
   changedAt: number;
@@ -42,7 +47,7 @@ async function addFile(walk: Walk, path: Buffer, stats: Stats | null): Promise<v
   const reads = stats.isFile() && stats.size <= Math.min(MOST_READ.file, walk.bytesLeft) && walk.filesLeft-- > 0;
   walk.bytesLeft -= reads ? stats.size : 0;
   const content = stats.isSymbolicLink() ? readlink(path) : reads ? readFile(path) : null;
-  walk.hash.update((await content?.catch(() => null)) ?? `${stats.mtimeMs}`);
+  walk.content.update((await content?.catch(() => null)) ?? `${stats.mtimeMs}`);
 }
 
 /** The repositories in an ignored folder, as where a workspace holds several clones. */
@@ -66,16 +71,14 @@ async function addRepository(walk: Walk, repository: Repository): Promise<void> 
     '--no-renames',
     '--ignore-submodules=none',
   ];
-  // File names are bytes, which latin1 carries through strings unchanged.
-  const entries = (await git(['status', ...flags])).toString('latin1').split('\0').slice(0, -1);
-  const pathOf = (name: string) => Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name, 'latin1')]);
+  const entries = fieldsOf(await git(['status', ...flags]));
   const nested: string[] = [];
   for (const entry of entries) {
     if (entry.startsWith('# branch.oid')) walk.hash.update(entry);
     const name = /^(?:1(?: \S+){7}|u(?: \S+){9}|[?!]) (.*)$/s.exec(entry)?.[1];
     if (name === undefined || NO_WORK.test(name.split('/').findLast(Boolean) ?? '') || name.startsWith('.aiq/'))
       continue;
-    const path = pathOf(name.replace(/\/$/, ''));
+    const path = pathOf(repository, name.replace(/\/$/, ''));
     if (entry[0] === '!') nested.push(...(name.endsWith('/') ? await clonesIn(String(path)) : []));
     else {
       const stats = await statsOf(path);
@@ -95,8 +98,8 @@ async function addRepository(walk: Walk, repository: Repository): Promise<void> 
       'HEAD',
       '--',
     ];
-    for (const name of (await git(log)).toString('latin1').split('\0').filter(Boolean))
-      walk.changedAt = Math.max(walk.changedAt, (await statsOf(pathOf(name)))?.mtimeMs ?? 0);
+    for (const name of fieldsOf(await git(log)).filter(Boolean))
+      walk.changedAt = Math.max(walk.changedAt, (await statsOf(pathOf(repository, name)))?.mtimeMs ?? 0);
   }
   for (const folder of nested) {
     const inner = await openRepository(folder, walk.env).catch(() => null);
@@ -130,6 +133,7 @@ async function addFolder(walk: Walk, root: string): Promise<void> {
 export async function survey(workspace: string, env: Env, since: number | null = null): Promise<Survey> {
   const walk = {
     hash: createHash('sha1'),
+    content: createHash('sha1'),
     env,
     since,
     changedAt: 0,
@@ -139,7 +143,7 @@ export async function survey(workspace: string, env: Env, since: number | null =
   try {
     const repository = await openRepository(workspace, env);
     await (repository ? addRepository(walk, repository) : addFolder(walk, workspace));
-    return { tree: walk.hash.digest('hex'), changedAt: walk.changedAt };
+    return { tree: `${walk.hash.digest('hex')}:${walk.content.digest('hex')}`, changedAt: walk.changedAt };
   } catch {
     return { tree: null, changedAt: Infinity };
   }

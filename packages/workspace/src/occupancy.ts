@@ -1,7 +1,7 @@
 /** One agent works in a tree at a time, whatever the tree is called and whichever part of it the agent starts in. */
 
 import { dirname } from 'node:path';
-import { linkedGitDir } from '@aiq/os/checkout';
+import { isLinkedWorktree } from '@aiq/os/checkout';
 import { statOf } from '@aiq/os/files';
 import type { Db } from '@aiq/store/database';
 import type { WorkspaceLock } from '@aiq/store/leases';
@@ -12,12 +12,9 @@ function identityOf(folder: string): string | null {
   return stats ? `${stats.dev} ${stats.ino} ${stats.birthtimeMs}` : null;
 }
 
-/** A linked worktree is a tree of its own, wherever it lies. */
-const isWorktree = (folder: string): boolean => /\/worktrees\/[^/]+$/.test(linkedGitDir(folder) ?? '');
-
-/** The folder, and those around it whose files include its own. */
+/** The folder, and those around it whose files include its own. A linked worktree is a tree of its own, wherever it lies. */
 const treesAround = (folder: string): string[] =>
-  folder === dirname(folder) || isWorktree(folder) ? [folder] : [folder, ...treesAround(dirname(folder))];
+  folder === dirname(folder) || isLinkedWorktree(folder) ? [folder] : [folder, ...treesAround(dirname(folder))];
 
 /** The other session or task that has this workspace, one around it or one inside it. */
 export function occupantOf(db: Db, workspace: string, asking: string | null = null): WorkspaceLock | undefined {

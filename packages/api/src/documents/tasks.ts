@@ -1,5 +1,7 @@
 /** Tasks as the command line and the dashboard show them. Reads only the database, and needs no daemon. */
+
 import { REMEDY_WORDS } from '@aiq/core/job/progress';
+import type { Review } from '@aiq/core/job/review';
 import { checkpointText } from '@aiq/core/task/checkpoint';
 import type { MilestoneOutcome, TaskEntry } from '@aiq/core/task/protocol';
 import type { MilestoneResult } from '@aiq/core/task/state';
@@ -72,6 +74,7 @@ export interface MilestoneView {
   detail: string;
   result: MilestoneResult | null;
   check: { ok: boolean; output: string } | null;
+  review: Review | null;
 }
 
 /** A task as `aiq queue show --json` shows it. */
@@ -83,7 +86,10 @@ export function taskDetail(db: Db, id: string, now: number) {
   for (const { at, entry } of entriesOf<TaskEntry>(db, id)) {
     if (entry.type === 'task-command') commands.push({ at: iso(at), command: entry.command, detail: entry.detail });
     else if (entry.type === 'task-stuck') Object.assign(runs.get(entry.n) ?? {}, { stuck: REMEDY_WORDS[entry.remedy] });
-    else if (entry.type === 'milestone-start') {
+    else if (entry.type === 'task-review') {
+      const { type: _type, n, ...review } = entry;
+      Object.assign(runs.get(n) ?? {}, { review });
+    } else if (entry.type === 'milestone-start') {
       const { n, tool, account, approved, resumed } = entry;
       const open = {
         model: null,
@@ -93,6 +99,7 @@ export function taskDetail(db: Db, id: string, now: number) {
         detail: '',
         result: null,
         check: null,
+        review: null,
       } as const;
       runs.set(n, { n, tool, account, approved: approved !== null, resumed, started_at: iso(at), ...open });
     } else if (entry.type === 'milestone-model') Object.assign(runs.get(entry.n) ?? {}, { model: entry.model });
@@ -109,7 +116,14 @@ export function taskDetail(db: Db, id: string, now: number) {
     history: [...runs.values()],
     commands,
     checkpoint: record.task.milestones > 0 ? checkpointText(record.task) : null,
-    restore_points: restorePointsOf(db, id).map(({ ref, label, at }) => ({ ref, label, at: iso(at) })),
+    restore_points: restorePointsOf(db, id).map(({ n, ref, label, at, skipped }) => ({
+      n,
+      ref,
+      label,
+      at: iso(at),
+      skipped,
+      restore: `aiq queue undo ${id} --to ${n}`,
+    })),
   };
 }
 

@@ -1,72 +1,111 @@
 /** What a session did to its working tree, and the way back. */
 import { existsSync } from 'node:fs';
 import { messageOf } from '@aiq/core/errors';
+import type { Entry } from '@aiq/core/session/protocol';
 import type { Session } from '@aiq/core/session/state';
 import type { Env } from '@aiq/os/env';
-import type { RestorePoint } from '@aiq/store/history';
+import type { Dated, RestorePoint } from '@aiq/store/history';
+import { startPointOf } from '@aiq/store/history';
+import type { SessionSpec } from '@aiq/store/sessions';
 import { changesBetween } from '@aiq/workspace/git/changes';
-import { openRepository } from '@aiq/workspace/git/repository';
+import type { Repository } from '@aiq/workspace/git/repository';
+import { branchOf, openRepository } from '@aiq/workspace/git/repository';
+import { switchesBetween } from '@aiq/workspace/git/switches';
+import { looseWorkIn } from '@aiq/workspace/git/worktrees';
 import { quote } from 'shlex';
 import type { GitReport, ReportedPoint } from './report.ts';
 import { iso } from './timeline.ts';
 
-/**
- * `git restore` deletes only files that the index knows, so the latest point goes into the index first. That way the
- * untracked files that the agent made go too, while a file that no point holds is never deleted. The result
- * stays staged, which lets a return to another point undo this one exactly.
- */
-function restoreCommand(workspace: string, point: RestorePoint, latest: RestorePoint): string {
-  const unsaved = [...new Set([...point.skipped, ...latest.skipped])].map((path) => quote(`:(exclude,literal)${path}`));
-  const restore = `git restore -SWs ${point.ref} ${['.', ...unsaved].join(' ')}`;
-  const steps = point === latest ? [restore] : [`git restore --overlay -Ss ${latest.ref} .`, restore];
-  return [`cd ${quote(workspace)}`, ...steps].join(' && ');
+export interface Night {
+  session: Session;
+  worktree: SessionSpec['worktree'];
+  history: Dated<Entry>[];
+  points: RestorePoint[];
 }
 
-function reported(workspace: string, points: RestorePoint[], latest: RestorePoint | undefined): ReportedPoint[] {
-  return points.map((point, index) => {
-    const { n, at, label, ref, commit, skipped } = point;
-    const look = index === 0 ? `show ${ref}` : `diff ${points[0]?.ref} ${ref}`;
-    const restore = restoreCommand(workspace, point, latest ?? point);
-    return { n, at: iso(at), label, ref, commit, skipped, inspect: `git -C ${quote(workspace)} ${look}`, restore };
+const gitIn = (folder: string): string => `git -C ${quote(folder)}`;
+
+function reported(id: string, folder: string, points: RestorePoint[]): ReportedPoint[] {
+  return points.map(({ n, at, label, ref, commit, skipped, head }, index) => {
+    const before = startPointOf(points.slice(0, index))?.ref ?? head;
+    const inspect = `${gitIn(folder)} ${before ? `diff ${before} ${ref}` : `ls-tree -r ${ref}`}`;
+    return { n, at: iso(at), label, ref, commit, skipped, inspect, restore: `aiq long undo ${id} --to ${n}` };
   });
 }
 
-/** Where the session's work ends, so that the user's later edits do not pass for it. None means the tree as it is now. */
-function lastPoint(session: Session, points: RestorePoint[]): RestorePoint | undefined {
-  const latest = points.at(-1);
-  if (latest?.n !== session.counters.restorePoints) return undefined;
-  if (session.verdict.halt?.kind === 'done') return points.findLast(({ label }) => label === 'done');
-  return session.endedAt === null ? undefined : latest;
+/** The last undo, unless an agent has been put to work since. */
+function standingUndo(history: Dated<Entry>[]) {
+  const last = history.findLast(
+    ({ entry }) => entry.type === 'undone' || (entry.type === 'state' && entry.state === 'working'),
+  );
+  return last?.entry.type === 'undone' ? last.entry : null;
 }
 
-const without = (problem: string): GitReport => ({ changes: null, restore_points: [], git_problem: problem });
+/** Where the session's work ends, so that the user's later edits do not pass for it. None means the tree as it is now. */
+function lastPoint({ session, history }: Night, points: RestorePoint[]): RestorePoint | undefined {
+  const { verdict, endedAt, counters } = session;
+  const lastWork = history.findLast(({ entry }) => entry.type === 'state' && entry.state === 'working')?.at ?? 0;
+  const isSaved = points.at(-1)?.n === counters.restorePoints;
+  const labels = [verdict.halt?.kind === 'done' && 'done', endedAt !== null && 'end', 'before undo'];
+  const since = points.filter(({ at }) => at >= lastWork);
+  return since.find(({ label }) => labels.includes(label)) ?? (isSaved && endedAt !== null ? points.at(-1) : undefined);
+}
 
-export async function gitReport(session: Session, saved: RestorePoint[], env: Env): Promise<GitReport> {
-  const { workspace } = session;
-  if (!existsSync(workspace)) return without('The workspace is gone, and its restore points with it.');
-  try {
-    const repository = await openRepository(workspace, env);
-    if (!repository) return without('The workspace is not a git checkout, so there are no restore points.');
-    const refs = await repository.text(['for-each-ref', '--format=%(refname)', `refs/aiq/${session.id}/`]);
-    const points = saved.filter(({ ref }) => refs.split('\n').includes(ref));
-    const [from] = points;
-    if (!from) return without('There are no restore points: none was saved yet, or they have expired.');
-    const latest = points.at(-1) ?? from;
-    // git refuses to overlay a tree with no files, as after an agent deleted them all.
-    const holdsFiles = (await repository.text(['ls-tree', '--name-only', latest.ref])) !== '';
-    const restore_points = reported(workspace, points, holdsFiles ? latest : undefined);
-    if (from.n !== 1)
-      return { ...without('The first restore point is missing, so the changes cannot be told.'), restore_points };
-    const { commits, files } = await changesBetween({ workspace, env, from, to: lastPoint(session, points) });
-    const changes = {
-      commits,
-      files,
-      added: files.reduce((sum, { added }) => sum + added, 0),
-      deleted: files.reduce((sum, { deleted }) => sum + deleted, 0),
-      flagged_tests: files.filter(({ test, change }) => test && change !== 'added').map(({ path }) => path),
-    };
-    return { changes, restore_points, git_problem: null };
-  } catch (error) {
-    return without(`Could not read the changes: ${messageOf(error)}`);
-  }
+async function mergeCommand({ session, worktree }: Night, own: Repository | null): Promise<string | null> {
+  if (!worktree) return null;
+  const [here, branch] = [gitIn(session.workspace), own ? await branchOf(own) : worktree.branch];
+  const isDirty = own && (await looseWorkIn(own)) === 'uncommitted changes';
+  const commit = isDirty ? [`${here} add -A`, `${here} commit -m 'Work of session ${session.id}'`] : [];
+  const source = branch ? quote(branch) : `"$(${here} rev-parse HEAD)"`;
+  return [...commit, `${gitIn(worktree.checkout)} merge ${source}`].join(' && ');
+}
+
+const without = (problem: string): GitReport => ({
+  changes: null,
+  restore_points: [],
+  git: null,
+  git_problem: problem,
+});
+
+async function readNight(night: Night, workspace: string, env: Env): Promise<GitReport> {
+  const { id } = night.session;
+  const repository = await openRepository(workspace, env);
+  if (!repository) return without('The workspace is not a git checkout, so there are no restore points.');
+  const refs = await repository.text(['for-each-ref', '--format=%(refname)', `refs/aiq/${id}/`]);
+  const points = night.points.filter(({ ref }) => refs.split('\n').includes(ref));
+  if (points.length === 0) return without('There are no restore points: none was saved yet, or they have expired.');
+  const restore_points = reported(id, night.worktree?.checkout ?? workspace, points);
+  const from = startPointOf(night.points);
+  if (!from || !points.includes(from))
+    return { ...without('The restore point of the start is missing, so the changes cannot be told.'), restore_points };
+
+  // The checkout stands in for a worktree that is gone, and has only its refs.
+  const own = workspace === night.session.workspace ? repository : null;
+  const to = lastPoint(night, points.slice(points.indexOf(from))) ?? (own ? undefined : points.at(-1));
+  const switches = own ? await switchesBetween(own, from, to?.at ?? Infinity) : [];
+  const left = switches.length > 0 ? { tips: switches.flatMap(({ tip }) => tip ?? []), since: from.at } : undefined;
+  const { commits, files } = await changesBetween({ workspace, env, from, to }, left);
+  const changes = {
+    commits,
+    files,
+    added: files.reduce((sum, { added }) => sum + added, 0),
+    deleted: files.reduce((sum, { deleted }) => sum + deleted, 0),
+    flagged_tests: files.filter(({ test, change }) => test && change !== 'added').map(({ path }) => path),
+  };
+  const git = {
+    branch: to?.branch === undefined ? await branchOf(repository) : to.branch,
+    start_commit: from.head,
+    diff: `${gitIn(to ? (night.worktree?.checkout ?? workspace) : workspace)} diff ${from.ref}${to ? ` ${to.ref}` : ''}`,
+    undo: `aiq long undo ${id}`,
+    merge: await mergeCommand(night, own),
+    switches: switches.map(({ at, from, to }) => ({ at: iso(at), from, to })),
+    undone_to: standingUndo(night.history)?.to ?? null,
+  };
+  return { changes, restore_points, git, git_problem: null };
+}
+
+export async function gitReport(night: Night, env: Env): Promise<GitReport> {
+  const workspace = [night.session.workspace, night.worktree?.checkout].find((folder) => folder && existsSync(folder));
+  if (!workspace) return without('The workspace is gone, and its restore points with it.');
+  return readNight(night, workspace, env).catch((error) => without(`Could not read the changes: ${messageOf(error)}`));
 }

@@ -14,6 +14,7 @@ export interface Moment {
     | 'pause'
     | 'needs-you'
     | 'done'
+    | 'branch'
     | Exclude<Entry['type'], 'state' | 'launch'>;
   account: string | null;
   summary: string;
@@ -64,6 +65,20 @@ export interface ReportedPoint {
 export interface GitReport {
   changes: (Changes & { added: number; deleted: number; flagged_tests: string[] }) | null;
   restore_points: ReportedPoint[];
+  /** Null where the start of the job is not on record. Commands are for a shell. */
+  git: {
+    /** Null where HEAD is detached. */
+    branch: string | null;
+    start_commit: string | null;
+    diff: string;
+    undo: string;
+    /** For a session in a worktree: brings its work into the user's checkout. */
+    merge: string | null;
+    /** The changes of branch under the agent. */
+    switches: { at: string; from: string; to: string }[];
+    /** The restore point that the last undo returned to, while no work has followed. */
+    undone_to: number | null;
+  } | null;
   /** Why there are no changes or restore points to show. */
   git_problem: string | null;
 }
@@ -76,6 +91,8 @@ export interface Report extends GitReport {
   /** A session that was done stays `done` here after it is stopped. */
   outcome: 'running' | 'done' | 'needs-you' | Outcome;
   reason: string | null;
+  /** What the agent last said. */
+  last_words: string | null;
   account: string | null;
   started_at: string;
   /** When it was done or ended. */

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { NO_INTENT } from '@aiq/core/intent';
@@ -64,14 +64,13 @@ function night({ git = true } = {}) {
     sh,
     write,
     paste: (line: string) => sh(line, root),
-    read: (path: string) => (existsSync(join(workspace, path)) ? readFileSync(join(workspace, path), 'utf8') : null),
     at: (minute: number, entry) => addEntry(db, ID, START + minute * MINUTE, entry),
     pulse: (minute: number) => recordPulse({ db, paths }, START + minute * MINUTE),
-    async point(label: string) {
+    async point(label: string, at = START) {
       const n = ++state.counters.restorePoints;
       const ref = `refs/aiq/${ID}/${n}`;
       const saved = await saveRestorePoint({ workspace, ref, message: label, env });
-      if (saved) addRestorePoint(db, ID, workspace, { n, at: START, label, ref, ...saved });
+      if (saved) addRestorePoint(db, ID, workspace, { n, at, label, ref, ...saved });
     },
     report(minute = 600) {
       saveSession(db, record);
@@ -168,7 +167,7 @@ test('a finished night adds up, gives its reasons and shows no secret', async ()
   expect(JSON.stringify(report)).not.toContain(SECRET);
 });
 
-test('the changes stop where the work did, and each printed git command works when pasted', async () => {
+test('the changes stop where the work did, and the printed git commands work when pasted', async () => {
   const n = night();
   n.write('draft.txt', 'mine\n');
   await n.point('start');
@@ -197,32 +196,26 @@ test('the changes stop where the work did, and each printed git command works wh
     ['+mine', '+two', '+expect(2)'].map((line) => expect.stringContaining(line)),
   );
 
-  const head = n.sh('git rev-parse HEAD');
-  const files = () => ['app.js', 'draft.txt', 'test/old.test.js', 'test/new.test.js'].map(n.read);
-  const trees = [
-    ['one\n', 'mine\n', 'expect(1)\n', null],
-    ['two\n', 'mine\n', null, null],
-    ['two\n', 'the agent was here\n', null, 'expect(2)\n'],
-  ];
-  for (const index of [0, 2, 1, 0, 1, 2]) {
-    n.paste(points[index].restore);
-    expect(files(), `point ${index + 1}`).toEqual(trees[index]);
-  }
-  expect(n.read('morning.txt')).not.toBeNull();
-  expect(n.read('dump *.bin')?.length).toBe(21 * 1024 * 1024);
-  expect(n.sh('git rev-parse HEAD')).toBe(head);
+  expect(points.map(({ restore }) => restore)).toEqual([1, 2, 3].map((point) => `aiq long undo ${ID} --to ${point}`));
+  const { git } = await n.report();
+  expect(git.start_commit).toBe(n.sh('git rev-parse HEAD^').trim());
+  expect(n.paste(git.diff)).toContain('+the agent was here');
 
   n.sh(`git update-ref -d refs/aiq/${ID}/1`);
   expect(await n.report()).toMatchObject({ changes: null, restore_points: [{ n: 2 }, { n: 3 }] });
 });
 
-test('a workspace in which the agent deleted everything can be brought back', async () => {
+test('a change of branch under the agent is told, and the commits on both count', async () => {
   const n = night();
-  await n.point('start');
-  n.sh('rm -r app.js test');
-  await n.point('end');
-  n.paste((await n.report()).restore_points[0].restore);
-  expect(n.read('app.js')).toBe('one\n');
+  n.sh(
+    'git checkout -qb old; GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -q --allow-empty -m Old; git checkout -qb work HEAD^',
+  );
+  await n.point('start', Date.now());
+  n.sh('git commit -q --allow-empty -m First; git checkout -q old; git commit -q --allow-empty -m Second');
+  const { changes, timeline, needs_you, git } = await n.report();
+  expect(changes?.commits.map(({ subject }) => subject).sort()).toEqual(['First', 'Second']);
+  expect(timeline).toMatchObject([{ summary: 'The branch changed from work to old.' }]);
+  expect([needs_you, git.branch]).toEqual([[expect.stringContaining('work, then old')], 'old']);
 });
 
 test('a blocked session is reported outside git, and with its workspace gone', async () => {

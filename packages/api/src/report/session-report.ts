@@ -13,8 +13,9 @@ import { readNote } from '@aiq/workspace/notes';
 import { redact } from '@aiq/workspace/redact';
 import { downtime } from './downtime.ts';
 import { gitReport } from './git-report.ts';
+import { lastWordsOf } from './last-words.ts';
 import type { Moment, Report, ReportedCommand } from './report.ts';
-import { accountUse, iso, timeline, timeSpent } from './timeline.ts';
+import { accountUse, iso, timeline, timeSpent, withoutReportHint } from './timeline.ts';
 
 type History = Dated<Entry>[];
 
@@ -54,7 +55,7 @@ function commandsOf(history: History, fate: 'ended' | 'left'): Promise<ReportedC
 }
 
 function needsOf(session: Session, report: Omit<Report, 'needs_you'>): string[] {
-  const { outcome, reason, check, changes, commands } = report;
+  const { outcome, reason, check, changes, commands, git } = report;
   const {
     verdict: { halt },
     prompts: { inbox },
@@ -65,10 +66,12 @@ function needsOf(session: Session, report: Omit<Report, 'needs_you'>): string[] 
   const ended = endedAt !== null;
   return [
     outcome === 'needs-you' && reason,
-    ended && halt?.kind === 'needs-you' && `It needed you when it ended: ${halt.reason}`,
+    ended && halt?.kind === 'needs-you' && `It needed you when it ended: ${withoutReportHint(halt.reason)}`,
     outcome === 'stop-time' && 'The stop time came before the work was done. `aiq long resume` goes on with it.',
     ended && check && !check.ok && 'The check was still failing when the session ended.',
     ended && inbox.length > 0 && `${count(inbox.length, 'message')} to session ${id} never reached the agent.`,
+    git?.switches[0] &&
+      `The branch changed under the agent (${[git.switches[0].from, ...git.switches.map(({ to }) => to)].join(', then ')}). Its commits may be on any of these.`,
     tests > 0 && `Review the ${count(tests, 'test file')} that the agent changed or deleted.`,
     commands.ended.length > 0 &&
       `aiq ended ${count(commands.ended.length, 'running command')}. Look for half-done work.`,
@@ -103,26 +106,40 @@ export async function sessionReport(
         : moment,
     ),
   );
-  const git = gitReport(session, restorePointsOf(db, id), env);
+  const { task, worktree } = sessionSpec(db, id);
+  const git = await gitReport({ session, worktree, history, points: restorePointsOf(db, id) }, env);
+  const switches = (git.git?.switches ?? []).map(
+    ({ at, from, to }): Moment => ({
+      at,
+      kind: 'branch',
+      account: null,
+      summary: `The branch changed from ${from} to ${to}.`,
+      details: [],
+      seconds: null,
+    }),
+  );
   const report: Omit<Report, 'needs_you'> = {
     id,
     workspace: session.workspace,
-    task: await redacted(sessionSpec(db, id).task),
+    task: await redacted(task),
     state: status.state,
     outcome: done ? 'done' : (session.outcome ?? (status.state === 'needs-you' ? 'needs-you' : 'running')),
-    reason: await redacted(done?.reason ?? fullReason(status)),
+    reason: await redacted(withoutReportHint(done?.reason ?? fullReason(status))),
+    last_words: await redacted(lastWordsOf(session)),
     account: session.route.account,
     started_at: iso(session.createdAt),
     ended_at: endedAt === null ? null : iso(endedAt),
     time: timeSpent(history, until, gaps),
     accounts: accountUse(history, session.launch, until, gaps),
-    timeline: moments.filter(({ kind }) => kind !== 'declined'),
+    timeline: [...moments.filter(({ kind }) => kind !== 'declined'), ...switches].sort((a, b) =>
+      a.at.localeCompare(b.at),
+    ),
     decided: moments.filter(({ kind }) => kind === 'declined'),
     commands: { ended: await commandsOf(history, 'ended'), left_running: await commandsOf(history, 'left') },
     until: await redacted(session.settings.until),
     check: await lastCheck(history),
     note: await noteOf(db, session),
-    ...(await git),
+    ...git,
   };
   return { ...report, needs_you: needsOf(session, report) };
 }

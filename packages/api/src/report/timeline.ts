@@ -2,6 +2,7 @@
 
 import { checkWords } from '@aiq/core/job/check';
 import { REMEDY_WORDS, stuckWords } from '@aiq/core/job/progress';
+import { reviewWords } from '@aiq/core/job/review';
 import type { Launch } from '@aiq/core/session/launch';
 import type { Entry, State } from '@aiq/core/session/protocol';
 import { boundsWords } from '@aiq/core/session/status';
@@ -15,6 +16,10 @@ type History = Dated<Entry>[];
 type Told = Pick<Moment, 'kind' | 'summary'> & { details?: string[] };
 
 export const iso = (at: number): string => new Date(at).toISOString();
+
+/** Reasons end in a sentence that points to the report, which its reader does not need. */
+export const withoutReportHint = (reason: string | null): string | null =>
+  reason?.replace(/ `aiq long report` shows [^.]*\./, '') ?? null;
 
 const WORKING: State[] = ['working', 'draining'];
 const MOVING: State[] = ['starting', 'moving'];
@@ -91,6 +96,7 @@ const WAKE_CAUSES: Record<string, string> = {
   error: 'its turn ended in an error',
   unfinished: 'it had stopped with work left',
   resumed: 'you resumed the job',
+  review: 'the review found faults',
 };
 const ENDINGS = {
   stopped: 'You stopped the session.',
@@ -108,7 +114,9 @@ function told(entry: Entry, at: number): Told | null {
       if (entry.state === 'waiting') return { kind: 'wait', summary: entry.reason ?? 'Waiting.' };
       if (entry.state === 'paused') return { kind: 'pause', summary: 'You paused the job.' };
       if (entry.state === 'done') return { kind: 'done', summary: 'Done.' };
-      return entry.state === 'needs-you' ? { kind: 'needs-you', summary: entry.reason ?? 'It needs you.' } : null;
+      return entry.state === 'needs-you'
+        ? { kind: 'needs-you', summary: withoutReportHint(entry.reason) ?? 'It needs you.' }
+        : null;
     case 'launch':
       return launchTold(entry);
     case 'model':
@@ -137,6 +145,13 @@ function told(entry: Entry, at: number): Told | null {
       return { kind, summary: declineWords(entry), details: entry.detail ? [entry.detail] : [] };
     case 'stuck':
       return { kind, summary: REMEDY_WORDS[entry.remedy], details: [stuckWords(entry).detail ?? []].flat() };
+    case 'review':
+      return { kind, summary: reviewWords(entry), details: 'findings' in entry ? [entry.findings] : [] };
+    case 'undone':
+      return {
+        kind,
+        summary: `You returned to restore point ${entry.to}. Point ${entry.saved} has what was there before.`,
+      };
     case 'message':
       return { kind, summary: `You said: ${entry.text}` };
     case 'ended':

@@ -9,6 +9,7 @@ import { workspaceOf } from '@aiq/workspace/locate';
 import { attachTo } from '../attach.ts';
 import { env, open } from '../context.ts';
 import { print } from '../output.ts';
+import { undoneLines } from '../views/undone.ts';
 
 async function reach(target: string) {
   const pool = open();
@@ -74,4 +75,9 @@ export async function say(target: string, text: string): Promise<void> {
   else if (asks.length > 0)
     print('The agent has this, in place of the permission. Only `aiq long attach` can give that.');
   else print(`The agent gets this ${whenHeard(now(), Date.now())}`);
+}
+
+export async function undo(target: string, { to }: { to?: number }): Promise<void> {
+  const { pool, id } = await reach(target);
+  print(...undoneLines(await call(pool.paths, 'long.undo', { id, to, env }), `aiq long undo ${id}`));
 }

@@ -8,13 +8,13 @@ import { fullReason, statusOf } from '@aiq/core/session/status';
 import { clockWords } from '@aiq/core/time';
 import { expandHome } from '@aiq/os/env';
 import { readTextFile } from '@aiq/os/text-file';
-import { type SessionRecord, sessionById } from '@aiq/store/sessions';
+import { type SessionRecord, sessionById, sessionSpec } from '@aiq/store/sessions';
 import { attachTo, hasTerminal } from '../attach.ts';
 import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
 import { colour, indent, paintState, plain, print, shortPath } from '../output.ts';
 import { table } from '../table.ts';
-import { firstCheckLines } from '../views/first-check.ts';
+import { firstCheckLines, notIncludedLines } from '../views/first-check.ts';
 
 export interface StartOptions extends ModelOptions {
   task?: string;
@@ -23,6 +23,8 @@ export interface StartOptions extends ModelOptions {
   providers?: string[];
   yolo?: boolean;
   until?: string;
+  review?: boolean;
+  worktree?: boolean;
   stopAt?: string;
   detach?: boolean;
 }
@@ -49,7 +51,11 @@ function readTask({ task, taskFile }: StartOptions): string | undefined {
   }
 }
 
-function summary({ state }: SessionRecord, { how, successors, hazards }: OpenedSession): string[] {
+function summary(
+  { state }: SessionRecord,
+  { how, successors, hazards, uncommitted }: OpenedSession,
+  branch?: string,
+): string[] {
   const now = Date.now();
   const status = statusOf(state, now);
   const reason = fullReason(status);
@@ -59,6 +65,7 @@ function summary({ state }: SessionRecord, { how, successors, hazards }: OpenedS
   ];
   if (reason) lines.push(indent(plain(reason)));
   if (how === 'found') return lines;
+  if (branch) lines.push(`That is a worktree, on the branch ${branch}.`, ...notIncludedLines(uncommitted));
   if (state.settings.until !== null && how !== 'resumed')
     lines.push(
       ...firstCheckLines(
@@ -89,7 +96,7 @@ export async function start(
   options: StartOptions,
 ): Promise<void> {
   const pool = open();
-  const { account, providers, modelTier: tier, effort, yolo, until, detach } = options;
+  const { account, providers, modelTier: tier, effort, yolo, until, review, worktree, detach } = options;
   const task = readTask(options);
   const stopAt =
     options.stopAt === undefined ? null : (await import('../stop-time.ts')).parseStopTime(options.stopAt, new Date());
@@ -110,6 +117,8 @@ export async function start(
     effort,
     yolo,
     until,
+    review,
+    worktree,
     stopAt,
     size,
     cwd: process.cwd(),
@@ -117,7 +126,7 @@ export async function start(
   };
   const opened = await call(pool.paths, 'long.start', request);
   const record = sessionById(pool.db, opened.id);
-  if (record) print(...summary(record, opened));
+  if (record) print(...summary(record, opened, sessionSpec(pool.db, opened.id).worktree?.branch));
   if (opened.how === 'found' && (until !== undefined || stopAt !== null))
     print('Its check and its stop time are as they were. `aiq long set` changes them.');
   if (detach) return;

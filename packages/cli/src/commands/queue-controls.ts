@@ -12,6 +12,7 @@ import type { ModelOptions } from '../definitions/options.ts';
 import { colour, plain, print, printJson, shortPath } from '../output.ts';
 import { reasonLines, stateLines } from '../task-words.ts';
 import { firstCheckLines } from '../views/first-check.ts';
+import { undoneLines } from '../views/undone.ts';
 
 interface AddOptions extends ModelOptions {
   tool?: string[];
@@ -19,6 +20,7 @@ interface AddOptions extends ModelOptions {
   priority?: number;
   maxMilestones?: number;
   until?: string;
+  review?: boolean;
   yolo?: boolean;
   json?: boolean;
 }
@@ -33,11 +35,11 @@ function readGoal(goal: string): string {
 
 export async function add(text: string, options: AddOptions): Promise<void> {
   const { paths } = open();
-  const { tool: tools, priority, maxMilestones, until, modelTier: tier, effort, yolo } = options;
+  const { tool: tools, priority, maxMilestones, until, review, modelTier: tier, effort, yolo } = options;
   if (options.dir === '') throw refusal('bad-flags', '--dir needs a folder.');
   const [goal, dir] = [readGoal(text), expandHome(options.dir ?? '.', env)];
   await ensureDaemon(paths, env);
-  const request = { goal, dir, tools, priority, maxMilestones, until, tier, effort, yolo, env };
+  const request = { goal, dir, tools, priority, maxMilestones, until, review, tier, effort, yolo, env };
   const task = await call(paths, 'queue.add', request);
   const check =
     until === undefined
@@ -103,4 +105,9 @@ export async function resume(target: string | undefined): Promise<void> {
   const resumed = await call(paths, 'queue.resume', { id: task?.id });
   if (resumed) report(resumed);
   else print('The queue goes on.');
+}
+
+export async function undo(target: string, { to }: { to?: number }): Promise<void> {
+  const { paths, id } = await reachTask(target);
+  print(...undoneLines(await call(paths, 'queue.undo', { id, to, env }), `aiq queue undo ${id}`));
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type MilestoneView, type TaskDetail, taskDetail, taskView } from '@aiq/api/documents/tasks';
+import { reviewWords } from '@aiq/core/job/review';
 import { taskStatus } from '@aiq/core/task/status';
 import { clockWords } from '@aiq/core/time';
 import { readTaskLog } from '@aiq/store/task-files';
@@ -26,6 +27,18 @@ function milestoneRow({ n, started_at, account, model, approved, outcome, check,
   ];
 }
 
+const pointRow = ({ label, ref, restore, skipped }: TaskDetail['restore_points'][0]): string[] => [
+  label,
+  `git diff ${ref}`,
+  restore,
+  skipped.length > 0 ? oneLine(`lacks ${skipped.join(', ')}`, DETAIL_WIDTH) : '',
+];
+
+const reviewLines = ({ n, review }: MilestoneView): string[] =>
+  review
+    ? [`After milestone ${n}: ${reviewWords(review)}`, ...('findings' in review ? [indent(review.findings)] : [])]
+    : [];
+
 function lines(task: TaskDetail): string[] {
   const section = (title: string, body: string[]) =>
     body.length > 0 ? ['', colour.bold(title), ...body.map((text) => indent(plain(text)))] : [];
@@ -47,9 +60,10 @@ function lines(task: TaskDetail): string[] {
     ...table(facts),
     ...section('Goal', [task.goal]),
     ...section('Milestones', table(task.history.map(milestoneRow))),
+    ...section('Reviews', task.history.flatMap(reviewLines)),
     ...section('Your commands', table(commands)),
     ...section('Checkpoint', task.checkpoint ? [task.checkpoint.trimEnd()] : []),
-    ...section('Restore points', table(task.restore_points.map(({ label, ref }) => [label, `git diff ${ref}`]))),
+    ...section('Restore points', table(task.restore_points.map(pointRow))),
   ];
 }
 

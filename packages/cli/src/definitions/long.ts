@@ -2,7 +2,7 @@ import { refusal } from '@aiq/core/errors';
 import { LONG_PROFILES } from '@aiq/providers/profiles';
 import type { Command } from 'commander';
 import type { StartOptions } from '../commands/long-start.ts';
-import { list, subcommand, withModelOptions } from './options.ts';
+import { list, REVIEW_OPTION, subcommand, UNDO_SUMMARY, withModelOptions, withRestorePoint } from './options.ts';
 import { defineReport } from './report.ts';
 
 const withStartOptions = (command: Command): Command =>
@@ -15,6 +15,8 @@ const withStartOptions = (command: Command): Command =>
   )
     .option('--yolo', "bypass the agent's permission prompts and sandbox")
     .option('--until <command>', 'the job is not done until this shell command exits with 0')
+    .option(...REVIEW_OPTION)
+    .option('--worktree', 'work in a git worktree on a new branch, and leave this checkout to you')
     .option('--stop-at <time>', 'wrap up and stop by then: 07:00, 7am, +6h or an ISO time')
     .option('--detach', 'return once the session has started')
     .argument('[native...]', "after --, arguments for the vendor's CLI");
@@ -87,5 +89,8 @@ export function defineLong(program: Command, native: string[]): void {
     'send the agent a message, in mid-turn if it is working',
     'aiq long say . "skip the audit tables"',
   ).action(async (target, words: string[]) => (await controls()).say(target, words.join(' ')));
+  withRestorePoint(subcommand(long, 'undo [session]', UNDO_SUMMARY, 'aiq long undo', 'aiq long undo --to 2')).action(
+    async (target = '.', options) => (await controls()).undo(target, options),
+  );
   defineReport(long);
 }

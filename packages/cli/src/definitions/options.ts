@@ -39,3 +39,10 @@ export const subcommand = (
       'after',
       `\nExample${examples.length > 1 ? 's' : ''}:\n${examples.map((example) => `  ${example}`).join('\n')}`,
     );
+
+export const REVIEW_OPTION = ['--review', 'have a second agent judge the work before it counts as done'] as const;
+
+export const UNDO_SUMMARY = 'put back the files, the index and the branch as they were; the present is saved first';
+
+export const withRestorePoint = (command: Command): Command =>
+  command.option('--to <n>', 'the restore point to return to (default: the start)', wholeNumber(1, 1_000_000));

@@ -1,5 +1,13 @@
 import type { Command } from 'commander';
-import { list, subcommand, wholeNumber, withModelOptions } from './options.ts';
+import {
+  list,
+  REVIEW_OPTION,
+  subcommand,
+  UNDO_SUMMARY,
+  wholeNumber,
+  withModelOptions,
+  withRestorePoint,
+} from './options.ts';
 
 export function defineQueue(program: Command): void {
   const example = 'aiq queue add "Port the importer to streams" --until "npm test"';
@@ -19,7 +27,8 @@ export function defineQueue(program: Command): void {
       .option('--dir <dir>', 'its workspace (default: this one)')
       .option('--priority <n>', 'a higher one runs first (default: 0)', wholeNumber(-1000, 1000))
       .option('--max-milestones <n>', 'ask before running more (default: queue.max_milestones)', wholeNumber(1, 10_000))
-      .option('--until <command>', 'it is not done until this shell command exits with 0'),
+      .option('--until <command>', 'it is not done until this shell command exits with 0')
+      .option(...REVIEW_OPTION),
   )
     .option('--yolo', "bypass the agent's permissions and sandbox")
     .option('--json', 'print JSON')
@@ -60,6 +69,10 @@ export function defineQueue(program: Command): void {
   subcommand(queue, 'retry <task>', 'go on with a task that gave up or ended', 'aiq queue retry 3f9a')
     .option('--yolo', "from now on, bypass the agent's permissions and sandbox")
     .action(async (target, options) => (await controls()).simple('retry', target, options));
+
+  withRestorePoint(subcommand(queue, 'undo <task>', UNDO_SUMMARY, 'aiq queue undo 3f9a')).action(
+    async (target, options) => (await controls()).undo(target, options),
+  );
 
   for (const [name, description] of [
     ['decline', 'refuse the run that waits for approval, and pause the task'],

@@ -1,5 +1,6 @@
 import type { FirstCheck } from '@aiq/core/job/check';
 import { FIRST_CHECK_WORDS } from '@aiq/core/job/check';
+import { clip } from '@aiq/core/text';
 import { colour, indent, plain } from '../output.ts';
 
 const SHOWN_LINES = 4;
@@ -8,11 +9,14 @@ const SHOWN_LINES = 4;
 export function firstCheckLines(found: FirstCheck | null, fix: string): string[] {
   if (!found) return ['The check has not finished its first run. The agent starts after it.'];
   const sentence = `The check ${FIRST_CHECK_WORDS[found.outcome]}.`;
-  if (found.outcome === 'fails') return [sentence];
   if (found.outcome === 'passes') return [colour.yellow(`${sentence} The agent's word decides that.`)];
   const output = plain(found.output)
     .split('\n')
-    .filter((line) => line.trim())
-    .slice(0, SHOWN_LINES);
-  return [colour.red(`${sentence} ${fix}`), ...output.map((line) => indent(colour.dim(line)))];
+    .filter((line) => line.trim());
+  const fails = found.outcome === 'fails';
+  const shown = fails ? output.slice(-SHOWN_LINES) : output.slice(0, SHOWN_LINES);
+  return [fails ? sentence : colour.red(`${sentence} ${fix}`), ...shown.map((line) => indent(colour.dim(line)))];
 }
+
+export const notIncludedLines = (uncommitted: string[]): string[] =>
+  uncommitted.length > 0 ? [`Your uncommitted work is not included: ${plain(clip(uncommitted.join(', '), 300))}`] : [];

@@ -57,6 +57,29 @@ const quoted = (text: string): string[][] =>
         .split('\n')
         .map((line) => [`${colour.dim('│')} ${line}`.trimEnd()]);
 
+const wrapEach = (text: string, width: number): string =>
+  plain(text)
+    .split('\n')
+    .flatMap((line) => (line.trim() ? wrap(line, width) : ['']))
+    .join('\n');
+
+/** The commands are never wrapped or cut, so that they can be pasted. */
+function gitFields({ git }: Report): [string, string][] {
+  if (!git) return [];
+  const { branch, start_commit, diff, merge, undo, undone_to } = git;
+  const fields: [string, string | null][] = [
+    [
+      'Branch',
+      `${branch ?? 'none (HEAD is detached)'}, started ${start_commit ? `at ${start_commit.slice(0, 10)}` : 'with no commit'}`,
+    ],
+    ['Diff', diff],
+    ['Merge', merge],
+    ['Undo', undo],
+    ['Undone', undone_to === null ? null : `You have returned to restore point ${undone_to}.`],
+  ];
+  return fields.flatMap(([name, text]) => (text === null ? [] : [[name, text]]));
+}
+
 function summary(report: Report, { width, now, limits }: Page): string[] {
   const { id, workspace, outcome, state, reason, task, started_at, ended_at, time, timeline } = report;
   const [verdict, paint] = VERDICTS[outcome];
@@ -74,9 +97,12 @@ function summary(report: Report, { width, now, limits }: Page): string[] {
   const why = outcome === 'needs-you' ? '' : (reason ?? `It is ${state}.`);
   return [
     ...hang(`${colour.bold(paint(verdict))}${why && '  '}`, wrap(why, width - verdict.length - 2), verdict.length + 2),
+    ...abridged(quoted(wrapEach(report.last_words ?? '', width - 2)), limits.output),
+    '',
     ...field('Session', wrap(`${id} in ${shortPath(workspace)}`, width - 9)),
     ...(task ? field('Task', wrap(oneLine(task, limits.text), width - 9)) : []),
     ...field('Time', flow([span, ...spent], width - 9, ' · ')),
+    ...gitFields(report).flatMap(([name, text]) => field(name, [plain(text)])),
   ];
 }
 
@@ -101,7 +127,7 @@ function quotaLines({ accounts }: Report, { width }: Page): string[] {
   return accounts.flatMap(({ account, worked_seconds, used_pct }) => {
     const used = Object.entries(used_pct)
       .filter(([, pct]) => pct > 0)
-      .map(([key, pct]) => `${pct < 1 ? '<1' : Math.round(pct)}% of ${plain(windowName({ key }))}`);
+      .map(([key, pct]) => `${pct < 1 ? '<1' : Math.round(pct)}% of ${plain(windowName({ key }))} used`);
     return hang(account.padEnd(lead), flow([`worked ${seconds(worked_seconds)}`, ...used], width - lead - 2, ' · '));
   });
 }
@@ -157,17 +183,15 @@ function checkSection({ check, until }: Report, { width, now, limits }: Page): s
   return section('Check', lines, result);
 }
 
-/** The commands are never wrapped or cut, so that they can be pasted. */
-function pointLines({ restore_points }: Report, { width, now, limits }: Page): string[] {
+function pointLines({ restore_points }: Report, { now, limits }: Page): string[] {
   if (restore_points.length === 0) return [];
   const blocks = restore_points.map(({ n, at, label, skipped, inspect, restore }) => [
     `${n}. ${plain(label)}  ${colour.dim(clock(at, now))}`,
     `   ${colour.dim('inspect')}  ${plain(inspect)}`,
-    `   ${colour.dim('return')}   ${plain(restore)}`,
+    `   ${colour.dim('undo')}     ${plain(restore)}`,
     ...(skipped.length > 0 ? [`   ${colour.dim('lacks')}    ${oneLine(skipped.join(', '), limits.text)}`] : []),
   ]);
-  const caution = "A return overwrites the workspace's files and stages the result. Commits and branches stay.";
-  return [...abridged(blocks, limits.points / 2, limits.points / 2), ...wrap(caution, width - 2).map(colour.dim)];
+  return abridged(blocks, limits.points / 2, limits.points / 2);
 }
 
 export function reportLines(report: Report, frame: Frame, full = false): string[] {

@@ -1,5 +1,7 @@
 /** What aiq finds when it looks at a job's workspace and runs its check. */
+
 import type { NoteStatus } from '../note.ts';
+import type { Review } from './review.ts';
 
 export interface CheckResult {
   ok: boolean;
@@ -18,6 +20,8 @@ export interface Inquiry {
   editsSince: number | null;
   /** Whether the agent has weakened what judges it. */
   wantsCautions: boolean;
+  /** Have the work reviewed if all else is well. `open` is what the last review found. */
+  review?: { open: string | null; despiteEdits: boolean } | null;
 }
 
 export interface Findings {
@@ -28,6 +32,7 @@ export interface Findings {
   edited: boolean;
   /** Phrases such as "2 test files were deleted". */
   cautions: string[];
+  review?: Review;
 }
 
 /** How the check stood before any agent worked. */
@@ -38,7 +43,7 @@ export interface FirstCheck {
 
 /** How the shell and the package managers say that there is no such command. */
 const NO_SUCH_COMMAND =
-  /^could not start the check|^\S*sh: .*(syntax error|cannot open|can't open)|missing script|command ".*" not found|script not found|no rule to make target/im;
+  /^could not start the check|^\S*sh: .*(syntax error|cannot open|can't open)|missing script|command ".*" not found|script not found|no rule to make target|^unknown command|python[\d.]*: no module named|^error: cannot find module[\s\S]*requireStack: \[\]/im;
 
 export function firstCheckOf({ ok, exitCode, output }: CheckResult): FirstCheck {
   const cannotRun = exitCode === 126 || exitCode === 127 || NO_SUCH_COMMAND.test(output);
@@ -47,7 +52,7 @@ export function firstCheckOf({ ok, exitCode, output }: CheckResult): FirstCheck 
 
 export const FIRST_CHECK_WORDS: Record<FirstCheck['outcome'], string> = {
   passes: 'passes already, so it cannot show that the work is done',
-  fails: 'fails now, as it should before the work',
+  fails: 'fails now',
   'cannot-run': 'cannot be run',
 };
 

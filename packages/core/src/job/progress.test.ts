@@ -40,6 +40,12 @@ test('an edit that is undone and redone is no progress', () => {
   expect(play(calls, (n) => (n % 2 ? 'start' : 'edited'))).toBeLessThanOrEqual(28);
 });
 
+test('a loop that only writes its log anew is a loop, and other work with the same effect is not', () => {
+  const calls = (keys: number) => Array.from({ length: 100 }, (_, n) => ({ key: n % keys, points: 1 }));
+  expect(play(calls(1), (n) => `same sizes:${n}`)).toBeLessThanOrEqual(28);
+  expect(play(calls(100), (n) => `same sizes:${n}`)).toBeNull();
+});
+
 test('an agent is never stopped while the tree changes, or while no fingerprint can be taken', () => {
   const goesOn = (calls) => play(calls, (n) => `tree ${n >> 2}`) === null && play(calls, () => null) === null;
   fc.assert(fc.property(steps(3), goesOn), SEEDED);
@@ -50,6 +56,11 @@ test.each([
   [1, 'npm error Missing script: "tset"', 'cannot-run'],
   [2, 'sh: 1: Syntax error: Unterminated quoted string', 'cannot-run'],
   [1, '3 tests failed: file not found', 'fails'],
+  [1, 'Unknown command: "tset"', 'cannot-run'],
+  [1, '/usr/bin/python3: No module named pytset', 'cannot-run'],
+  [1, "Error: Cannot find module '/w/chekc.js'\n  requireStack: []", 'cannot-run'],
+  [1, "Error: Cannot find module './streams'\n  requireStack: [ '/w/test.js' ]", 'fails'],
+  [1, "ModuleNotFoundError: No module named 'streams'", 'fails'],
   [0, '', 'passes'],
 ])('a first check that exits with %d and says %j %s', (exitCode, output, outcome) => {
   expect(firstCheckOf({ ok: exitCode === 0, exitCode, timedOut: false, output }).outcome).toBe(outcome);

@@ -115,7 +115,9 @@ export function knowTree(progress: Progress, tree: string | null): void {
 
 /** Takes in a look at the tree, and gives the remedy that is due. A look that failed is no evidence against the agent. */
 export function endSurvey(progress: Progress, tree: string | null, policy: Policy): Remedy | null {
-  const advanced = tree === null || !progress.trees.includes(tree);
+  // A repeated call may write its log anew each time, so in a loop a file that keeps its size has not changed.
+  const mark = (of: string) => (isLooping(progress) ? of.split(':')[0] : of);
+  const advanced = tree === null || !progress.trees.some((known) => mark(known) === mark(tree));
   const baseline = tree !== null && progress.trees.length === 0;
   knowTree(progress, tree);
   if (advanced && !baseline) {

@@ -2,6 +2,7 @@
 
 import { addCall } from '../job/progress.ts';
 import { isFromAiq } from '../messages.ts';
+import { factsIn } from '../note.ts';
 import type { SignalOf } from '../signal.ts';
 import { MINUTE } from '../time.ts';
 import { hearAsk } from './asks.ts';
@@ -211,7 +212,7 @@ export function hear(draft: Draft, launch: Launch, heard: Heard): void {
       setWakeUps(work, signal.wakeUps ?? []);
       hearAnswer(draft, launch);
       leaveTurn(launch);
-      setTurn(work, { kind: 'ended', at });
+      setTurn(work, { kind: 'ended', at, says: factsIn(signal.lastWords ?? '', at) });
       setSubagents(work, signal.subagents ?? work.subagents);
       break;
     case 'turn-failed':

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { account } from '../fixtures/accounts.ts';
+import { account, NOW } from '../fixtures/accounts.ts';
 import { NO_JOB, scene } from '../fixtures/scene.ts';
+import { MINUTE } from '../time.ts';
 
 const pair = [account('north1', 50), account('north2', 10)];
 const until = 'make test';
@@ -35,6 +36,14 @@ describe('the end of a turn', () => {
       turn-end, check passes        -> check, ${ASKED}
       works, turn-end, check passes -> check, notify done [done]`);
     expect(status().reason).toContain('did not say');
+  });
+
+  test('believes an agent that was asked and says `continue`, whatever it runs after that', () => {
+    checked('turn-end, check passes').play(`works, note continue, edits, turn-end, check passes -> check, ${SENT_ON}`);
+  });
+
+  test('takes the answer of an agent that was asked and cannot write its note', () => {
+    job().play(`answers complete -> ${ASKED}\nworks, answers complete -> notify done [done]`);
   });
 
   test('with no job is left alone', () => {
@@ -94,6 +103,13 @@ describe('the end of a turn', () => {
 });
 
 describe('background work', () => {
+  test('that recurs for ever, or comes after the stop time, is not awaited for ever', () => {
+    checked().play('turn-end 1 recurring -> [working]\nruns, +15m, turn-end 1 recurring -> check [working]');
+    scene(pair, { stopAt: NOW + 20 * MINUTE }).play(
+      'working, note continue, turn-end 50\n+20m, gone -> end: the stop time came, close, notify needs-you [stopped]',
+    );
+  });
+
   test('is awaited, and the job is judged after it', () => {
     checked('shows command').play(`
       turn-end, +10m     -> [working]

@@ -5,8 +5,9 @@ import { headrooms } from '../headroom.ts';
 import type { Findings, Inquiry } from '../job/check.ts';
 import { firstCheckOf, MOST_ROUNDS } from '../job/check.ts';
 import { addCall, knowTree, TURN_END } from '../job/progress.ts';
+import { disputeWords } from '../job/review.ts';
 import type { Ending } from '../job/rules.ts';
-import { doneReason, nextStep } from '../job/rules.ts';
+import { doneReason, nextStep, reviewFor } from '../job/rules.ts';
 import type { ContinueCause } from '../messages.ts';
 import type { NoteFacts, NoteStatus } from '../note.ts';
 import { leftPct } from '../quota.ts';
@@ -20,13 +21,13 @@ import { accountOf, needOf } from './options.ts';
 import type { ActionOf } from './protocol.ts';
 import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { forgetFailedLaunches, forgetFailedTurns, setPause } from './records/failures.ts';
-import { forgiveJob, setFirstCheck } from './records/job.ts';
+import { forgiveJob, setFirstCheck, takeReview } from './records/job.ts';
 import { dropNoteRequest, requestNote, setGoOn } from './records/mail.ts';
 import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { queueContinue, setPendingPrompt } from './records/prompts.ts';
 import { acceptTree } from './records/quota-wait.ts';
 import { avoidAccount, preferAccount } from './records/route.ts';
-import { liftPastStopTime } from './records/settings.ts';
+import { changeSettings } from './records/settings.ts';
 import {
   awaitCheck,
   beginJudging,
@@ -42,6 +43,7 @@ import {
 import { markJudged } from './records/words.ts';
 import { setTurn } from './records/work.ts';
 import type { Handoff, Judging } from './state.ts';
+import { wrapUpTime } from './stop-time.ts';
 
 /** A vendor that winds a turn down by itself does so at about 95%. */
 const WIND_DOWN_LEFT_PCT = 6;
@@ -69,7 +71,11 @@ export function reopen({ session, world }: Draft): void {
   forgetFailedTurns(session.failures);
   acceptTree(session.quotaWait);
   if (session.job) forgiveJob(session.job);
-  liftPastStopTime(session.settings, world.now);
+  const { stopAt } = session.settings;
+  // From the wrap-up on nothing new would start, so for an agent at rest the stop time has as good as come.
+  const isAtWork = session.launch !== null && isBusy(session.launch);
+  if (stopAt !== null && world.now >= (isAtWork ? stopAt : wrapUpTime(session, stopAt)))
+    changeSettings(session.settings, { stopAt: null });
 }
 
 function inquire(draft: Draft, inquiry: Inquiry): void {
@@ -82,9 +88,17 @@ export function runFirstCheck(draft: Draft): void {
   inquire(draft, { runsCheck: true, passedOn: null, editsSince: null, wantsCautions: false });
 }
 
-export function judgeLater(draft: Draft, launch: Launch, cut: ContinueCause | null, asked: boolean): void {
-  const note = validNote(draft, launch);
-  const noteInDoubt = note !== null && note.writtenAt < launch.work.editedAt;
+/** `answer` stands for the note of an agent that was asked for one, and may not write files. */
+export function judgeLater(
+  draft: Draft,
+  launch: Launch,
+  cut: ContinueCause | null,
+  asked: boolean,
+  answer: NoteFacts | null = null,
+): void {
+  const note = validNote(draft, launch) ?? answer;
+  // An agent that has just said that work remains is believed, whatever it ran afterwards.
+  const noteInDoubt = note !== null && note.writtenAt < launch.work.editedAt && !(asked && note.status === 'continue');
   // A note that says `continue` is cheap to ask for again, and an edit after it may have finished the work.
   // One that says `complete` counted on the subagents, whose work has been cut short since.
   const holds = note?.status === 'continue' ? !noteInDoubt : note?.status !== 'complete' || !launch.work.subagentsCut;
@@ -160,6 +174,7 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
   const isCut = launch.work.subagentsCut || launch.mail.cancelsWrapUp;
   const cause = wrapUp ?? (isCut ? (route.draining ? 'drain' : 'quota') : null);
   const isLow = cause === 'quota' && !(launch.mail.cancelsWrapUp && wrapUp === null);
+  const answer = asked && launch.work.turn.kind === 'ended' ? launch.work.turn.says : null;
   setGoOn(launch.mail, null);
   setTurn(launch.work, { kind: 'idle', failure: null });
   if (wrapUpOf(launch)) dropNoteRequest(launch.mail);
@@ -171,7 +186,7 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
   if (job) {
     addCall(job.progress, TURN_END);
     // What the user has just said comes before any verdict.
-    if (prompts.inbox.length === 0 || cut) judgeLater(draft, launch, cut, asked);
+    if (prompts.inbox.length === 0 || cut) judgeLater(draft, launch, cut, asked, answer);
   } else if (!heedNote(draft, launch, cut)) {
     const saysContinue = noteAge(draft, launch) === 'current' && (asked || (request !== null && launch.meter.low));
     if (cut || saysContinue) queueContinue(draft, cut ?? 'quota');
@@ -182,7 +197,7 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
 
 /** Until when the agent is left to the background work that it started since it was last prompted. */
 function awaitsUntil(
-  { session: { launch }, world: { now, policy } }: Draft,
+  { session: { launch, settings }, world: { now, policy } }: Draft,
   { endedAt, awaited }: Judging,
 ): number | null {
   if (!launch) return null;
@@ -193,10 +208,16 @@ function awaitsUntil(
     seen?.commands && seen.newestCommandAt > launch.words.promptedAt - START_SLACK_MS
       ? [endedAt + policy.commandGraceMs]
       : [];
-  const wakeUps = launch.work.wakeUps.flatMap(({ at }) =>
-    at < endedAt + LATEST_WAKE_UP_MS ? at + WAKE_UP_SLACK_MS : [],
+  // One that recurs would renew the wait for ever, so it gets no longer than a command does.
+  const wakeUps = launch.work.wakeUps.flatMap(({ at, recurring }) =>
+    at <
+    (recurring
+      ? Math.max(launch.startedAt, launch.words.promptedAt) + policy.commandGraceMs
+      : endedAt + LATEST_WAKE_UP_MS)
+      ? at + WAKE_UP_SLACK_MS
+      : [],
   );
-  const until = Math.max(0, ...commands, ...wakeUps);
+  const until = Math.min(Math.max(0, ...commands, ...wakeUps), settings.stopAt ?? Infinity);
   return until > now ? until : null;
 }
 
@@ -204,7 +225,7 @@ function sendBack(draft: Draft, findings: Findings, status: NoteStatus | null): 
   const { verdict, prompts, route, settings, launch } = draft.session;
   countFailedCheck(verdict, findings, status ?? (launch && mayBeWoundDown(draft, launch) ? 'continue' : null));
   if (verdict.unchanged.rounds >= MOST_ROUNDS) {
-    const reason = `The check still fails after ${MOST_ROUNDS} rounds that changed nothing. \`aiq long report\` shows its output, and \`aiq long say\` sends the agent on.`;
+    const reason = `The check still fails after ${MOST_ROUNDS} rounds that changed nothing. \`aiq long say . TEXT\` sends the agent on. \`aiq long report\` shows the output.`;
     needUser(verdict, 'check', reason);
     return;
   }
@@ -235,6 +256,7 @@ export function pursueJudgement(draft: Draft, judging: Judging): void {
     userPresent: world.userPresent,
     asked,
     firstCheck: job?.firstCheck ?? null,
+    reviews: settings.review ? (job?.reviews ?? null) : null,
   };
   const ruled = nextStep(ending);
   // Only a job is sent on when nothing cut it short.
@@ -245,6 +267,7 @@ export function pursueJudgement(draft: Draft, judging: Judging): void {
       passedOn: asked ? verdict.passedOn : null,
       editsSince: noteInDoubt ? (note?.writtenAt ?? null) : null,
       wantsCautions: note?.status === 'complete' || asked,
+      review: reviewFor(ending),
     });
   } else if (next === 'await' && until !== null) {
     changeJudging(verdict, { awaited: true });
@@ -255,9 +278,15 @@ export function pursueJudgement(draft: Draft, judging: Judging): void {
 
   endJudging(verdict);
   if (launch) markJudged(launch.words, note?.writtenAt ?? 0);
-  if (next === 'blocked') {
-    const reason =
-      'The agent is blocked. `aiq long say . TEXT` answers it, and `aiq long report` shows its whole note.';
+  if (job && findings?.review) takeReview(job, findings.review);
+  if (next === 'disputed') {
+    const reason = `${disputeWords(findings?.review ?? null)} \`aiq long say . TEXT\` sends the agent on.`;
+    needUser(verdict, 'review', reason, { detail: job?.reviews.open ?? null });
+  } else if (next === 'revise') {
+    queueContinue(draft, 'review');
+    if (route.avoided === null) preferAccount(route, route.account);
+  } else if (next === 'blocked') {
+    const reason = 'The agent is blocked. `aiq long say . TEXT` answers it. `aiq long report` shows its whole note.';
     needUser(verdict, 'blocked', reason, { detail: note?.question ?? null });
   } else if (next === 'done') {
     declareDone(verdict, doneReason(ending));
@@ -279,6 +308,7 @@ export function takeFindings(draft: Draft, findings: Findings): void {
     check?.ok && findings.before === verdict.passedOn && verdict.judging?.asked && verdict.passedOn !== null;
   if (check && !reused)
     record(draft, { type: 'check', command: settings.until ?? '', ...(first && { first }), ...check });
+  if (findings.review) record(draft, { type: 'review', ...findings.review });
   rememberPass(verdict, check?.ok ? after : null);
   if (!job) return;
   if (check && (first || !job.firstCheck)) setFirstCheck(job, firstCheckOf(check));

@@ -1,6 +1,7 @@
 /** One run of a vendor's CLI in a session. As in state.ts, each record has its one writer in records/. */
 
 import type { WrapUpCause } from '../messages.ts';
+import type { NoteFacts } from '../note.ts';
 import type { AgentId, Ask, Dialog, Failure, WakeUp } from '../signal.ts';
 import type { Tally } from '../spending/tally.ts';
 import { newTally } from '../spending/tally.ts';
@@ -52,7 +53,7 @@ export type Turn =
   /** Its next request waits until its account has quota again. */
   | { kind: 'held' }
   /** The turn is over, and is judged from `at` on, once the subagents and the user's own hooks are through. */
-  | { kind: 'ended'; at: number };
+  | { kind: 'ended'; at: number; says?: NoteFacts | null };
 
 export interface Work {
   turn: Readonly<Turn>;

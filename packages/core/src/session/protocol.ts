@@ -2,6 +2,7 @@ import type { Account, Bench } from '../account.ts';
 import type { Notice } from '../episode.ts';
 import type { CheckResult, Findings, Inquiry } from '../job/check.ts';
 import type { Remedy, Stuck } from '../job/progress.ts';
+import type { Review } from '../job/review.ts';
 import type { WrapUpCause } from '../messages.ts';
 import type { NoteFacts } from '../note.ts';
 import type { Policy } from '../policy.ts';
@@ -93,11 +94,13 @@ export type SessionEvent =
   | { type: 'stop' }
   | { type: 'say'; text: string }
   | { type: 'pause' }
-  /** Goes on after a pause, a halt or the end of the session. */
-  | { type: 'resume'; changes: Partial<Settings>; account: string | null }
+  /** Goes on after a pause, a halt or the end of the session. With `relaunch`, an agent that runs has the old options. */
+  | { type: 'resume'; changes: Partial<Settings>; account: string | null; relaunch?: boolean | undefined }
   | { type: 'set'; changes: Partial<Pick<Settings, 'until' | 'stopAt'>> }
   /** A session that is done gets a new job, which `start` describes as if it were a new session. */
   | { type: 'assign'; start: Session }
+  /** The user takes the work back, and the present is about to be saved as the next restore point. */
+  | { type: 'undo' }
   /** The user is opening the session, and wants an agent in its pane. */
   | { type: 'attach' };
 
@@ -143,6 +146,8 @@ export type Entry =
   /** What aiq declined for an absent user. */
   | ({ type: 'declined' } & Pick<Ask, 'kind' | 'about' | 'detail'>)
   | ({ type: 'stuck'; remedy: Remedy } & Stuck)
+  | ({ type: 'review' } & Review)
+  | { type: 'undone'; to: number; saved: number }
   | { type: 'message'; text: string }
   | { type: 'task'; text: string }
   | ({ type: 'conversation' } & Pick<Conversation, 'provider' | 'transcript'>)

@@ -10,6 +10,8 @@ import type { Findings, FirstCheck, Rounds } from '../job/check.ts';
 import { NO_ROUNDS } from '../job/check.ts';
 import type { Progress, Stuck } from '../job/progress.ts';
 import { newProgress } from '../job/progress.ts';
+import type { Reviews } from '../job/review.ts';
+import { NO_REVIEWS } from '../job/review.ts';
 import type { ContinueCause, FailedCheck } from '../messages.ts';
 import type { NoteFacts } from '../note.ts';
 import type { Obstacle } from '../standing.ts';
@@ -51,6 +53,7 @@ export interface Settings {
   ordered: boolean;
   intent: Intent;
   until: string | null;
+  review: boolean;
   stopAt: number | null;
 }
 
@@ -63,6 +66,7 @@ export interface Job {
   warningId: number | null;
   /** What aiq has declined since the user last acted. */
   declined: number;
+  reviews: Reviews;
 }
 
 export const newJob = (): Job => ({
@@ -71,6 +75,7 @@ export const newJob = (): Job => ({
   rulesId: null,
   warningId: null,
   declined: 0,
+  reviews: NO_REVIEWS,
 });
 
 /** The last number that was given to each kind of thing. Messages, wakes and checks share `serial`. */
@@ -171,7 +176,7 @@ export type Halt =
   | { kind: 'done'; reason: string }
   | {
       kind: 'needs-you';
-      cause: 'blocked' | 'check' | 'crashes' | 'error' | 'tree-changed' | 'stuck';
+      cause: 'blocked' | 'check' | 'crashes' | 'error' | 'tree-changed' | 'stuck' | 'review';
       reason: string;
       /** Words from the pane or the vendor. They may hold code, so they stay out of notifications. */
       detail: string | null;

@@ -64,6 +64,26 @@ function launchStatus({ continuity: { handoff }, prompts, verdict }: Session, la
   return { state: 'idle', reason: verdict.inDoubt ? IN_DOUBT : null };
 }
 
+function inquiryWords({ until, review }: Settings): string | null {
+  if (review) return until ? 'The check is running, or the review that follows it.' : 'The work is being reviewed.';
+  return until && 'The check is running.';
+}
+
+/** Whether its agent or its check could change a file at any moment. */
+export function mayTouchFiles(session: Session): boolean {
+  const { launch, verdict, paused, prompts, endedAt } = session;
+  if (endedAt !== null) return false;
+  if (verdict.checkId !== null || launch?.ending) return true;
+  if (paused)
+    return (
+      launch !== null &&
+      (Object.keys(launch.work.tools).length > 0 || (isBusy(launch) && launch.meter.atGate.length === 0))
+    );
+  return (
+    (launch !== null && !isIdle(launch)) || (!verdict.halt && (prompts.pending !== null || verdict.judging !== null))
+  );
+}
+
 /** The session as the user sees it. */
 export function statusOf(session: Session, now: number): Status {
   const { launch, outcome, outlook } = session;
@@ -86,7 +106,7 @@ export function statusOf(session: Session, now: number): Status {
   if (outlook.wait) return waitStatus(outlook.wait, now);
   if (checkId !== null && !judging)
     return { state: 'starting', reason: 'The check runs once before the agent starts.' };
-  if (checkId !== null) return { state: 'working', reason: session.settings.until ? 'The check is running.' : null };
+  if (checkId !== null) return { state: 'working', reason: inquiryWords(session.settings) };
   if (outlook.lull?.kind === 'user-present')
     return {
       state: 'idle',
@@ -103,8 +123,8 @@ export function statusOf(session: Session, now: number): Status {
 /** The reason with its detail, for the user's own eyes. */
 export const fullReason = ({ reason, detail }: Status): string | null => (detail ? `${reason}\n${detail}` : reason);
 
-export function forecastWords({ outlook: { forecast } }: Session, now: number): string | null {
-  if (!forecast) return null;
+export function forecastWords({ launch, outlook: { forecast } }: Session, now: number): string | null {
+  if (!forecast || !Object.values(launch?.meter.windows ?? {}).some(({ spentPct }) => spentPct > 0)) return null;
   const next = forecast.next ? `moves to ${forecast.next}` : 'works to the limit and waits for a reset';
   if (forecast.lowAt === null) return `If it runs low, it ${next}.`;
   return `At this pace it runs low at ${clockWords(forecast.lowAt, now)}, then ${next}.`;

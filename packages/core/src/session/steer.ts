@@ -5,7 +5,7 @@ import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import { endLaunch } from './ending.ts';
 import { judgeLater, reopen, runFirstCheck } from './judge.ts';
-import { isIdle } from './launch.ts';
+import { isBusy, isIdle } from './launch.ts';
 import type { SessionEvent } from './protocol.ts';
 import { markHeard } from './records/cli.ts';
 import { leaveJob } from './records/continuity.ts';
@@ -21,6 +21,7 @@ import { forgetFindings } from './records/verdict.ts';
 import { markPrompted } from './records/words.ts';
 import { restartSubmitTime } from './records/work.ts';
 import type { Session } from './state.ts';
+import { cutShort } from './turns.ts';
 
 type EventOf<Type> = Extract<SessionEvent, { type: Type }>;
 
@@ -70,11 +71,12 @@ export function changeBounds(draft: Draft, changes: EventOf<'set'>['changes']): 
   else queueContinue(draft, 'unfinished');
 }
 
-export function resume(draft: Draft, { changes, account }: EventOf<'resume'>): void {
+export function resume(draft: Draft, { changes, account, relaunch }: EventOf<'resume'>): void {
   const { session } = draft;
   const { until, stopAt, ...rest } = changes;
   const { launch, verdict } = session;
-  const rests = !session.paused && (!launch || verdict.halt !== null || (isIdle(launch) && !verdict.judging));
+  const isLeftOver = session.endedAt !== null || verdict.halt !== null;
+  const rests = isLeftOver || (!session.paused && (!launch || (isIdle(launch) && !verdict.judging)));
   if (session.endedAt !== null) {
     reviveSession(session);
     saveRestorePoint(draft, 'resumed');
@@ -86,6 +88,11 @@ export function resume(draft: Draft, { changes, account }: EventOf<'resume'>): v
   changeSettings(session.settings, rest);
   const bounds = { ...(until !== undefined && { until }), ...(stopAt !== undefined && { stopAt }) };
   if (Object.keys(bounds).length > 0) changeBounds(draft, bounds);
+  if (launch && relaunch) {
+    if (isBusy(launch)) cutShort(draft, launch, 'resumed');
+    preferAccount(session.route, launch.account);
+    endLaunch(draft, launch, 'the user changed its options');
+  }
   if (account) preferAccount(session.route, account);
 }
 

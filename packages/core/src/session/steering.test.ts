@@ -145,3 +145,22 @@ describe('--stop-at', () => {
       +3h -> close, notify done [stopped]`);
   });
 });
+
+describe('resume', () => {
+  test('puts a job to work that was paused and then stopped', () => {
+    scene(pair).play('working, pause, stop, gone\nresume -> resume north2: continue (resumed) [moving]');
+  });
+
+  test('lifts a stop time whose wrap-up has begun', () => {
+    const { session } = scene(pair, { stopAt: NOW + HOUR }).play(`
+      working, +56m, request, note continue, turn-end, gone
+      resume -> resume north1: continue (quota) [starting]`);
+    expect(session().settings.stopAt).toBeNull();
+  });
+
+  test('with new options starts the agent again', () => {
+    const { send, play } = scene(pair).play('working, pause');
+    send({ type: 'resume', changes: {}, account: null, relaunch: true });
+    play('gone -> resume north1: continue (resumed) [starting]');
+  });
+});

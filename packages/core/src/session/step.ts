@@ -19,7 +19,7 @@ import { startLaunch, wakeOrReplace } from './put-to-work.ts';
 import { closeAsks } from './records/asks.ts';
 import { setPid } from './records/cli.ts';
 import { startFreshBecause } from './records/continuity.ts';
-import { saveRestorePoint } from './records/counters.ts';
+import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { announce } from './records/episode.ts';
 import { endSession, listAwaitedCommands, setOutcome, setPaused } from './records/lifecycle.ts';
 import { countWorkingTime } from './records/meter.ts';
@@ -33,8 +33,9 @@ import type { Outcome, Session } from './state.ts';
 import { NO_OUTLOOK } from './state.ts';
 import { IN_DOUBT, statusOf } from './status.ts';
 import { assign, changeBounds, drain, followPause, resume, say, startJob } from './steer.ts';
+import { wrapUpTime } from './stop-time.ts';
 import { takeSurvey } from './stuck.ts';
-import { superviseLaunch, wrapUpTime } from './supervise.ts';
+import { superviseLaunch } from './supervise.ts';
 import { giveUpWake, takeLook, watchLaunch } from './watch.ts';
 
 function applyToLaunch(draft: Draft, launch: Launch, event: LaunchEvent): void {
@@ -123,6 +124,9 @@ function apply(draft: Draft, event: SessionEvent): void {
       if (verdict.halt?.kind === 'needs-you' && verdict.halt.cause === 'crashes') reopen(draft);
       else if (verdict.halt && !session.prompts.pending && !launch && !session.paused) startLaunch(draft);
       break;
+    case 'undo':
+      takeNumber(draft, 'restorePoints');
+      break;
     case 'tick':
       break;
   }
@@ -198,13 +202,15 @@ function report(draft: Draft, before: Session, event: SessionEvent): void {
 }
 
 export function step(before: Session, event: SessionEvent, world: World): { session: Session; effects: Effect[] } {
-  if (before.endedAt !== null && event.type !== 'resume') return { session: before, effects: [] };
+  if (before.endedAt !== null && event.type !== 'resume' && event.type !== 'undo')
+    return { session: before, effects: [] };
   const launch = before.launch && followingClock(before.launch, world.now);
   const session = copyOf({ ...before, launch, outlook: NO_OUTLOOK });
   const draft: Draft = { session, world, effects: [] };
   if (session.launch) countWorkingTime(session.launch.meter, false, world.now);
   if (session.launch) closeAsks(session.launch, ({ reply }) => reply !== null);
   apply(draft, event);
+  if (session.endedAt !== null) return { session, effects: draft.effects };
   decide(draft);
   if (session.launch) countWorkingTime(session.launch.meter, isAtWork(session.launch), world.now);
   report(draft, before, event);

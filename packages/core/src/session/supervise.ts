@@ -6,7 +6,7 @@ import type { WrapUpCause } from '../messages.ts';
 import { KEEP_CONVERSATION_MS } from '../planner.ts';
 import { takeReadings } from '../spending/tally.ts';
 import type { Standing } from '../standing.ts';
-import { MINUTE, SECOND } from '../time.ts';
+import { SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { endLaunch } from './ending.ts';
 import { lowTime } from './forecast.ts';
@@ -20,17 +20,12 @@ import { setGuarded, setLow } from './records/meter.ts';
 import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { avoidAccount, preferAccount } from './records/route.ts';
 import { setTurn } from './records/work.ts';
-import type { Session } from './state.ts';
+import { wrapUpTime } from './stop-time.ts';
 import { watchProgress } from './stuck.ts';
 import { cutShort } from './turns.ts';
 
-/** Time for a wrap-up before the stop time. A short session gives it a third of its length. */
-const STOP_LEAD_MS = 5 * MINUTE;
 /** Subagents that are silent this long on a spent account have been refused by it. */
 const SUBAGENT_SILENCE_MS = 10 * SECOND;
-
-export const wrapUpTime = ({ createdAt }: Session, stopAt: number): number =>
-  stopAt - Math.min(STOP_LEAD_MS, (stopAt - createdAt) / 3);
 
 /** What a look has found just now, with no signal since. */
 const freshSight = ({ world }: Draft, { pane: { seen }, cli }: Launch): PaneFacts['seen'] =>

@@ -33,6 +33,7 @@ function carryOn(task: Task): void {
     interruptions: 0,
     notBefore: 0,
     unchanged: NO_ROUNDS,
+    reviews: { ...task.reviews, rounds: 0 },
     progress: newProgress(task.progress.trees),
     stuck: null,
     denied: NO_DENIALS,

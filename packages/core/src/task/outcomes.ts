@@ -1,9 +1,11 @@
 /** What the end of a milestone or of a check means for its task. */
+
 import type { Findings, Inquiry } from '../job/check.ts';
 import { afterFailedCheck, firstCheckOf, MOST_ROUNDS } from '../job/check.ts';
 import { addCall, knowTree, TURN_END } from '../job/progress.ts';
+import { afterReview, disputeWords } from '../job/review.ts';
 import type { Ending } from '../job/rules.ts';
-import { doneReason, nextStep } from '../job/rules.ts';
+import { doneReason, nextStep, reviewFor } from '../job/rules.ts';
 import { count } from '../text.ts';
 import { backoff, MINUTE, SECOND } from '../time.ts';
 import { CANCELLED, finish } from './commands.ts';
@@ -26,7 +28,7 @@ const STOPS: Record<Stop, string> = {
 const MOST_DENIED = 2;
 
 /** A result stands for the note. It comes last, so nothing can have voided it. */
-const endingOf = ({ result, until, firstCheck }: Task, findings: Findings | null): Ending => ({
+const endingOf = ({ result, until, firstCheck, review, reviews }: Task, findings: Findings | null): Ending => ({
   status: result?.status ?? null,
   statusInDoubt: false,
   hasCheck: until !== null,
@@ -36,13 +38,15 @@ const endingOf = ({ result, until, firstCheck }: Task, findings: Findings | null
   userPresent: false,
   asked: true,
   firstCheck,
+  reviews: review ? reviews : null,
 });
 
-export const inquiryFor = ({ until, result, milestones }: Task): Inquiry => ({
-  runsCheck: until !== null,
+export const inquiryFor = (task: Task): Inquiry => ({
+  runsCheck: task.until !== null,
   passedOn: null,
   editsSince: null,
-  wantsCautions: milestones > 0 && result?.status === 'complete',
+  wantsCautions: task.milestones > 0 && task.result?.status === 'complete',
+  review: task.milestones > 0 ? reviewFor(endingOf(task, null)) : null,
 });
 
 function fail(task: Task, { cause, detail }: Extract<MilestoneEnd, { kind: 'failed' }>, world: TaskWorld): void {
@@ -125,7 +129,7 @@ export function milestoneEnded(task: Task, run: Milestone, ending: MilestoneEnd,
 function haltIfFutile(task: Task, findings: Findings): void {
   const { denied, result } = task;
   const inVain = findings.before !== null && findings.before === (denied.tree ?? findings.before);
-  const milestones = denied.what.length > 0 ? (inVain ? denied.milestones : 0) + 1 : 0;
+  const milestones = denied.what.length > 0 && inVain ? denied.milestones + 1 : 0;
   task.denied = { ...denied, tree: findings.after, milestones };
   if (findings.check?.ok === false) task.unchanged = afterFailedCheck(task.unchanged, findings, result?.status ?? null);
   if (milestones >= MOST_DENIED)
@@ -154,7 +158,12 @@ export function checkEnded(task: Task, findings: Findings | null, now: number): 
     ? [{ type: 'record', entry: { type: 'task-check', n: task.milestones, ok: check.ok, output: check.output } }]
     : [];
   const ending = endingOf(task, findings);
-  if (nextStep(ending) === 'done') return [...records, ...finish(task, 'done', doneReason(ending), now)];
+  const [next, review = null] = [nextStep(ending), findings.review];
+  if (review) records.push({ type: 'record', entry: { type: 'task-review', n: task.milestones, ...review } });
+  task.reviews = afterReview(task.reviews, review);
+  if (next === 'done') return [...records, ...finish(task, 'done', doneReason(ending), now)];
+  if (next === 'disputed')
+    task.halt ??= { cause: 'review', reason: `${disputeWords(review)} Open:\n${task.reviews.open}\n` };
   haltIfFutile(task, findings);
   holdToBudget(task);
   return records;

@@ -1,4 +1,4 @@
-import { jobMessage, stuckMessage, stuckPredecessor } from '../messages.ts';
+import { findingsToMend, jobMessage, stuckMessage, stuckPredecessor } from '../messages.ts';
 import { checkpointText } from './checkpoint.ts';
 import type { Task } from './state.ts';
 
@@ -29,6 +29,7 @@ export function milestonePrompt(task: Task, goal: string, checkpoint: string, mi
         'uncommitted changes before you build on them.',
     checkFailure !== null && 'The check failed after the last result. The end of its output is in the checkpoint.',
     stuck && (stuck.remedy === 'replace' ? stuckPredecessor(stuck) : stuckMessage(stuck)),
+    task.reviews.open !== null && findingsToMend(task.reviews.open),
     ANSWER,
   ]
     .filter(Boolean)

@@ -6,6 +6,7 @@ import type { Notice } from '../episode.ts';
 import type { Permission, Tier } from '../intent.ts';
 import type { Findings } from '../job/check.ts';
 import type { Call, Remedy, Stuck } from '../job/progress.ts';
+import type { Review } from '../job/review.ts';
 import type { Policy } from '../policy.ts';
 import type { Failure } from '../signal.ts';
 import type { Cost, MilestoneResult, Seat } from './state.ts';
@@ -94,8 +95,9 @@ export type TaskEntry =
   | { type: 'milestone-model'; n: number; model: string }
   | { type: 'milestone-end'; n: number; outcome: MilestoneOutcome; detail: string; result: MilestoneResult | null }
   | { type: 'task-check'; n: number; ok: boolean; output: string }
+  | ({ type: 'task-review'; n: number } & Review)
   | ({ type: 'task-stuck'; n: number; remedy: Remedy } & Stuck)
-  | { type: 'task-command'; command: TaskCommand['type']; detail: string };
+  | { type: 'task-command'; command: TaskCommand['type'] | 'undo'; detail: string };
 
 export type TaskEffect =
   /** Poll these accounts if need be, and report them in `vetted`. `holds` is the one whose slot the task expects. */

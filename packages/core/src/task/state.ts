@@ -6,6 +6,8 @@ import type { FirstCheck, Rounds } from '../job/check.ts';
 import { NO_ROUNDS } from '../job/check.ts';
 import type { Progress, Remedy, Stuck } from '../job/progress.ts';
 import { newProgress } from '../job/progress.ts';
+import type { Reviews } from '../job/review.ts';
+import { NO_REVIEWS } from '../job/review.ts';
 
 /** What an agent answers at the end of a milestone. */
 export interface MilestoneResult {
@@ -70,6 +72,7 @@ export interface TaskStart {
   tools: string[];
   priority: number;
   until: string | null;
+  review: boolean;
   intent: Intent;
   maxMilestones: number;
 }
@@ -81,7 +84,7 @@ export interface Task extends TaskStart {
   paused: string | null;
   /** It goes on only after an answer or a retry. */
   halt: {
-    cause: 'blocked' | 'budget' | 'failures' | 'interruptions' | 'check' | 'stuck' | 'denied';
+    cause: 'blocked' | 'budget' | 'failures' | 'interruptions' | 'check' | 'stuck' | 'denied' | 'review';
     reason: string;
   } | null;
   run: Run | null;
@@ -103,6 +106,7 @@ export interface Task extends TaskStart {
   /** Null while there is no check, or until it has run before the first milestone. */
   firstCheck: FirstCheck | null;
   unchanged: Rounds;
+  reviews: Reviews;
   progress: Progress;
   /** What the next milestone is told of a lack of progress: its own conversation's, or that of the one that it replaces. */
   stuck: (Stuck & { remedy: Remedy; tool: string }) | null;
@@ -141,6 +145,7 @@ export const newTask = (start: TaskStart, now: number): Task => ({
   checkFailure: null,
   firstCheck: null,
   unchanged: NO_ROUNDS,
+  reviews: NO_REVIEWS,
   progress: newProgress(),
   stuck: null,
   denied: NO_DENIALS,

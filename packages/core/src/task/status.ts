@@ -11,6 +11,12 @@ export function denialWords({ id, denied }: Task): string | null {
   );
 }
 
+function inquiryWords({ until, review, result }: Task): string {
+  if (review && result?.status === 'complete')
+    return until === null ? 'The review is' : 'The check, or the review after it, is';
+  return until === null ? 'The last look at the work is' : 'The check is';
+}
+
 /** A task's state, and why, with the time or the command that ends a wait. */
 export function taskStatus(task: Task, now: number): { state: TaskState; reason: string | null } {
   const { id, end, run, paused, halt, proposal, wait } = task;
@@ -20,12 +26,7 @@ export function taskStatus(task: Task, now: number): { state: TaskState; reason:
     return { state: 'running', reason };
   }
   if (run) {
-    const doing =
-      run.kind === 'check'
-        ? task.until === null
-          ? 'The last look at the work is'
-          : 'The check is'
-        : `Milestone ${run.n} on ${run.account} is`;
+    const doing = run.kind === 'check' ? inquiryWords(task) : `Milestone ${run.n} on ${run.account} is`;
     const then = paused && !run.stop ? ' The task pauses after it.' : '';
     return { state: 'running', reason: `${doing} ${run.stop ? 'being stopped' : 'running'}.${then}` };
   }

@@ -62,6 +62,7 @@ const HALTS = {
   failures: 'Its milestones fail.',
   check: 'Its check keeps failing, and nothing changes.',
   stuck: 'The agent is stuck.',
+  review: 'Findings of its review are still open.',
   denied: 'The agent lacks a permission.',
   interruptions: 'Its milestones keep being interrupted.',
 };

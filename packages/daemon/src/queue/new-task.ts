@@ -50,7 +50,7 @@ function workspaceAt(dir: string, env: Env): string {
 }
 
 export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): TaskRecord {
-  const { goal, priority, until, tier, effort, yolo } = request;
+  const { goal, priority, until, review, tier, effort, yolo } = request;
   const { selection, queue } = pool.config;
   // Refuses now what no milestone could start with.
   deeper(env, selection.max_depth);
@@ -61,5 +61,5 @@ export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): 
   while (taskById(pool.db, id));
   const intent = { ...NO_INTENT, tier, effort, permission: yolo ? ('bypass' as const) : null };
   const maxMilestones = request.maxMilestones ?? queue.max_milestones;
-  return { goal, task: newTask({ id, workspace, tools, priority, until, intent, maxMilestones }, Date.now()) };
+  return { goal, task: newTask({ id, workspace, tools, priority, until, review, intent, maxMilestones }, Date.now()) };
 }

@@ -27,6 +27,7 @@ import type { OpenTask, TaskAction } from './engine.ts';
 import { createEngine } from './engine.ts';
 import { taskEnv, taskEnvFile } from './environment.ts';
 import { draftTask } from './new-task.ts';
+import { undoTask } from './undo.ts';
 
 /** How soon a tool that was missing or broken is tried again. */
 const FAULT_LIFE_MS = MINUTE;
@@ -214,6 +215,7 @@ export function createQueue(services: Services) {
     'queue.resume': ({ id }) => (id === null ? setPaused(false, false) : command(id, { type: 'resume' })),
     'queue.retry': ({ id, env, yolo }) => command(id, { type: 'retry', permission: yolo ? 'bypass' : undefined }, env),
     'queue.cancel': ({ id }) => command(id, { type: 'cancel' }),
+    'queue.undo': ({ id, to, env }) => undoTask(services, () => find(id)?.task, { id, to, env }),
   };
 
   return {

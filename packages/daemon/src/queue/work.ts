@@ -7,13 +7,15 @@ import { inquiryFor } from '@aiq/core/task/outcomes';
 import type { MilestoneEnd } from '@aiq/core/task/protocol';
 import type { Milestone, Task } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
+import { allowedAccounts } from '@aiq/pool/workspace-rules';
+import { isProvider } from '@aiq/runner/custom-tool';
 import { restorePointsOf } from '@aiq/store/history';
 import { goalOf } from '@aiq/store/tasks';
 import { checkpointWriter } from '@aiq/workspace/checkpoint-file';
 import { loadRedaction } from '@aiq/workspace/redact';
 import { inquire } from '../runtime/inquiry.ts';
 import { createLanes } from '../runtime/lanes.ts';
-import { takeRestorePoint } from '../runtime/restore-point.ts';
+import type { Reviewing } from '../runtime/review.ts';
 import type { Services } from '../runtime/services.ts';
 import { taskEnv } from './environment.ts';
 import type { RunControls } from './milestone.ts';
@@ -28,10 +30,26 @@ export function createWork(services: Services) {
   const checkpoint = (task: Task, env: Env) => inTurn(task.workspace, () => writeCheckpoint(task, env));
 
   const restorePoint = ({ id: owner, workspace }: Task, env: Env, label: string): Promise<void> =>
-    inTurn(owner, async () => {
-      const n = (restorePointsOf(pool.db, owner).at(-1)?.n ?? 0) + 1;
-      await takeRestorePoint(services, { owner, workspace, env, n, label });
-    }).catch((err) => log.warn({ err, task: owner }, 'could not save a restore point'));
+    services.restorePoints
+      .take({ owner, workspace, env }, label)
+      .catch((err) => log.warn({ err, task: owner }, 'could not save a restore point'));
+
+  /** The start is saved just before the first agent, since the task may have waited for hours since its first check. */
+  async function saveStart(task: Task, run: Milestone, env: Env): Promise<void> {
+    const isSaved = run.n > 1 && restorePointsOf(pool.db, task.id).length > 0;
+    if (!isSaved && task.result === null) await restorePoint(task, env, 'start');
+    await services.restorePoints.ready(task.workspace);
+  }
+
+  const reviewingOf = ({ id, tools, seat, workspace, intent, answers }: Task): Reviewing => ({
+    task: goalOf(pool.db, id),
+    laterMessages: answers.map(({ answer }) => answer),
+    providers: tools.filter(isProvider),
+    author: seat?.tool ?? null,
+    allowed: pool.config.queue.approve_every_run ? [] : allowedAccounts(pool.config, workspace, services.userEnv),
+    intent,
+    onlyWherePaidUsageIsOff: true,
+  });
 
   return {
     /** Brings the checkpoint up to date with a run that has just ended. */
@@ -51,7 +69,7 @@ export function createWork(services: Services) {
       const admitted = { ...pool };
       void loadRedaction();
       taskLog.write(`── milestone ${run.n} on ${run.account}, ${new Date(run.startedAt).toISOString()}`);
-      const [ending] = await Promise.all([checkpoint(task, env), run.n === 1 && restorePoint(task, env, 'start')]).then(
+      const [ending] = await Promise.all([checkpoint(task, env), saveStart(task, run, env)]).then(
         ([path]) =>
           Promise.all([
             runMilestone(services, {
@@ -80,7 +98,7 @@ export function createWork(services: Services) {
       const { id, until, workspace } = task;
       const findings = await inquire(
         services,
-        { owner: id, workspace, env: taskEnv(services, id), until },
+        { owner: id, workspace, env: taskEnv(services, id), until, reviewing: () => reviewingOf(task) },
         inquiryFor(task),
         signal,
       );

@@ -1,6 +1,7 @@
 /** Looks at a job's workspace and runs its check, for a session or a task. */
 
 import type { CheckResult, Findings, Inquiry } from '@aiq/core/job/check';
+import { clip } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import { deeper } from '@aiq/runner/environment';
@@ -8,7 +9,10 @@ import { restorePointsOf, startPointOf } from '@aiq/store/history';
 import { cautionsSince } from '@aiq/workspace/cautions';
 import { runCheck } from '@aiq/workspace/check';
 import { fingerprint, survey } from '@aiq/workspace/fingerprint';
+import { patchBetween } from '@aiq/workspace/git/changes';
 import { redact } from '@aiq/workspace/redact';
+import type { Reviewing } from './review.ts';
+import { review } from './review.ts';
 import type { Services } from './services.ts';
 
 export interface JobPlace {
@@ -17,18 +21,24 @@ export interface JobPlace {
   workspace: string;
   env: Env;
   until: string | null;
+  reviewing(): Reviewing;
 }
+
+/** About 50,000 tokens. The list of files comes first, and the reviewer can read what is cut. */
+const LONGEST_PATCH = 200_000;
 
 const PASSED: CheckResult = { ok: true, exitCode: 0, timedOut: false, output: '' };
 
 /** Never rejects. */
 export async function inquire(
-  { pool, log }: Services,
-  { owner, workspace, env, until }: JobPlace,
+  services: Services,
+  { owner, workspace, env, until, reviewing }: JobPlace,
   inquiry: Inquiry,
   signal: AbortSignal,
 ): Promise<Findings> {
+  const { pool, log } = services;
   const { runsCheck, passedOn, editsSince, wantsCautions } = inquiry;
+  await services.restorePoints.ready(workspace);
   const { tree: before, changedAt } = await survey(workspace, env, editsSince);
   const passed = before !== null && before === passedOn;
   const runs = runsCheck && until !== null && !passed;
@@ -49,5 +59,12 @@ export async function inquire(
         })
       : [],
   ]);
-  return { before, after, check, edited: editsSince !== null && changedAt > editsSince, cautions };
+  const findings = { before, after, check, edited: editsSince !== null && changedAt > editsSince, cautions };
+  if (!inquiry.review || check?.ok === false || signal.aborted) return findings;
+  // An edit has voided the note.
+  if (findings.edited && !inquiry.review.despiteEdits) return findings;
+  const patch = start ? await patchBetween({ workspace, env, from: start }).catch(() => null) : null;
+  const changes = patch && clip(patch, LONGEST_PATCH);
+  const order = { ...reviewing(), open: inquiry.review.open, changes, owner, workspace, env, signal };
+  return { ...findings, review: await review(services, order) };
 }

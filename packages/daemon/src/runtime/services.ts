@@ -3,6 +3,8 @@ import type { Env } from '@aiq/os/env';
 import type { Pool } from '@aiq/pool/pool';
 import { DaemonEvents } from './events.ts';
 import type { Log } from './log.ts';
+import type { RestorePoints } from './restore-points.ts';
+import { createRestorePoints } from './restore-points.ts';
 import type { Retries } from './retries.ts';
 import { createRetries } from './retries.ts';
 import { createUserEnv } from './user-env.ts';
@@ -15,6 +17,7 @@ export interface Services {
   log: Log;
   events: DaemonEvents;
   retries: Retries;
+  restorePoints: RestorePoints;
   /** The environment for calls that belong to no session. It changes in place. */
   userEnv: Env;
   /** Tells `userEnv` of the newest open session's environment, or that there is no session. */
@@ -34,5 +37,13 @@ export function createServices(pool: Pool, log: Log): Services {
     wakeful[wanted ? 'add' : 'delete'](part);
     awake.set(wakeful.size > 0);
   };
-  return { pool, log, events, retries: createRetries(events, log), ...user, wantAwake };
+  return {
+    pool,
+    log,
+    events,
+    retries: createRetries(events, log),
+    restorePoints: createRestorePoints(pool.db),
+    ...user,
+    wantAwake,
+  };
 }

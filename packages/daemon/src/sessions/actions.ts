@@ -11,22 +11,25 @@ import { statusOf } from '@aiq/core/session/status';
 import { clip } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
 import { awaitCommands, endMembers } from '@aiq/os/end-processes';
+import type { Pool } from '@aiq/pool/pool';
 import { longSupportOf } from '@aiq/providers/registry';
+import { userMessages } from '@aiq/store/history';
 import { makePrivateDir } from '@aiq/store/paths';
 import { fingerprint } from '@aiq/workspace/fingerprint';
 import { archive, removeNotesBefore } from '@aiq/workspace/notes';
 import { loadRedaction, redact } from '@aiq/workspace/redact';
 import { inquire } from '../runtime/inquiry.ts';
 import { notify } from '../runtime/notifier.ts';
-import { takeRestorePoint } from '../runtime/restore-point.ts';
+import type { Reviewing } from '../runtime/review.ts';
 import type { Services } from '../runtime/services.ts';
 import type { Engine } from './engine.ts';
 import type { Inspector } from './inspector.ts';
-import { type Live, screensDir, sessionEnvFile } from './live.ts';
+import { allowedFor, type Live, pointPlaceOf, screensDir, sessionEnvFile } from './live.ts';
 import type { Panes } from './panes.ts';
 import { promptFor } from './prompt.ts';
 import type { Scout } from './scout.ts';
 import { spawnLaunch } from './start-launch.ts';
+import { clearAwayWorktree } from './worktree.ts';
 
 export interface Tools {
   services: Services;
@@ -66,7 +69,7 @@ async function wake(
 async function saveScreen({ services, panes, engine }: Tools, live: Live, launch: Launch): Promise<string | undefined> {
   const pane = await panes.find(live);
   if (!pane || live.state.outcome || (!pane.attached && pane.attachedAt < launch.startedAt - SECOND)) return undefined;
-  const path = join(makePrivateDir(screensDir(services.pool.paths)), `${live.id}.txt`);
+  const path = join(makePrivateDir(screensDir(services.pool.paths)), `${launch.token}.txt`);
   writeFileSync(path, `${(await panes.screen(pane)).trimEnd()}\n`, { mode: 0o600 });
   engine.dispatch(live, null, (runtime) => {
     runtime.screen = { path, savedAt: Date.now() };
@@ -90,6 +93,19 @@ async function end(tools: Tools, live: Live, launch: Launch): Promise<SessionEve
   return { type: 'gone', token, screen, ...leftovers };
 }
 
+function reviewingOf({ db, config }: Pool, live: Live): Reviewing {
+  const { settings, route, continuity } = live.state;
+  return {
+    task: (continuity.clearedAt === null && live.spec.task) || '(See what the user said.)',
+    laterMessages: userMessages(db, live.id),
+    providers: settings.providers.filter((provider) => route.obstacles[provider]?.kind !== 'ruled-out'),
+    author: continuity.conversation?.provider ?? null,
+    allowed: allowedFor(config, live),
+    intent: settings.intent,
+    onlyWherePaidUsageIsOff: false,
+  };
+}
+
 async function check(
   { services }: Tools,
   live: Live,
@@ -100,7 +116,8 @@ async function check(
   const abort = new AbortController();
   const abortIfVoid = () => live.state.verdict.checkId !== id && abort.abort();
   services.events.on('change', abortIfVoid);
-  const place = { owner: live.id, workspace, env: live.env, until: settings.until };
+  const reviewing = () => reviewingOf(services.pool, live);
+  const place = { owner: live.id, workspace, env: live.env, until: settings.until, reviewing };
   const findings = await inquire(services, place, inquiry, abort.signal).finally(() =>
     services.events.off('change', abortIfVoid),
   );
@@ -135,7 +152,8 @@ export async function act(
   const { workspace } = state;
   if (action.type === 'archive') return void (await keepNotes(tools, live, action.token));
   if ('token' in action) {
-    const { launch } = state;
+    if (action.type === 'start' || action.type === 'wake') await services.restorePoints.ready(workspace);
+    const { launch } = live.state;
     if (launch?.token !== action.token) return undefined;
     if (action.type === 'start') return spawnLaunch(tools, live, launch, action);
     if (action.type === 'wake') return wake(tools, live, launch, action, repeated);
@@ -153,7 +171,7 @@ export async function act(
     case 'fingerprint':
       return { type: 'fingerprinted', tree: await fingerprint(workspace, env) };
     case 'restore-point':
-      await takeRestorePoint(services, { owner: id, workspace, env, n: action.n, label: action.label });
+      await services.restorePoints.take(pointPlaceOf(live), action.label, action.n);
       break;
     case 'scout':
       if (state.prompts.pending) await sleep(OUT_OF_THE_WAY_MS);
@@ -169,6 +187,7 @@ export async function act(
     case 'close':
       sessionEnvFile(services.pool.paths, id).delete();
       await panes.kill(live);
+      await clearAwayWorktree(services, live);
       break;
   }
   return undefined;

@@ -5,6 +5,7 @@ import type { Config } from '@aiq/store/config';
 import { envFile } from '@aiq/store/env-file';
 import type { Paths } from '@aiq/store/paths';
 import type { SessionRecord, SessionSpec } from '@aiq/store/sessions';
+import type { PointPlace } from '../runtime/restore-points.ts';
 
 /** A session that the daemon is looking after. `state` and `runtime` are what was last saved. */
 export interface Live extends SessionRecord {
@@ -25,3 +26,10 @@ export const launchDir = (paths: Paths, token: string): string => join(paths.lau
 export const sessionEnvFile = (paths: Paths, id: string) => envFile(join(paths.sessions, `${id}.json`));
 
 export const screensDir = (paths: Paths): string => join(paths.data, 'screens');
+
+export const pointPlaceOf = ({ id, state, spec, env }: Live): PointPlace => ({
+  owner: id,
+  workspace: state.workspace,
+  checkout: spec.worktree?.checkout,
+  env,
+});

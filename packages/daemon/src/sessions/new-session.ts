@@ -79,7 +79,7 @@ function providersOf(pool: Pool, request: StartRequest, named: string | null): s
 }
 
 export async function draftSession(pool: Pool, request: StartRequest, workspace: string): Promise<Live> {
-  const { cwd, size, until, stopAt } = request;
+  const { cwd, size, until, stopAt, review } = request;
   const env = deeper(portableEnv(request.env), pool.config.selection.max_depth);
   const typed =
     request.provider === null || request.provider.toLowerCase() === 'auto' ? null : longProvider(request.provider);
@@ -98,9 +98,13 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
     throw refusal('bad-flags', 'There is both a task and a prompt among the native arguments. Give one.');
   const task = request.task ?? prompt;
   if (task?.trim() === '') throw refusal('bad-flags', 'The task is empty.');
+  if (review && task === null) throw refusal('bad-flags', '--review needs a task to judge the work by.');
   const conversation =
     earlier ??
     (named && native?.conversation ? await findConversation(pool, [named], native.conversation, cwd, env) : null);
+
+  if (conversation && request.worktree)
+    throw refusal('bad-flags', 'A conversation belongs to its folder, so it cannot go on in a new worktree.');
 
   const intent = intentOf(pool, request, named, native);
   const providers = providersOf(pool, request, named);
@@ -122,6 +126,7 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
     intent,
     until,
     stopAt,
+    review,
     account,
     conversation,
     obstacles,
@@ -149,8 +154,15 @@ export function resumptionOf(pool: Pool, request: StartRequest, { state, spec }:
   const intent = changeIntent(settings.intent, provider, mergeChanges([native.intent, ...own]));
   const providers = request.providers?.map(longProvider) ?? settings.providers;
   return {
-    changes: { intent, providers, ...(until !== null && { until }), ...(stopAt !== null && { stopAt }) },
+    changes: {
+      intent,
+      providers,
+      ...(until !== null && { until }),
+      ...(stopAt !== null && { stopAt }),
+      ...(request.review && { review: true }),
+    },
     account: request.account === null ? null : requireAccount(pool, request.account, providers).id,
+    relaunch: own.length + request.args.length > 0,
     args: native.rest.length > 0 ? { [provider]: native.rest } : undefined,
     env,
   };

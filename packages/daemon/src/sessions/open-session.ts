@@ -5,14 +5,16 @@ import type { Checked, OpenedSession } from '@aiq/api/operations';
 import { refusal, UserError } from '@aiq/core/errors';
 import { rank, whyNot } from '@aiq/core/planner';
 import { plainNeed, type Standing } from '@aiq/core/standing';
+import { clip } from '@aiq/core/text';
 import { isCheckout } from '@aiq/os/checkout';
 import { machineHazards } from '@aiq/os/night-hazards';
 import { channels } from '@aiq/os/notify/send';
 import { ordinaryHome } from '@aiq/pool/clis';
 import { poolAccounts } from '@aiq/pool/pool';
 import { longSupportOf } from '@aiq/providers/registry';
+import { restorePointsOf, startPointOf } from '@aiq/store/history';
 import { serviceSetting } from '@aiq/store/service-setting';
-import { insertSession, latestSessionIn } from '@aiq/store/sessions';
+import { insertSession, sessionFor } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { makeNotesDir } from '@aiq/workspace/notes';
 import { FIRST_CHECK_WAIT_MS, untilChanged } from '../runtime/events.ts';
@@ -21,6 +23,7 @@ import { allowedFor, type Live, sessionEnvFile } from './live.ts';
 import { draftSession, resumptionOf } from './new-session.ts';
 import type { Parts } from './resume-session.ts';
 import { assignJob, isUnfinished, recordTask, requireFree, resumeSession } from './resume-session.ts';
+import { moveToWorktree } from './worktree.ts';
 
 type StartRequest = Checked<'long.start'>;
 
@@ -52,7 +55,8 @@ function refuseIfBarred(standings: Standing[], { state }: Live): void {
   throw refusal('no-accounts', `No account can take this session: ${whyNot(asked) || '`aiq account add` adds one'}.`);
 }
 
-function sessionHazards({ sessions }: Parts, live: Live): OpenedSession['hazards'] {
+function sessionHazards({ pool, sessions }: Parts, live: Live): OpenedSession['hazards'] {
+  const start = startPointOf(restorePointsOf(pool.db, live.id));
   const asks = [...sessions.scout.findings(live).values()].some(({ asksPermission }) => asksPermission);
   return [
     asks && {
@@ -63,6 +67,13 @@ function sessionHazards({ sessions }: Parts, live: Live): OpenedSession['hazards
       problem: 'This folder is not in a git repository, so there are no restore points',
       fix: 'git init',
     },
+    isCheckout(live.state.workspace) &&
+      !start && { problem: 'The restore point of the start could not be saved', fix: `see why in ${pool.paths.logs}` },
+    start !== undefined &&
+      start.skipped.length > 0 && {
+        problem: `An undo cannot bring back what is too large to save: ${clip(start.skipped.join(', '), 200)}`,
+        fix: 'commit it, or have git ignore it if it can be made again',
+      },
   ].filter((hazard) => hazard !== false);
 }
 
@@ -109,10 +120,34 @@ const surveyed = ({ sessions }: Parts, live: Live) =>
     sessions.panes.connect(),
   ]);
 
-async function open(parts: Parts, request: StartRequest): Promise<[Live, OpenedSession['how']]> {
+function makeRoomForNotes(workspace: string): void {
+  try {
+    makeNotesDir(workspace);
+  } catch (error) {
+    throw new UserError(`Cannot keep notes in ${workspace}: ${(error as Error).message}.`);
+  }
+}
+
+type Opened = [live: Live, how: OpenedSession['how'], uncommitted?: string[]];
+
+/** The accounts are asked about the checkout first, so that a refusal leaves no branch behind. */
+async function openInWorktree(parts: Parts, request: StartRequest, checkout: string): Promise<Opened> {
+  parts.sessions.panes.binary(request.env);
+  const draft = await draftSession(parts.pool, request, checkout);
+  await surveyed(parts, draft);
+  refuseIfBarred(standingsOf(parts, draft), draft);
+  const uncommitted = await moveToWorktree(parts.pool, draft);
+  const moved = { ...draft };
+  await surveyed(parts, moved);
+  makeRoomForNotes(moved.state.workspace);
+  createSession(parts, moved);
+  return [moved, 'new', uncommitted];
+}
+
+async function open(parts: Parts, request: StartRequest): Promise<Opened> {
   const { pool, sessions } = parts;
   const workspace = workspaceOf(request.cwd);
-  const latest = request.resume === '' && request.task === null ? latestSessionIn(pool.db, workspace) : undefined;
+  const latest = request.resume === '' && request.task === null ? sessionFor(pool.db, workspace) : undefined;
   if (latest && isUnfinished(latest.state)) {
     const live = sessions.get(latest.state.id) ?? sessions.toLive(latest);
     if (live.state.endedAt !== null) await requireClosed(parts, live);
@@ -120,7 +155,13 @@ async function open(parts: Parts, request: StartRequest): Promise<[Live, OpenedS
     await surveyed(parts, live);
     return [live, 'resumed'];
   }
+  if (request.worktree) return openInWorktree(parts, request, workspace);
   const before = presentIn(parts, workspace, request.task !== null);
+  const own = before?.state.continuity.conversation?.id ?? '';
+  if (before && request.resume && !own.startsWith(request.resume))
+    throw new UserError(
+      `Session ${before.id} has this workspace, with another conversation. \`aiq long stop .\` makes way.`,
+    );
   if (before && request.task === null && request.args.length === 0) return [before, 'found'];
 
   sessions.panes.binary(request.env);
@@ -131,11 +172,7 @@ async function open(parts: Parts, request: StartRequest): Promise<[Live, OpenedS
   refuseIfBarred(standingsOf(parts, draft), draft);
   const present = presentIn(parts, workspace, hasTask);
   if (present && !hasTask) return [present, 'found'];
-  try {
-    makeNotesDir(workspace);
-  } catch (error) {
-    throw new UserError(`Cannot keep notes in ${workspace}: ${(error as Error).message}.`);
-  }
+  makeRoomForNotes(workspace);
   if (present) assignJob(parts, present, draft);
   else createSession(parts, draft);
   return present ? [present, 'assigned'] : [draft, 'new'];
@@ -143,17 +180,17 @@ async function open(parts: Parts, request: StartRequest): Promise<[Live, OpenedS
 
 export async function openSession(parts: Parts, request: StartRequest): Promise<OpenedSession> {
   const { pool, events, sessions } = parts;
-  const [[live, how], machine] = await Promise.all([
+  const [[live, how, uncommitted = []], machine] = await Promise.all([
     open(parts, request),
     machineHazards(serviceSetting(pool.paths, request.env), channels(pool.config.notify, request.env)),
   ]);
-  if (how === 'found') return { id: live.id, how, successors: [], hazards: [] };
+  if (how === 'found') return { id: live.id, how, successors: [], hazards: [], uncommitted };
   await untilChanged(
     events,
     () => live.state.verdict.checkId === null || live.state.verdict.judging !== null,
     FIRST_CHECK_WAIT_MS,
   );
-  await sessions.paneSettled(live);
+  await Promise.all([sessions.paneSettled(live), sessions.startSaved(live)]);
 
   const others = standingsOf(parts, live).filter(({ account }) => account.id !== live.state.route.account);
   const successors = others.map(({ account, verdict, reason, until }) => ({
@@ -162,5 +199,5 @@ export async function openSession(parts: Parts, request: StartRequest): Promise<
     reason,
     until,
   }));
-  return { id: live.id, how, successors, hazards: [...sessionHazards(parts, live), ...machine] };
+  return { id: live.id, how, successors, hazards: [...sessionHazards(parts, live), ...machine], uncommitted };
 }

@@ -1,14 +1,22 @@
 import type { Handlers } from '@aiq/api/operations';
 import { UserError } from '@aiq/core/errors';
+import type { Entry } from '@aiq/core/session/protocol';
+import { mayTouchFiles } from '@aiq/core/session/status';
+import { addEntry } from '@aiq/store/history';
 import { sessionById, unlistSession } from '@aiq/store/sessions';
 import { untilChanged } from '../runtime/events.ts';
 import type { Services } from '../runtime/services.ts';
 import type { Live } from './live.ts';
+import { pointPlaceOf } from './live.ts';
 import { openSession } from './open-session.ts';
-import { resumeSession } from './resume-session.ts';
+import { requireFree, resumeSession } from './resume-session.ts';
 import type { Supervisor } from './supervisor.ts';
+import { ensureWorktree } from './worktree.ts';
 
-export function sessionHandlers({ pool, events, followCommand }: Services, sessions: Supervisor): Handlers<'long'> {
+export function sessionHandlers(
+  { pool, events, followCommand, restorePoints }: Services,
+  sessions: Supervisor,
+): Handlers<'long'> {
   const { engine, panes, paneSettled } = sessions;
   const parts = { pool, events, sessions };
 
@@ -34,7 +42,12 @@ export function sessionHandlers({ pool, events, followCommand }: Services, sessi
       return { tmux: panes.binary() };
     },
 
-    'long.drain': ({ id }) => engine.dispatch(reach(id), { type: 'drain' }),
+    'long.drain'({ id }) {
+      const live = reach(id);
+      if (live.state.verdict.halt?.kind === 'done')
+        throw new UserError(`Session ${id} is done, so there is nothing to move.`);
+      engine.dispatch(live, { type: 'drain' });
+    },
 
     'long.pause'({ id }) {
       const live = reach(id);
@@ -58,6 +71,36 @@ export function sessionHandlers({ pool, events, followCommand }: Services, sessi
       const live = reach(id);
       if (live.state.outcome) throw new UserError(`Session ${id} is ending, so the agent would not get this.`);
       engine.dispatch(live, { type: 'say', text });
+    },
+
+    async 'long.undo'({ id, to, env }) {
+      const record = sessionById(pool.db, id);
+      if (!record) throw new UserError(`There is no session "${id}".`);
+      const current = () => sessions.get(id) ?? sessions.toLive(sessionById(pool.db, id) ?? record);
+      function requireRest(): Live {
+        const live = current();
+        sessions.drain(live);
+        if (mayTouchFiles(live.state)) {
+          const way = live.state.paused ? 'Wait for its last step to end' : `\`aiq long pause ${id}\` holds it`;
+          throw new UserError(
+            `The agent of session ${id} is at work, so nothing was undone. ${way}, and \`aiq long stop ${id}\` ends it.`,
+          );
+        }
+        requireFree(parts, live.state.workspace, id);
+        return live;
+      }
+      const live = requireRest();
+      await paneSettled(live);
+      await ensureWorktree(live);
+      const undone = await restorePoints.undo({ ...pointPlaceOf(live), env: env ?? live.env }, to, () => {
+        const resting = requireRest();
+        engine.dispatch(resting, { type: 'undo' });
+        return resting.state.counters.restorePoints;
+      });
+      const entry: Entry = { type: 'undone', to: undone.to, saved: undone.saved };
+      addEntry(pool.db, id, Date.now(), entry);
+      events.emit('change');
+      return undone;
     },
 
     async 'long.stop'({ id, env }) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { continueMessage, isFromAiq, pointerMessage } from '@aiq/core/messages';
 import { notePath } from '@aiq/core/note';
 import type { Brief } from '@aiq/core/session/protocol';
+import type { Session } from '@aiq/core/session/state';
 import type { Db } from '@aiq/store/database';
 import { makeNotesDir } from '@aiq/workspace/notes';
 import { handoffOf } from './handoff.ts';
@@ -27,6 +28,7 @@ async function compose(db: Db, live: Live, token: string, { prompt, inbox, lefto
     unanswered,
     check,
     stuck: prompt.kind === 'continue' ? prompt.stuck : undefined,
+    findings: live.state.job?.reviews.open,
     ownNote: live.state.job && !fresh ? notePath(live.state.workspace, token) : null,
     ...leftovers,
     handoff: fresh ? await handoffOf(db, live, unanswered) : null,
@@ -43,8 +45,9 @@ export async function promptFor(db: Db, live: Live, token: string, brief: Brief)
 }
 
 /** Whether the prompt holds a task, a message, a note or a check's output, and not only aiq's own words. */
-export const holdsUsersWords = ({ prompt, inbox, leftovers, fresh }: Brief): boolean =>
+export const holdsUsersWords = ({ prompt, inbox, leftovers, fresh }: Brief, { job }: Session): boolean =>
   prompt.kind === 'prompt' ||
   fresh ||
+  Boolean(job?.reviews.open) ||
   Boolean(prompt.refused ?? prompt.check) ||
   inbox.length + leftovers.scheduled.length > 0;

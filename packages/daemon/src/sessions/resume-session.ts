@@ -13,6 +13,7 @@ import { occupantOf } from '@aiq/workspace/occupancy';
 import type { DaemonEvents } from '../runtime/events.ts';
 import { type Live, sessionEnvFile } from './live.ts';
 import type { Supervisor } from './supervisor.ts';
+import { ensureWorktree } from './worktree.ts';
 
 export interface Parts {
   pool: Pool;
@@ -23,6 +24,8 @@ export interface Parts {
 export interface Resumption {
   changes: Partial<Settings>;
   account: string | null;
+  /** The options are of the kind that a CLI takes only at its start. */
+  relaunch?: boolean;
   /** Replace those of the session's spec, by provider. */
   args?: SessionSpec['args'];
   /** The caller's. Null stands for the daemon's. */
@@ -56,7 +59,7 @@ export const isUnfinished = ({ job, verdict, paused }: Session): boolean =>
 export async function resumeSession(
   parts: Parts,
   live: Live,
-  { changes, account, args, env }: Resumption,
+  { changes, account, relaunch, args, env }: Resumption,
 ): Promise<void> {
   const { pool, sessions } = parts;
   const { id, workspace, endedAt, outcome, verdict } = live.state;
@@ -65,6 +68,7 @@ export async function resumeSession(
     throw new UserError(`Session ${id} is still ending. \`aiq long stop ${id}\` ends it now.`);
   if (endedAt !== null) {
     await sessions.paneSettled(live);
+    await ensureWorktree(live);
     const other = sessions.inWorkspace(workspace);
     if (other?.id === id) return;
     if (other) throw new UserError(`Session ${other.id} has taken over ${workspace}.`);
@@ -73,7 +77,7 @@ export async function resumeSession(
     sessionEnvFile(pool.paths, id).write(live.env);
   }
   live.spec = { ...live.spec, args: { ...live.spec.args, ...args } };
-  sessions.engine.dispatch(live, { type: 'resume', changes, account }, () => {
+  sessions.engine.dispatch(live, { type: 'resume', changes, account, relaunch }, () => {
     relistSession(pool.db, id);
     if (args) replaceSpec(pool.db, id, live.spec);
   });
@@ -83,10 +87,10 @@ export async function resumeSession(
 /** Gives a session that is done the job of `draft`, in place of all that it had. */
 export function assignJob({ pool, sessions }: Parts, live: Live, draft: Live): void {
   sessionEnvFile(pool.paths, live.id).write(draft.env);
-  Object.assign(live, { spec: draft.spec, env: draft.env });
+  Object.assign(live, { spec: { ...draft.spec, worktree: live.spec.worktree }, env: draft.env });
   sessions.scout.takeOver(live, draft);
   sessions.engine.dispatch(live, { type: 'assign', start: draft.state }, () => {
-    replaceSpec(pool.db, live.id, draft.spec);
+    replaceSpec(pool.db, live.id, live.spec);
     forgetUserMessages(pool.db, live.id);
     recordTask(pool, live);
   });

@@ -86,7 +86,9 @@ export async function spawnLaunch(
       conversation,
       prompt,
       confidential:
-        brief !== null && !(live.spec.taskWasArgument && prompt === live.spec.task) && holdsUsersWords(brief),
+        brief !== null &&
+        !(live.spec.taskWasArgument && prompt === live.spec.task) &&
+        holdsUsersWords(brief, live.state),
       continuing: brief?.prompt.kind === 'continue',
       prepared,
     });

@@ -53,7 +53,7 @@ export function createSupervisor(services: Services) {
   const alarms = createAlarms(events, tick);
   const tools = { services, engine, panes, scout, inspector, drain };
   const outbox = createOutbox<Live, Action, SessionEvent>(services, {
-    lanes: { start: 'pane', end: 'pane', show: 'pane', close: 'pane', 'restore-point': 'git' },
+    lanes: { start: 'pane', end: 'pane', show: 'pane', close: 'pane' },
     essential: ['start', 'end', 'check', 'fingerprint', 'survey'],
     perform: (live, action, repeated) => act(tools, live, action, repeated),
     conclude(live, action, outcome, remove) {
@@ -191,6 +191,7 @@ export function createSupervisor(services: Services) {
     show,
     /** Resolves once what the session has asked of its pane so far is done. */
     paneSettled: (live: Live): Promise<void> => outbox.settled(live.id, 'pane'),
+    startSaved: (live: Live): Promise<void> => services.restorePoints.ready(live.state.workspace),
     get: (id: string): Live | undefined => sessions.get(id),
     blindAccounts: (): string[] => [...blind.values()],
     tmuxOf: (id: string): string | undefined => (sessions.get(id)?.runtime.pane ? panes.binary() : undefined),

@@ -80,6 +80,7 @@ const Entry = v.variant('type', [
   }),
   v.object({
     type: v.literal('task_complete'),
+    last_agent_message: v.nullish(v.string()),
     error: v.nullish(v.object({ message: v.optional(v.string(), ''), codex_error_info: v.optional(v.unknown()) })),
   }),
   v.object({ type: v.literal('turn_aborted'), reason: text }),

@@ -60,7 +60,7 @@ const wrapUp: Act = {
     await workOn(w, first);
     narrator.event(`${titleOf(first)} starts a long migration on ${first}. You go to bed.`);
     await sight(w, 'wrap-up', () => w.turns(first).some((turn) => countOf('wrap-up', turn) > 0));
-    narrator.event(`With ${100 - quotaOf(w, first).used}% left, aiq asks the agent, in mid-turn, to wrap up.`);
+    narrator.event(`With ${quotaOf(w, first).used}% used, aiq asks the agent, in mid-turn, to wrap up.`);
     await sight(w, 'note', () => w.turns().some(({ blocks }) => blocks.some((block) => block.includes(w.noteFact))));
     narrator.event('The agent writes a note for its successor and ends its turn.');
   },

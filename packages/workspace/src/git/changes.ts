@@ -1,5 +1,8 @@
 import type { Env } from '@aiq/os/env';
+import { readable } from './names.ts';
+import { ignoredAt, readPoint } from './point.ts';
 import { headOf, openRepository, type Repository } from './repository.ts';
+import { withOwnObjects } from './scratch.ts';
 import { snapshot } from './snapshot.ts';
 
 type Point = { commit: string; head: string | null };
@@ -52,16 +55,55 @@ async function filesBetween(repository: Repository, from: string, to: string): P
     });
 }
 
-/** The commits (oldest first) and changed files from one restore point to another, or to the working tree now. */
-export async function changesBetween(o: { workspace: string; env: Env; from: Point; to?: Point }): Promise<Changes> {
-  const repository = await openRepository(o.workspace, o.env);
+export interface Span {
+  workspace: string;
+  env: Env;
+  from: Point;
+  /** The working tree now, if left out. */
+  to?: Point | undefined;
+}
+
+/** Gives `job` the two trees to compare, and the files that `from` does not hold. Stores nothing in the repository. */
+async function compare<T>(
+  repository: Repository,
+  { from, to }: Span,
+  job: (repository: Repository, from: string, to: string, unsaved: string[]) => Promise<T>,
+): Promise<T> {
+  const start = await readPoint(repository, from.commit);
+  const skip = start?.skipped ?? [];
+  if (to) return job(repository, from.commit, to.commit, skip);
+  return withOwnObjects(repository, async (scratch) => {
+    const { files } = await snapshot(scratch, { ignoredEarlier: ignoredAt(start), skip });
+    return job(scratch, from.commit, files.tree, skip);
+  });
+}
+
+/** The commits (oldest first) and changed files of a span. `left` are the tips of other branches that it worked on. */
+export async function changesBetween(span: Span, left?: { tips: string[]; since: number }): Promise<Changes> {
+  const repository = await openRepository(span.workspace, span.env);
   if (!repository) return { commits: [], files: [] };
-  const to = o.to ?? { head: await headOf(repository), commit: (await snapshot(repository)).tree };
+  const head = span.to ? span.to.head : await headOf(repository);
+  const tips = [...(head ? [head] : []), ...(left?.tips ?? [])];
+  // Another branch brings older commits of its own.
+  const bounds = [
+    ...(span.from.head ? [`^${span.from.head}`] : []),
+    ...(left ? [`--since=@${Math.floor(left.since / 1000)}`] : []),
+  ];
   const [commits, files] = await Promise.all([
-    to.head ? commitsIn(repository, [to.head, ...(o.from.head ? [`^${o.from.head}`] : [])], MAX_COMMITS) : [],
-    filesBetween(repository, o.from.commit, to.commit),
+    tips.length > 0 ? commitsIn(repository, [...tips, ...bounds], MAX_COMMITS) : [],
+    compare(repository, span, async (scratch, from, to, unsaved) => {
+      const unknown = new Set(unsaved.map(readable));
+      return (await filesBetween(scratch, from, to)).filter(({ path }) => !unknown.has(path));
+    }),
   ]);
   return { commits: commits.reverse(), files };
+}
+
+/** The changes of a span as a patch, after a list of its files. Null outside git. */
+export async function patchBetween(span: Span): Promise<string | null> {
+  const repository = await openRepository(span.workspace, span.env);
+  const diff = ['diff-tree', '-r', '--find-renames', '--stat=200', '--patch', '--irreversible-delete'];
+  return repository && compare(repository, span, (scratch, from, to) => scratch.text([...diff, from, to, '--']));
 }
 
 /** The branch, the last commits and what is uncommitted, as plain text. Null outside git. */

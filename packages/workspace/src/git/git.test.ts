@@ -37,17 +37,17 @@ test('saves the working tree and changes nothing of the user’s', async () => {
     ${HUGE} of=huge; git init nested; echo x >nested/x; mkfifo pipe; git update-index --split-index
     git config core.splitIndex true; touch .git/index.lock`);
   writeFileSync(`${workspace}/:(glob)*\n-é`, '');
-  const state = `find . -type f ! -path './.git/objects/*' ! -path './.git/refs/aiq/*' -exec cksum {} + | sort`;
+  const state = `find . -type f ! -path '*/.git/objects/*' ! -path '*/.git/refs/aiq/*' ! -path '*/info/exclude' -exec cksum {} + | sort`;
   const before = sh(state);
   const point = await save({ env: { ...env, GIT_DIR: '/nowhere', GIT_INDEX_FILE: '/nowhere' } });
   expect(filesOf(point)).toEqual(['.gitignore', ':(glob)*\n-é', 'a', 'intended', 'kept.log', 'link', 'sub/new']);
   expect(sh('git show refs/aiq/s/1:a refs/aiq/s/1:kept.log')).toBe('unstaged\nlater');
-  expect(point.skipped).toEqual(['huge', 'nested/']);
+  expect(point.skipped).toEqual(['huge']);
   expect(sh('git rev-parse HEAD refs/aiq/s/1^')).toBe(`${point.head}\n${point.head}`);
   const tree = await fingerprint(`${workspace}/sub`, env);
   expect(await treeSummary(workspace, env)).toContain('MM a');
   expect(sh(state)).toBe(before);
-  expect((await save()).tree).toBe(point.tree);
+  expect(sh(`git diff ${point.commit} ${(await save()).commit}`)).toBe('');
   sh('echo more >>sub/new');
   expect(await fingerprint(workspace, env)).not.toBe(tree);
 });
@@ -206,6 +206,8 @@ test.each([
   ],
   ['npm test', 'echo exit 0 >run.sh', /definition was edited \(run.sh\)/],
   ['CI=1 make -j2 check', 'echo check: >Makefile', /\(Makefile\)/],
+  ['npx vitest run', 'echo >vitest.config.js', /\(vitest.config.js\)/],
+  ['npm test', 'mkdir tests; mv a.test.js tests/a.test.js.disabled', /^1 test file was deleted/],
   ['npm test', 'rm a.test.js', /^1 test file was deleted \(a.test.js\)$/],
   ['npm test', `mv a.test.js a.test.ts; sed -i.x 's/"old"/"new"/' package.json; echo >Makefile`, /^$/],
 ])('with the check `%s`, `%s` gives the caution %s', async (check, cheat, caution) => {

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { execa } from 'execa';
 
@@ -77,7 +78,25 @@ export async function openRepository(workspace: string, env: Env): Promise<Repos
   return { root, indexFile: `${gitFolder}/index`, git, text };
 }
 
-/** Null on a branch that has no commit yet. */
-export async function headOf(repository: Repository): Promise<string | null> {
-  return (await repository.text(['rev-list', '--max-count=1', '--ignore-missing', 'HEAD', '--'])) || null;
+/** The commit that a name stands for. Null if there is none, as on a branch that has no commit yet. */
+export async function commitOf(repository: Repository, name: string): Promise<string | null> {
+  return (await repository.text(['rev-list', '--max-count=1', '--ignore-missing', name, '--'])) || null;
 }
+
+export const headOf = (repository: Repository): Promise<string | null> => commitOf(repository, 'HEAD');
+
+/** Null where HEAD is detached. */
+export const branchOf = async (repository: Repository): Promise<string | null> =>
+  (await repository.text(['branch', '--show-current'])) || null;
+
+/** The place of one of git's own files. */
+export const gitPath = async (repository: Repository, name: string): Promise<string> =>
+  resolve(repository.root, await repository.text(['rev-parse', '--git-path', name]));
+
+/** For aiq's own commits and reflog entries, which must not depend on the user's having set a name. */
+export const IDENTITY = {
+  GIT_AUTHOR_NAME: 'aiq',
+  GIT_AUTHOR_EMAIL: 'aiq@localhost',
+  GIT_COMMITTER_NAME: 'aiq',
+  GIT_COMMITTER_EMAIL: 'aiq@localhost',
+};

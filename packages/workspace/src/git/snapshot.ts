@@ -1,91 +1,142 @@
-import { access, constants, copyFile, lstat, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+/** Stores the working tree as git objects, through an index of its own. */
+
+import { access, constants } from 'node:fs/promises';
+import { isCheckout } from '@aiq/os/checkout';
 import pRetry from 'p-retry';
+import type { Budget } from './budget.ts';
+import { USUAL_BUDGET, withinBudget } from './budget.ts';
+import type { IndexEntry, Marks } from './index-state.ts';
+import { clearMarks, indexEntries, marksOf, updateIndex } from './index-state.ts';
+import { coverage, fieldsOf, pathOf, statsOf } from './names.ts';
 import type { Repository } from './repository.ts';
+import { withOwnIndex } from './scratch.ts';
 
-export type Snapshot = {
+export interface Snapshot {
   tree: string;
-  /** Paths whose present content is not in the tree: very large or unreadable files, and nested repositories. */
+  /** Files whose content is not in the tree, since they are too large, too many or unreadable. */
   skipped: string[];
-};
+  /** Files and folders that git ignores. */
+  ignored: string[];
+  /** Those that git ignored earlier and no longer does. They may be secrets, so their content is not in the tree. */
+  withheld: string[];
+  /** The folders of submodules and nested repositories. */
+  nested: string[];
+  /** Of stored files, the permissions that git would not give back. */
+  modes: [string, number][];
+}
 
-/** Larger files are data or build output, and would bloat the user's repository for a month. */
-const MAX_FILE_BYTES = 20 * 1024 * 1024;
+export interface SnapshotRules {
+  /** What to withhold, and what to skip. */
+  ignoredEarlier?: string[];
+  skip?: string[];
+  /** A tree whose files are stored whatever ignores them now, since they are about to be overwritten. */
+  replacedBy?: string;
+  budget?: Budget;
+}
+
 /** An agent is at work in the tree, and git gives up on a file that changes kind or vanishes under it. */
 const RETRY = { retries: 2, minTimeout: 100 };
+const STATUS = [
+  'status',
+  '--porcelain',
+  '-z',
+  '-uall',
+  '--ignored=matching',
+  '--no-renames',
+  '--ignore-submodules=dirty',
+];
 const CONFLICT = /^(U.|.U|AA|DD)/;
+const USUAL_MODES = [0o644, 0o755, 0o664, 0o775];
 
-const isMissing = (error: unknown): boolean => /^(ENOENT|ENOTDIR)$/.test(`${(error as NodeJS.ErrnoException).code}`);
-
-/** The copy's cached file times spare git from reading unchanged files. */
-async function copyIndex(from: string, to: string): Promise<void> {
-  try {
-    const { mtimeMs } = await stat(from);
-    await copyFile(from, to);
-    // git distrusts entries as new as the index. A fresh time would hide an edit made just after it was written.
-    const seconds = Math.floor(mtimeMs / 1000);
-    await utimes(to, seconds, seconds);
-  } catch (error) {
-    if (!isMissing(error)) throw error;
-  }
-}
-
-async function fateOf(path: Buffer): Promise<'save' | 'remove' | 'skip'> {
-  try {
-    const stats = await lstat(path);
-    if (stats.isSymbolicLink() || stats.isDirectory()) return 'save';
-    if (!stats.isFile()) return 'remove';
-    await access(path, constants.R_OK);
-    return stats.size > MAX_FILE_BYTES ? 'skip' : 'save';
-  } catch (error) {
-    return isMissing(error) ? 'remove' : 'skip';
-  }
-}
-
-async function writeTree(repository: Repository, indexFile: string): Promise<Snapshot> {
-  const env = { GIT_INDEX_FILE: indexFile };
-  await copyIndex(repository.indexFile, indexFile);
-  const status = await repository.git(
-    ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=dirty'],
-    { env },
-  );
-  // File names are bytes, which latin1 carries through strings unchanged.
-  const bytes = (name: string): Buffer => Buffer.from(name, 'latin1');
-  const root = Buffer.from(`${repository.root}/`);
-  const paths = { save: [] as string[], remove: [] as string[], skip: [] as string[] };
-  for (const entry of status.toString('latin1').split('\0').slice(0, -1)) {
+/** What `git status` says, sorted by what must be done about it. */
+async function readStatus(repository: Repository) {
+  const found = { changed: [], deleted: [], conflicts: [], ignored: [], nested: [] } as Record<
+    'changed' | 'deleted' | 'conflicts' | 'ignored' | 'nested',
+    string[]
+  >;
+  for (const entry of fieldsOf(await repository.git(STATUS))) {
     const name = entry.slice(3);
-    if (entry[1] === ' ' || entry.startsWith('?? .aiq/')) continue;
-    const isConflict = CONFLICT.test(entry);
-    if (name.endsWith('/')) paths.skip.push(name);
-    else if (entry[1] === 'D' && !isConflict) paths.remove.push(name);
-    else {
-      const fate = await fateOf(Buffer.concat([root, bytes(name)]));
-      paths[fate].push(name);
-      // No tree can be written while a conflict is left in the index.
-      if (fate === 'skip' && isConflict) paths.remove.push(name);
-    }
+    if (entry[1] === ' ' || /^(\?\?|!!) \.aiq\//.test(entry)) continue;
+    if (entry[0] === '!') found.ignored.push(name);
+    else if (name.endsWith('/')) found.nested.push(name);
+    else if (CONFLICT.test(entry)) found.conflicts.push(name);
+    else found[entry[1] === 'D' ? 'deleted' : 'changed'].push(name);
   }
-  for (const [names, flags] of [
-    [paths.remove, ['--force-remove']],
-    [paths.save, ['--add', '--remove', '--replace']],
-  ] as const) {
-    if (names.length === 0) continue;
-    await repository.git(['update-index', ...flags, '-z', '--stdin'], { env, input: bytes(`${names.join('\0')}\0`) });
-  }
-  const tree = await repository.text(['write-tree'], { env });
-  return { tree, skipped: paths.skip.map((name) => String(bytes(name))) };
+  return found;
 }
 
-/** Stores the working tree as git objects, through an index of its own. */
-export function snapshot(repository: Repository): Promise<Snapshot> {
-  return pRetry(async () => {
-    const folder = await mkdtemp(join(tmpdir(), 'aiq-index-'));
-    try {
-      return await writeTree(repository, join(folder, 'index'));
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
-  }, RETRY);
+const submodulesIn = (repository: Repository, entries: IndexEntry[]): string[] =>
+  entries.flatMap(({ info, name }) =>
+    info.startsWith('160000') && isCheckout(String(pathOf(repository, name))) ? `${name}/` : [],
+  );
+
+const isReadable = (path: Buffer): Promise<boolean> =>
+  access(path, constants.R_OK).then(
+    () => true,
+    () => false,
+  );
+
+async function writeTree(
+  copy: Repository,
+  entries: IndexEntry[],
+  marks: Marks,
+  rules: SnapshotRules,
+): Promise<Snapshot> {
+  const { ignoredEarlier = [], skip = [], replacedBy, budget = USUAL_BUDGET } = rules;
+  await clearMarks(copy, marks);
+  const { changed, deleted, conflicts, ignored, nested } = await readStatus(copy);
+  const replaced = new Set(replacedBy && fieldsOf(await copy.git(['ls-tree', '-r', '-z', '--name-only', replacedBy])));
+  const [wasIgnored, isIgnored, skips] = [coverage(ignoredEarlier), coverage(ignored), coverage(skip)];
+  const withheld = new Set<string>();
+  const wanted = [...changed, ...conflicts, ...[...replaced].filter(isIgnored)].filter((name) => {
+    const cover = replaced.has(name) ? undefined : wasIgnored(name);
+    if (cover) withheld.add(cover);
+    return !cover;
+  });
+  const stats = await statsOf(copy, wanted);
+  // A folder here is a submodule, of which the tree holds the commit.
+  const files = wanted.flatMap((name, index) => {
+    const found = stats[index];
+    const isSubmodule = found?.isDirectory() && isCheckout(String(pathOf(copy, name)));
+    if (found && (found.isFile() || found.isSymbolicLink() || isSubmodule)) return { name, size: found.size, found };
+    deleted.push(name);
+    return [];
+  });
+  const tracked = entries.map(({ name }) => name);
+  const chosen = withinBudget(
+    files.filter(({ name }) => !skips(name)),
+    tracked,
+    budget,
+  );
+  const modes: Snapshot['modes'] = [];
+  for (const { name, found } of files) {
+    if (!chosen.has(name) || !found.isFile()) continue;
+    const mode = found.mode & 0o777;
+    const isOpen = (mode & 0o444) === 0o444 || (await isReadable(pathOf(copy, name)));
+    if (!isOpen) chosen.delete(name);
+    else if (!USUAL_MODES.includes(mode)) modes.push([name, mode]);
+  }
+  // No tree can be written while a conflict is left in the index.
+  await updateIndex(copy, ['--force-remove'], [...deleted, ...conflicts]);
+  await updateIndex(copy, ['--add', '--remove', '--replace'], [...chosen]);
+  return {
+    tree: await copy.text(['write-tree']),
+    skipped: files.flatMap(({ name }) => (chosen.has(name) ? [] : name)),
+    ignored,
+    withheld: [...withheld],
+    nested: [...new Set([...nested, ...submodulesIn(copy, entries)])],
+    modes,
+  };
 }
+
+/** Also gives the entries of the index, and the marks that it saw through. */
+export const snapshot = (repository: Repository, rules: SnapshotRules = {}) =>
+  pRetry(
+    () =>
+      withOwnIndex(repository, async (copy) => {
+        const entries = await indexEntries(copy);
+        const marks = await marksOf(copy, entries);
+        return { files: await writeTree(copy, entries, marks, rules), entries, marks };
+      }),
+    RETRY,
+  );

@@ -2,6 +2,8 @@
 
 import type { FirstCheck } from '../../job/check.ts';
 import { newProgress } from '../../job/progress.ts';
+import type { Review } from '../../job/review.ts';
+import { afterReview } from '../../job/review.ts';
 import type { Draft } from '../draft.ts';
 import { rulesMail, warningMail } from '../mailbox.ts';
 import type { Job, Session } from '../state.ts';
@@ -35,7 +37,12 @@ export function countDeclined(job: Job): void {
   job.declined++;
 }
 
+export function takeReview(job: Job, review: Review): void {
+  job.reviews = afterReview(job.reviews, review);
+}
+
 /** The user has acted, so nothing that was counted against the agent holds. */
 export function forgiveJob(job: Job): void {
-  Object.assign(job, { progress: newProgress(job.progress.trees), warningId: null, declined: 0 });
+  const reviews = { ...job.reviews, rounds: 0 };
+  Object.assign(job, { progress: newProgress(job.progress.trees), warningId: null, declined: 0, reviews });
 }

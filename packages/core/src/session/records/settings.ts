@@ -9,7 +9,3 @@ export function followIntent(settings: Settings, provider: string, change: Inten
 export function changeSettings(settings: Settings, changes: Partial<Settings>): void {
   Object.assign(settings, changes);
 }
-
-export function liftPastStopTime(settings: Settings, now: number): void {
-  if (settings.stopAt !== null && settings.stopAt <= now) settings.stopAt = null;
-}

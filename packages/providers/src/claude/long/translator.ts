@@ -40,7 +40,9 @@ const Payload = v.object({
   tool_input: v.optional(v.unknown()),
   tool_calls: maybe(v.array(v.looseObject({ tool_name: v.string() }))),
   stop_hook_active: maybe(v.boolean()),
-  session_crons: maybe(v.array(v.object({ prompt: v.string(), next_fire_at: v.fallback(v.number(), 0) }))),
+  session_crons: maybe(
+    v.array(v.object({ prompt: v.string(), next_fire_at: v.fallback(v.number(), 0), recurring: maybe(v.boolean()) })),
+  ),
   background_tasks: maybe(v.array(v.object({ id: v.string(), type: text, status: text }))),
   error: text,
   error_details: text,
@@ -109,12 +111,21 @@ function scheduledBy(tool: string, input: unknown): Signal[] {
   return prompt ? [{ type: 'scheduled', prompt: clip(prompt, 2000), at: 0 }] : [];
 }
 
-function turnEnd({ background_tasks: tasks, session_crons: crons = [] }: Payload): Signal {
+function turnEnd({
+  background_tasks: tasks,
+  session_crons: crons = [],
+  last_assistant_message: lastWords,
+}: Payload): Signal {
   // Whatever else runs in the background, such as a workflow, is made of agents.
   const agents = tasks?.filter(({ type = '', status }) => status === 'running' && !/shell|monitor/.test(type));
-  const wakeUps = crons.map(({ prompt, next_fire_at: at }) => ({ prompt: clip(prompt, 2000), at }));
+  const wakeUps = crons.map(({ prompt, next_fire_at: at, recurring }) => ({
+    prompt: clip(prompt, 2000),
+    at,
+    recurring,
+  }));
   return {
     type: 'turn-end',
+    lastWords,
     ...(agents && { subagents: agents.map(({ id }) => id) }),
     ...(wakeUps.length > 0 && { wakeUps }),
   };

@@ -11,6 +11,9 @@ import { createReader } from './reader.ts';
 
 const ALLOW = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } });
 
+/** Plan mode would honour the user's rules that allow commands, so the tools that can write are left out instead. */
+const READ_ONLY = ['--tools', 'Read,Grep,Glob', '--strict-mcp-config'];
+
 /** A hook that allows exactly these commands. Quotes inside a JSON string are escaped, so only the whole one matches. */
 function allowHook(commands: string[]) {
   const patterns = commands.map((command) => `-e ${quote(`"command":${JSON.stringify(command)}`)}`);
@@ -42,7 +45,9 @@ export const headless: Headless = {
       ...['--print', '--verbose', '--output-format', 'stream-json'],
       ...['--json-schema', JSON.stringify(schema)],
       ...['--settings', settings],
-      ...intentFlags({ ...intent, permission: intent.permission ?? 'edits' }, models),
+      ...(intent.permission === 'read-only'
+        ? [...intentFlags({ ...intent, permission: 'ask' }, models), ...READ_ONLY]
+        : intentFlags({ ...intent, permission: intent.permission ?? 'edits' }, models)),
       ...(conversation ? ['--resume', conversation] : []),
     ];
     return { argv, env: cli.env, stdin: prompt, reader: createReader() };

@@ -112,7 +112,7 @@ export function createTranslator(): Translator {
         spent = entry.rate_limits ? windowsOf(entry.rate_limits, 0).filter(({ usedPct }) => usedPct >= 100) : [];
         return entry.info ? [{ type: 'context', tokens: entry.info.last_token_usage.total_tokens }] : [];
       case 'task_complete': {
-        if (!entry.error) return [{ type: 'turn-end' }];
+        if (!entry.error) return [{ type: 'turn-end', lastWords: entry.last_agent_message ?? undefined }];
         const failure = failureOf(entry.error.message, entry.error.codex_error_info);
         return [{ type: 'turn-failed', ...failure, ...(failure.cause === 'limit' && extentOfLimit()) }];
       }

@@ -1,0 +1,82 @@
+/** The worktrees that aiq makes, for a session or for a slot of a batch. */
+
+import { existsSync } from 'node:fs';
+import { cp, mkdir, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { UserError } from '@aiq/core/errors';
+import type { Env } from '@aiq/os/env';
+import { fieldsOf, inputOf, namesInShort, readable } from './names.ts';
+import type { Repository } from './repository.ts';
+import { headOf, IDENTITY, openRepository } from './repository.ts';
+
+/** Lists, as .gitignore does, the ignored files that a new worktree gets a copy of. */
+const INCLUDE_FILE = '.worktreeinclude';
+
+const uncommittedIn = async (repository: Repository): Promise<string[]> =>
+  fieldsOf(
+    await repository.git(['status', '--porcelain', '-z', '-unormal', '--no-renames', '--ignore-submodules=none']),
+  )
+    .map((entry) => entry.slice(3))
+    .filter((name) => name !== '.aiq/');
+
+/** Makes a branch at the checkout's commit. Gives that commit, and the work that it does not include. */
+export async function branchOff(
+  checkout: string,
+  branch: string,
+  env: Env,
+): Promise<{ base: string; uncommitted: string[] }> {
+  const repository = await openRepository(checkout, env);
+  const base = repository && (await headOf(repository));
+  if (!repository || !base)
+    throw new UserError(`${checkout} needs a git repository with a commit, for a worktree to start from.`);
+  await repository.git(['update-ref', `refs/heads/${branch}`, base, ''], { env: IDENTITY });
+  return { base, uncommitted: namesInShort(await uncommittedIn(repository)) };
+}
+
+export async function requireRepository(folder: string, env: Env): Promise<Repository> {
+  const repository = await openRepository(folder, env);
+  if (!repository) throw new UserError(`${folder} is gone, or is no longer a git checkout.`);
+  return repository;
+}
+
+async function includedIn(repository: Repository): Promise<string[]> {
+  if (!existsSync(join(repository.root, INCLUDE_FILE))) return [];
+  const listed = fieldsOf(
+    await repository.git(['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDE_FILE}`]),
+  );
+  // git fails where none of them is ignored.
+  const ignored = await repository
+    .git(['check-ignore', '-z', '--stdin'], { input: inputOf(listed) })
+    .catch(() => Buffer.alloc(0));
+  return fieldsOf(ignored).map(readable);
+}
+
+/** Makes a worktree on a branch, or detached at a commit. Whatever lies at `path` is replaced. */
+export async function addWorktree(
+  repository: Repository,
+  path: string,
+  at: { branch: string } | { commit: string },
+): Promise<void> {
+  await removeWorktree(repository, path);
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const where = 'branch' in at ? [path, at.branch] : ['--detach', path, at.commit];
+  await repository.git(['worktree', 'add', '--quiet', ...where], { env: IDENTITY });
+  for (const name of await includedIn(repository))
+    await cp(join(repository.root, name), join(path, name), { recursive: true, verbatimSymlinks: true });
+}
+
+/** Removes a worktree with all that is in it, also one that a crash has left half made. */
+export async function removeWorktree(repository: Repository, path: string): Promise<void> {
+  await rm(path, { recursive: true, force: true, maxRetries: 3 });
+  // With its folder gone this only drops git's record of it, and fails where there is none.
+  await repository.git(['worktree', 'remove', '--force', '--force', path]).catch(() => {});
+}
+
+/** Why a worktree holds work that no ref does, or null if it holds none. */
+export async function looseWorkIn(worktree: Repository): Promise<string | null> {
+  if ((await uncommittedIn(worktree)).length > 0) return 'uncommitted changes';
+  if (await worktree.text(['rev-list', '--max-count=1', 'HEAD', '--not', '--branches', '--tags', '--remotes', '--']))
+    return 'commits on no branch';
+  // The commits of its submodules are stored with the worktree, and would go with it.
+  return existsSync(join(dirname(worktree.indexFile), 'modules')) ? 'submodules' : null;
+}
