@@ -197,7 +197,7 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
 
 /** Until when the agent is left to the background work that it started since it was last prompted. */
 function awaitsUntil(
-  { session: { launch, settings }, world: { now, policy } }: Draft,
+  { session: { launch }, world: { now, policy } }: Draft,
   { endedAt, awaited }: Judging,
 ): number | null {
   if (!launch) return null;
@@ -217,7 +217,7 @@ function awaitsUntil(
       ? at + WAKE_UP_SLACK_MS
       : [],
   );
-  const until = Math.min(Math.max(0, ...commands, ...wakeUps), settings.stopAt ?? Infinity);
+  const until = Math.max(0, ...commands, ...wakeUps);
   return until > now ? until : null;
 }
 

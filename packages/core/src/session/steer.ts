@@ -75,8 +75,9 @@ export function resume(draft: Draft, { changes, account, relaunch }: EventOf<'re
   const { session } = draft;
   const { until, stopAt, ...rest } = changes;
   const { launch, verdict } = session;
-  const isLeftOver = session.endedAt !== null || verdict.halt !== null;
-  const rests = isLeftOver || (!session.paused && (!launch || (isIdle(launch) && !verdict.judging)));
+  const isLeftOver = session.endedAt !== null || verdict.halt?.kind === 'needs-you';
+  const rests =
+    isLeftOver || (!session.paused && (!launch || verdict.halt !== null || (isIdle(launch) && !verdict.judging)));
   if (session.endedAt !== null) {
     reviveSession(session);
     saveRestorePoint(draft, 'resumed');

@@ -136,7 +136,7 @@ function apply(draft: Draft, event: SessionEvent): void {
 function keepStopTime(draft: Draft): void {
   const { session } = draft;
   const { stopAt } = session.settings;
-  const busy = session.launch !== null && isBusy(session.launch);
+  const busy = session.launch !== null && (isBusy(session.launch) || session.outlook.lull?.kind === 'background');
   if (stopAt === null || (!busy && !session.prompts.pending)) return;
   if (watchDeadline(draft, busy ? stopAt : wrapUpTime(session, stopAt)) === 'passed') setOutcome(session, 'stop-time');
 }
