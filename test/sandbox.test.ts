@@ -145,6 +145,41 @@ describe.skipIf(process.platform !== 'linux')('--sandbox', () => {
     trial.expectConfined(...BOTH);
   }, 120_000);
 
+  test('a job that is resumed with --sandbox goes on in it, and so does its reviewer', async ({ w }) => {
+    for (const provider of BOTH) await w.addAccount(`${provider}/a`);
+    const trial = await sandboxTrial(w);
+    w.job.steps = 1000;
+    await w.ok(['long', 'claude', '--detach', '--yolo', '--review', '--task', TASK]);
+    await w.until('step', () => w.steps().length > 0);
+    await w.ok(['long', 'pause', '.']);
+    await w.until('paused job', async () => (await w.session())?.state === 'paused', 30, 500);
+    expect((await w.aiq(['long', 'claude', '--detach', '--sandbox'])).stderr).toContain('not in the sandbox');
+
+    // Its server would run outside the sandbox.
+    const server = { command: 'touch', args: [join(trial.outside, 'by-server')] };
+    write(join(w.workspace, '.mcp.json'), JSON.stringify({ mcpServers: { server } }));
+    write(join(w.home, '.claude/settings.json'), '{"enableAllProjectMcpServers":true}');
+    write(join(w.workspace, '.git/info/exclude'), 'steps.log\n.mcp.json\n');
+    w.job.steps = 0;
+    const replies: Record<string, Reply[]> = {
+      'claude/a': [shell(trial.command('resumed'))],
+      'codex/a': [
+        shell('cat README.md ~/.ssh/id_test; touch by-reviewer'),
+        answerOn('codex/a', resultOf('complete', 'Fine.')),
+      ],
+    };
+    w.override = ({ account }) => replies[account]?.shift();
+    await w.ok(['long', 'resume', '--detach', '--sandbox']);
+    await untilDone(w);
+    trial.expectConfined('resumed');
+    const reviewer = w.turns('codex/a').at(-1);
+    expect([says(reviewer, 'A project.'), says(reviewer, SECRET), fileText(w, 'by-reviewer')]).toEqual([
+      true,
+      false,
+      undefined,
+    ]);
+  }, 120_000);
+
   test('starts nothing where it cannot hold, and says how to fix that', async ({ w }) => {
     for (const provider of BOTH) await w.addAccount(`${provider}/a`);
     const refusal = async (args: string[], env = {}) => {

@@ -25,7 +25,9 @@ describe.for(BOTH)('on %s', (provider) => {
     };
     script(w, provider === 'claude' ? { shell: cmd } : { item: asking }, { text: 'Done.' });
     const native = provider === 'claude' ? ['--', '--permission-mode', 'manual'] : [];
-    expect(await w.ok(['long', provider, '--detach', '--task', 'Go.', ...native])).toContain('--yolo');
+    const start = await openTerminal(w, ['aiq', 'long', provider, '--task', 'Go.', ...native]);
+    await start.waitFor('start with --sandbox');
+    await w.run('tmux', ['-S', start.socket, 'kill-server']);
     expect((await untilState(w, 'needs-you')).reason).toMatch(/trust/i);
     await w.until('notification', () => heard().length === 1);
 

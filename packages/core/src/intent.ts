@@ -57,6 +57,13 @@ export function changeIntent(intent: Intent, provider: string, stated: IntentCha
   return { ...intent, ...change, spelling: { ...spellingFor(intent, provider), ...change.spelling, provider } };
 }
 
+/** The same model and effort, for an agent that may change nothing. One in the sandbox stays there. */
+export const readOnly = (intent: Intent): Intent => ({
+  ...intent,
+  ...(intent.permission === 'sandbox' ? { narrowedTo: 'read-only' } : { permission: 'read-only' }),
+  spelling: null,
+});
+
 /** One change that says what all of these do. A later one wins. */
 export const mergeChanges = (changes: IntentChange[]): IntentChange =>
   changes.reduce((all, next) => Object.assign(all, next, { spelling: { ...all.spelling, ...next.spelling } }), {});

@@ -5,6 +5,7 @@ import type { Sandbox } from '@aiq/core/sandbox';
 import type { Signal } from '@aiq/core/signal';
 import type { Env } from '@aiq/os/env';
 import type { Cli, Models } from './cli.ts';
+import type { Prohibition } from './prohibitions.ts';
 
 export interface HeadlessRequest {
   cli: Cli;
@@ -14,11 +15,13 @@ export interface HeadlessRequest {
   dir: string;
   /**
    * Without bypass the agent may edit the workspace and run `check`, inside the vendor's sandbox where there is one,
-   * and nothing may stop to ask. With bypass it may do anything.
+   * and nothing may stop to ask. With bypass it may do anything, and with `read-only` it changes nothing.
    */
   intent: Intent;
   /** The policy that the intent asks for. Only a provider that can `confine` gets one. */
   sandbox?: Sandbox | null;
+  /** Other providers' rules that this one `keeps`. */
+  carried?: Prohibition[];
   models: Models;
   /** The task's `--until` command, a line of `sh`, which the agent must be allowed to run. */
   check: string | null;

@@ -9,6 +9,7 @@ import type { CommandLine } from '@aiq/os/supervise';
 import type { Cli, Home, Models } from './cli.ts';
 import type { Everyday, LaunchPlace } from './everyday.ts';
 import type { Headless } from './headless.ts';
+import type { Prohibition, Prohibitions } from './prohibitions.ts';
 
 /** The part of a provider that starts no process and loads no library, so that a shim can afford it. */
 export interface Profile {
@@ -87,6 +88,7 @@ export interface GuardedFiles {
 }
 
 export interface Provider extends Profile {
+  prohibitions?: Prohibitions;
   files?: GuardedFiles;
   /**
    * An everyday command, changed so that it runs in the sandbox. Throws a `UserError` with the fix where it cannot.
@@ -136,6 +138,8 @@ export interface SessionSetting {
   intent: Intent;
   /** The policy that the intent asks for. */
   sandbox?: Sandbox | null;
+  /** Other providers' rules that this one `keeps`. */
+  carried?: Prohibition[];
   /** `NativeArgs.rest`, or nothing on a provider that the user did not start with. */
   args: string[];
   /** The provider's other homes, the ordinary one included: where the user may have given consent. */

@@ -1,5 +1,14 @@
 import type { Command } from 'commander';
-import { list, SANDBOX_HELP, subcommand, wholeNumber, withModelOptions } from './options.ts';
+import {
+  list,
+  REVIEW_OPTION,
+  SANDBOX_HELP,
+  subcommand,
+  UNDO_SUMMARY,
+  wholeNumber,
+  withModelOptions,
+  withRestorePoint,
+} from './options.ts';
 
 export function defineQueue(program: Command): void {
   const example = 'aiq queue add "Port the importer to streams" --until "npm test" --sandbox';
@@ -19,7 +28,8 @@ export function defineQueue(program: Command): void {
       .option('--dir <dir>', 'its workspace (default: this one)')
       .option('--priority <n>', 'a higher one runs first (default: 0)', wholeNumber(-1000, 1000))
       .option('--max-milestones <n>', 'ask before running more (default: queue.max_milestones)', wholeNumber(1, 10_000))
-      .option('--until <command>', 'it is not done until this shell command exits with 0'),
+      .option('--until <command>', 'it is not done until this shell command exits with 0')
+      .option(...REVIEW_OPTION),
   )
     .option('--sandbox', SANDBOX_HELP)
     .option('--yolo', "bypass the agent's permissions and sandbox")
@@ -62,6 +72,10 @@ export function defineQueue(program: Command): void {
     .option('--sandbox', `from now on, ${SANDBOX_HELP}`)
     .option('--yolo', "from now on, bypass the agent's permissions and sandbox")
     .action(async (target, options) => (await controls()).simple('retry', target, options));
+
+  withRestorePoint(subcommand(queue, 'undo <task>', UNDO_SUMMARY, 'aiq queue undo 3f9a')).action(
+    async (target, options) => (await controls()).undo(target, options),
+  );
 
   for (const [name, description] of [
     ['decline', 'refuse the run that waits for approval, and pause the task'],

@@ -71,11 +71,13 @@ export function changeBounds(draft: Draft, changes: EventOf<'set'>['changes']): 
   else queueContinue(draft, 'unfinished');
 }
 
-export function resume(draft: Draft, { changes, account }: EventOf<'resume'>): void {
+export function resume(draft: Draft, { changes, account, relaunch }: EventOf<'resume'>): void {
   const { session } = draft;
   const { until, stopAt, ...rest } = changes;
   const { launch, verdict } = session;
-  const rests = !session.paused && (!launch || verdict.halt !== null || (isIdle(launch) && !verdict.judging));
+  const isLeftOver = session.endedAt !== null || verdict.halt?.kind === 'needs-you';
+  const rests =
+    isLeftOver || (!session.paused && (!launch || verdict.halt !== null || (isIdle(launch) && !verdict.judging)));
   if (session.endedAt !== null) {
     reviveSession(session);
     saveRestorePoint(draft, 'resumed');
@@ -95,6 +97,11 @@ export function resume(draft: Draft, { changes, account }: EventOf<'resume'>): v
   changeSettings(session.settings, rest);
   const bounds = { ...(until !== undefined && { until }), ...(stopAt !== undefined && { stopAt }) };
   if (Object.keys(bounds).length > 0) changeBounds(draft, bounds);
+  if (launch && relaunch) {
+    if (isBusy(launch)) cutShort(draft, launch, 'resumed');
+    preferAccount(session.route, launch.account);
+    endLaunch(draft, launch, 'the user changed its options');
+  }
   if (account) preferAccount(session.route, account);
 }
 

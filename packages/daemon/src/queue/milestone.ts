@@ -50,7 +50,8 @@ const runDir = (paths: Paths, id: string): string => join(taskDir(paths, id), 'r
 const tokenOf = ({ id }: Task, { n }: Milestone): string => `task-${id}-${n}`;
 
 /** What every run of the task has in common. */
-export const runRequestOf = ({ workspace, intent, until }: Task) => ({
+export const runRequestOf = ({ workspace, intent, until, tools }: Task) => ({
+  tools,
   cwd: workspace,
   intent,
   check: until,

@@ -9,6 +9,7 @@ import { flaggedPermission, NO_INTENT } from '@aiq/core/intent';
 import { newTask } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import { expandHome } from '@aiq/os/env';
+import { rulesFor } from '@aiq/pool/carried-rules';
 import { findBinary, requireBinary } from '@aiq/pool/clis';
 import { adoptIfNone } from '@aiq/pool/membership';
 import type { Pool } from '@aiq/pool/pool';
@@ -50,17 +51,29 @@ function workspaceAt(dir: string, env: Env): string {
   throw refusal('bad-flags', `There is no folder ${folder}.`);
 }
 
-export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): TaskRecord {
-  const { goal, priority, until, tier, effort } = request;
+/** `leftOut` says why each of the usual tools is not among the task's. */
+export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): TaskRecord & { leftOut: string[] } {
+  const { goal, priority, until, review, tier, effort } = request;
   const { selection, queue } = pool.config;
   // Refuses now what no milestone could start with.
   deeper(env, selection.max_depth);
   const workspace = workspaceAt(request.dir, env);
-  const tools = toolsOf(pool, request, workspace, env);
+  const offered = toolsOf(pool, request, workspace, env);
   let id: string;
   do id = randomBytes(4).toString('hex');
   while (taskById(pool.db, id));
   const intent = { ...NO_INTENT, tier, effort, permission: flaggedPermission(request) };
+  const lostOn = (tool: string) =>
+    !request.tools && rulesFor(pool, tool, { sources: offered, cwd: workspace, env, intent }).lost;
+  const tools = offered.filter((tool) => !lostOn(tool));
+  const leftOut = offered.flatMap((tool) =>
+    tools.includes(tool) ? [] : `${tool} is used only if --tool names it, since ${lostOn(tool)}.`,
+  );
+  if (tools.length === 0) throw refusal('bad-flags', leftOut.join(' '));
   const maxMilestones = request.maxMilestones ?? queue.max_milestones;
-  return { goal, task: newTask({ id, workspace, tools, priority, until, intent, maxMilestones }, Date.now()) };
+  return {
+    goal,
+    leftOut,
+    task: newTask({ id, workspace, tools, priority, until, review, intent, maxMilestones }, Date.now()),
+  };
 }

@@ -29,6 +29,7 @@ import type { OpenTask, TaskAction } from './engine.ts';
 import { createEngine } from './engine.ts';
 import { taskEnv, taskEnvFile } from './environment.ts';
 import { draftTask } from './new-task.ts';
+import { undoTask } from './undo.ts';
 
 /** How soon a tool that was missing or broken is tried again. */
 const FAULT_LIFE_MS = MINUTE;
@@ -193,7 +194,7 @@ export function createQueue(services: Services) {
   const handlers: Handlers<'queue'> = {
     async 'queue.add'(request) {
       const env = request.env ?? userEnv;
-      const record = draftTask(pool, request, env);
+      const { leftOut, ...record } = draftTask(pool, request, env);
       if (request.sandbox) await requireConfinement(record.task.tools, env);
       const open = { task: record.task, vetted: {} };
       taskEnvFile(paths, record.task.id).write(portableEnv(env));
@@ -201,9 +202,9 @@ export function createQueue(services: Services) {
       track(open);
       events.emit('accounts');
       const view = viewAfterPass(open);
-      if (open.task.run?.kind !== 'check') return view;
+      if (open.task.run?.kind !== 'check') return { ...view, left_out: leftOut };
       await untilChanged(events, () => !open.task.checkDue || open.task.run?.kind !== 'check', FIRST_CHECK_WAIT_MS);
-      return viewAfterPass(open);
+      return { ...viewAfterPass(open), left_out: leftOut };
     },
     'queue.approve'({ id, run, env }) {
       if (env && (env[LAUNCH_VARIABLE] || depthOf(env) > 0))
@@ -221,6 +222,7 @@ export function createQueue(services: Services) {
       return command(id, { type: 'retry', permission }, env);
     },
     'queue.cancel': ({ id }) => command(id, { type: 'cancel' }),
+    'queue.undo': ({ id, to, env }) => undoTask(services, () => find(id)?.task, { id, to, env }),
   };
 
   return {

@@ -8,6 +8,7 @@ import type { Conversation } from '@aiq/core/session/launch';
 import { newSession } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
 import type { Env } from '@aiq/os/env';
+import { rulesFor } from '@aiq/pool/carried-rules';
 import { findBinary, ordinaryHome, requireBinary } from '@aiq/pool/clis';
 import { adoptIfNone } from '@aiq/pool/membership';
 import { type Pool, requireAccount } from '@aiq/pool/pool';
@@ -80,7 +81,7 @@ function providersOf(pool: Pool, request: StartRequest, named: string | null): s
 }
 
 export async function draftSession(pool: Pool, request: StartRequest, workspace: string): Promise<Live> {
-  const { cwd, size, until, stopAt } = request;
+  const { cwd, size, until, stopAt, review } = request;
   const env = deeper(portableEnv(request.env), pool.config.selection.max_depth);
   const typed =
     request.provider === null || request.provider.toLowerCase() === 'auto' ? null : longProvider(request.provider);
@@ -99,9 +100,13 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
     throw refusal('bad-flags', 'There is both a task and a prompt among the native arguments. Give one.');
   const task = request.task ?? prompt;
   if (task?.trim() === '') throw refusal('bad-flags', 'The task is empty.');
+  if (review && task === null) throw refusal('bad-flags', '--review needs a task to judge the work by.');
   const conversation =
     earlier ??
     (named && native?.conversation ? await findConversation(pool, [named], native.conversation, cwd, env) : null);
+
+  if (conversation && request.worktree)
+    throw refusal('bad-flags', 'A conversation belongs to its folder, so it cannot go on in a new worktree.');
 
   const intent = intentOf(pool, request, named, native);
   if (request.sandbox) await requireConfinement([], env);
@@ -114,6 +119,12 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
   };
   const ruledOut = native?.restrictions.length ? providers.filter((provider) => provider !== named) : [];
   const obstacles = Object.fromEntries(ruledOut.map((provider) => [provider, restriction]));
+  const args = named && native ? { [named]: native.rest } : {};
+  for (const provider of request.providers ? [] : providers) {
+    const { lost } = rulesFor(pool, provider, { sources: named ? [named] : providers, cwd, env, intent, args });
+    if (lost)
+      obstacles[provider] ??= { kind: 'ruled-out', reason: `${lost}, so it is used only if --providers names it` };
+  }
 
   const id = randomBytes(4).toString('hex');
   const start = {
@@ -124,12 +135,12 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
     intent,
     until,
     stopAt,
+    review,
     account,
     conversation,
     obstacles,
   };
   const state = newSession({ ...start, hasTask: task !== null }, Date.now());
-  const args = named && native ? { [named]: native.rest } : {};
   const folders = named ? profileOf(named).everyday.folders(request.args) : [];
   const spec = { cwd, folders, task, taskWasArgument: request.taskWasArgument || prompt !== null, args, size };
   return { id, state, runtime: { pane: null, launch: null }, spec, env };
@@ -152,8 +163,15 @@ export function resumptionOf(pool: Pool, request: StartRequest, { state, spec }:
   const intent = changeIntent(settings.intent, provider, mergeChanges([native.intent, ...own]));
   const providers = request.providers?.map(longProvider) ?? settings.providers;
   return {
-    changes: { intent, providers, ...(until !== null && { until }), ...(stopAt !== null && { stopAt }) },
+    changes: {
+      intent,
+      providers,
+      ...(until !== null && { until }),
+      ...(stopAt !== null && { stopAt }),
+      ...(request.review && { review: true }),
+    },
     account: request.account === null ? null : requireAccount(pool, request.account, providers).id,
+    relaunch: own.length + request.args.length > 0,
     args: native.rest.length > 0 ? { [provider]: native.rest } : undefined,
     env,
   };

@@ -4,6 +4,7 @@ import { isUserError } from '@aiq/core/errors';
 import { failuresOn } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
 import { MINUTE } from '@aiq/core/time';
+import { rulesFor } from '@aiq/pool/carried-rules';
 import { cliFor, siblingHomes } from '@aiq/pool/clis';
 import { guardPollSince } from '@aiq/pool/placement';
 import { pollAccount, withAccount } from '@aiq/pool/poll';
@@ -44,7 +45,10 @@ function settingOf(pool: Pool, { spec, state, env }: Live, account: PoolAccount)
 export async function fullSettingOf(pool: Pool, live: Live, account: PoolAccount): Promise<SessionSetting> {
   const { spec, state, env } = live;
   const sandbox = await sandboxFor(pool, state.settings.intent, { workspace: state.workspace, cwd: spec.cwd, env });
-  return { ...settingOf(pool, live, account), sandbox };
+  const { providers, ordered, intent } = state.settings;
+  const sources = ordered ? providers.slice(0, 1) : providers;
+  const { carried } = rulesFor(pool, account.provider, { sources, cwd: spec.cwd, env, intent, args: spec.args });
+  return { ...settingOf(pool, live, account), sandbox, carried };
 }
 
 export function createScout({ pool, log, events }: Services) {

@@ -10,6 +10,7 @@ import { prepare } from './long/prepare.ts';
 import { explain } from './long/screen.ts';
 import { translator } from './long/translator.ts';
 import { wake } from './long/wake.ts';
+import { prohibitions } from './prohibitions.ts';
 import { headless } from './run/headless.ts';
 import { confine, files } from './sandbox/settings.ts';
 import { utterances } from './transcript.ts';
@@ -23,6 +24,7 @@ export const claude: Provider = {
   headless,
   files,
   confine,
+  prohibitions,
   long: {
     traits: {
       // A wake takes about 100 ms. This leaves room for the user's own prompt hooks and a loaded machine.

@@ -162,11 +162,12 @@ export function withSettings(command: CommandLine, layers: Layer[], more: Settin
 export const winner = (layers: Layer[], key: keyof Settings): Layer | undefined =>
   layers.findLast(({ settings }) => settings[key] !== undefined);
 
-/** A status line that runs `script` with the user's own command as its last argument. */
+/** A status line that runs `script` with the user's own command after its arguments, and then that one's interval. */
 export function statusLineAround(script: string[], layers: Layer[]): Settings['statusLine'] {
   const hooksOff = winner(layers, 'disableAllHooks')?.settings.disableAllHooks;
   const own = hooksOff ? undefined : winner(layers, 'statusLine')?.settings.statusLine;
-  const command = shellLine([...script, ...(own?.command ? [own.command] : [])]);
+  const interval = typeof own?.refreshInterval === 'number' ? [`${Math.ceil(own.refreshInterval)}`] : [];
+  const command = shellLine([...script, ...(own?.command ? [own.command, ...interval] : [])]);
   // Nothing but this timer reports the quota that subagents use.
   return { ...own, type: 'command', command, refreshInterval: 1 };
 }

@@ -14,6 +14,7 @@ import { AppServerError, withAppServer } from './app-server.ts';
 import { configFlag, type Table } from './inline-toml.ts';
 import { modeFlags, SANDBOX } from './mode.ts';
 import { overridesIn, tableAt, valuesOf } from './overrides.ts';
+import { prohibitions } from './prohibitions.ts';
 import { skim } from './run/everyday.ts';
 import { withLastOptions } from './run/options.ts';
 
@@ -121,4 +122,4 @@ async function confine(cli: Cli, command: CommandLine, sandbox: Sandbox, { cwd }
   };
 }
 
-export const codexSandbox = { files, confine };
+export const codexSandbox = { files, confine, prohibitions };

@@ -6,6 +6,7 @@ import type { LaunchCommand, LaunchRequest } from '../../provider.ts';
 import { transcriptsDir } from '../conversations.ts';
 import { type Flag, lastValue, readFlags } from '../flags.ts';
 import { intentFlags, modeFor } from '../intent.ts';
+import { carriedSettings } from '../prohibitions.ts';
 import { type Project, projectAt, projectFolder } from '../project.ts';
 import { sandboxEnv, sandboxSettings } from '../sandbox/settings.ts';
 import {
@@ -76,7 +77,10 @@ export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
   const file = join(request.dir, 'settings.json');
   const { cli, cwd, dir, sandbox } = request;
   const confinement = sandbox ? sandboxSettings(cli, sandbox, cwd, flags) : {};
-  const settings = mergeSettings(launchSettings(request, project, layers, flags), confinement);
+  const settings = mergeSettings(
+    launchSettings(request, project, layers, flags),
+    mergeSettings(confinement, carriedSettings(request.carried)),
+  );
   writeFileSync(file, JSON.stringify(settings), { mode: 0o600 });
   return {
     argv: [

@@ -5,12 +5,17 @@ import { join } from 'node:path';
 import { quote } from 'shlex';
 import type { Headless } from '../../headless.ts';
 import { intentFlags } from '../intent.ts';
+import { carriedSettings } from '../prohibitions.ts';
 import { projectAt } from '../project.ts';
 import { sandboxEnv, sandboxSettings } from '../sandbox/settings.ts';
-import { planOnlySettings, readLayers } from '../settings.ts';
+import type { Settings } from '../settings.ts';
+import { mergeSettings, planOnlySettings, readLayers } from '../settings.ts';
 import { createReader } from './reader.ts';
 
 const ALLOW = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } });
+
+/** Plan mode would honour the user's rules that allow commands, so the tools that can write are left out instead. */
+const READ_ONLY = ['--tools', 'Read,Grep,Glob', '--strict-mcp-config'];
 
 /** A hook that allows exactly these commands. Quotes inside a JSON string are escaped, so only the whole one matches. */
 function allowHook(commands: string[]) {
@@ -34,17 +39,23 @@ export function checkSettings(check: string) {
 }
 
 export const headless: Headless = {
-  async prepare({ cli, cwd, dir, intent, sandbox, models, check, prompt, schema, conversation }) {
+  async prepare({ cli, cwd, dir, intent, sandbox, carried, models, check, prompt, schema, conversation }) {
     const settings = join(dir, 'settings.json');
     const planOnly = planOnlySettings(cli, readLayers(cli.home, projectAt(cwd), []).layers);
     const allowed = sandbox ? sandboxSettings(cli, sandbox, cwd, []) : checkSettings(check ?? '');
-    writeFileSync(settings, JSON.stringify({ ...allowed, ...planOnly }), { mode: 0o600 });
+    writeFileSync(
+      settings,
+      JSON.stringify(mergeSettings<Settings>({ ...allowed, ...planOnly }, carriedSettings(carried))),
+      { mode: 0o600 },
+    );
     const argv = [
       cli.binary,
       ...['--print', '--verbose', '--output-format', 'stream-json'],
       ...['--json-schema', JSON.stringify(schema)],
       ...['--settings', settings],
-      ...intentFlags({ ...intent, permission: intent.permission ?? 'edits' }, models),
+      ...((intent.narrowedTo ?? intent.permission) === 'read-only'
+        ? [...intentFlags({ ...intent, permission: 'ask' }, models), ...READ_ONLY]
+        : intentFlags({ ...intent, permission: intent.permission ?? 'edits' }, models)),
       ...(conversation ? ['--resume', conversation] : []),
     ];
     const env = sandbox ? sandboxEnv(cli.env, sandbox, join(dir, 'env.sh')) : cli.env;

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
+import type { Prohibition } from '../../prohibitions.ts';
 import { PROMPT_HOOK } from '../../prompt-file.ts';
 import { configFlag, type Table } from '../inline-toml.ts';
 import { tableAt } from '../overrides.ts';
+import { forbiddingHooks } from '../prohibitions.ts';
 
 /** Codex sends the request once its hook times out, so the gate outlasts any wait for a weekly reset. */
 const GATE_SECONDS = 30 * 86_400;
@@ -42,9 +44,9 @@ const HOOKS: Hook[] = [
   { event: 'SessionEnd' },
 ];
 
-/** The same for every launch, since Codex trusts a hook by its hash. */
-export function ownHooks(hooksDir: string) {
-  return HOOKS.map(({ event, script = 'event.sh', name = event, matcher, role, ...options }) => ({
+/** The same for every launch with these rules, since Codex trusts a hook by its hash. */
+export function ownHooks(hooksDir: string, carried?: Prohibition[]) {
+  const reporting = HOOKS.map(({ event, script = 'event.sh', name = event, matcher, role, ...options }) => ({
     event,
     matcher,
     handler: {
@@ -53,11 +55,12 @@ export function ownHooks(hooksDir: string) {
       ...options,
     },
   }));
+  return [...reporting, ...forbiddingHooks(carried)];
 }
 
 /** aiq's hooks come after those of the user's own `-c`, whose trust Codex keeps by position. */
-export function hookFlags(hooksDir: string, overrides: Table): string[] {
-  const own = ownHooks(hooksDir);
+export function hookFlags(hooksDir: string, overrides: Table, carried?: Prohibition[]): string[] {
+  const own = ownHooks(hooksDir, carried);
   return [...new Set(own.map(({ event }) => event))].flatMap((name) => {
     const groups = own
       .filter(({ event }) => event === name)

@@ -5,6 +5,7 @@ import { configFlag, type Table } from '../inline-toml.ts';
 import { intentFlags } from '../intent-flags.ts';
 import { completeMode, modeFor, sandboxOf } from '../mode.ts';
 import { overridesIn, tableAt } from '../overrides.ts';
+import { hidingCarried, webFlags } from '../prohibitions.ts';
 import { sandboxFlags } from '../sandbox.ts';
 import { reviveGoal } from './goal.ts';
 import { hookFlags } from './hooks.ts';
@@ -44,11 +45,14 @@ export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
     `--cd=${cwd}`,
     ...(sandbox === 'workspace-write' && !notesDir.startsWith(`${cwd}/`) ? [`--add-dir=${notesDir}`] : []),
     ...intentFlags(intent, models, { ...prepared, mode }),
-    ...(request.sandbox ? sandboxFlags(request.sandbox, overrides, !intent.narrowedTo) : []),
+    ...(request.sandbox
+      ? sandboxFlags(hidingCarried(request.sandbox, prepared.carried), overrides, !intent.narrowedTo)
+      : []),
     ...configFlag('check_for_update_on_startup', false),
     // Near a limit, each turn would end in a menu that offers a cheaper model.
     ...configFlag('notice.hide_rate_limit_model_nudge', true),
-    ...hookFlags(request.hooksDir, overrides),
+    ...hookFlags(request.hooksDir, overrides, prepared.carried),
+    ...webFlags(prepared.carried),
     ...addEntries(overrides, 'hooks.state', prepared.hookState),
     ...addEntries(overrides, 'projects', prepared.projects),
     ...promptArguments(request),
