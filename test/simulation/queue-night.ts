@@ -100,7 +100,16 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
   }
 
   const worldOf = ({ task, vetted }: Job): TaskWorld => ({
-    ...{ now, policy: DEFAULT_POLICY, maxFailures: 3, approveEveryRun, queuePaused, vetted, workspaceExists: true },
+    ...{
+      now,
+      policy: DEFAULT_POLICY,
+      maxFailures: 3,
+      approveEveryRun,
+      queuePaused,
+      vetted,
+      workspaceExists: true,
+      grants: [],
+    },
     rules: { cap, weeklyReservePct: 5 },
     accounts: vendors
       .filter(({ account }) => task.tools.includes(account.provider))
@@ -267,7 +276,7 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
   function add(): void {
     const start = { id: `${jobs.length}`, workspace: pick(WORKSPACES), tools: pick(TOOLS), priority: pick([0, 0, 5]) };
     const task = newTask(
-      { ...start, until: pick([null, 'test']), intent: NO_INTENT, maxMilestones: pick([2, 9]) },
+      { ...start, ordered: true, until: pick([null, 'test']), intent: NO_INTENT, maxMilestones: pick([2, 9]) },
       now,
     );
     const habits = { loops: chance(0.2), changes: 0, wasted: 0, surveyDue: false };

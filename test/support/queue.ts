@@ -1,5 +1,6 @@
 /** What the queue's tests and its benchmark share. */
-import type { TaskDetail, TaskView } from '@aiq/api/documents/tasks';
+import type { TaskDetail } from '@aiq/api/documents/task-detail';
+import type { TaskView } from '@aiq/api/documents/tasks';
 import type { Speech } from '@aiq/rehearsal/vendor';
 import type { World } from '@aiq/rehearsal/world';
 

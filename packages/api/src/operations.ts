@@ -5,7 +5,7 @@ import type { Hazard } from '@aiq/os/night-hazards';
 import * as v from 'valibot';
 import type { TaskView } from './documents/tasks.ts';
 import type { DaemonStatus } from './protocol.ts';
-import { LARGEST_MESSAGE, LARGEST_TASK } from './protocol.ts';
+import { LARGEST_MESSAGE, LARGEST_TASK, MOST_JOBS } from './protocol.ts';
 
 const optional = <Schema extends v.GenericSchema>(schema: Schema) => v.nullish(schema, null);
 const flag = v.optional(v.boolean(), false);
@@ -42,6 +42,8 @@ const env = optional(variables);
 /** With no `to`, an undo returns to the start of the job. */
 const undo = v.object({ id, to: optional(whole(1, 1_000_000)), env });
 const permission = { yolo: flag, sandbox: flag };
+/** One item of a batch, by its text or its number. Null stands for all that are parked. */
+const item = optional(v.string());
 const intent = {
   tier: optional(v.picklist([0, 1, 2, 3])),
   effort: optional(v.picklist([1, 2, 3, 4, 5])),
@@ -92,6 +94,12 @@ export const INPUTS = {
     dir: v.string(),
     /** Best first. Null stands for those of `auto.providers` that are installed. */
     tools: optional(v.pipe(v.array(v.string()), v.minLength(1, 'name at least one tool'))),
+    /** Either makes it a batch. `plan` is the text of the file. */
+    each: optional(words('a command', LARGEST_MESSAGE)),
+    plan: optional(words('a plan', LARGEST_TASK, '1 MB')),
+    jobs: optional(whole(1, MOST_JOBS)),
+    keep: optional(check),
+    setup: optional(words('a command', LARGEST_MESSAGE)),
     priority: v.optional(whole(-1000, 1000), 0),
     maxMilestones: optional(whole(1, 10_000)),
     until: optional(check),
@@ -102,12 +110,12 @@ export const INPUTS = {
   /** `run` is `approval.run` of the task as the user saw it. Any other run is refused. */
   'queue.approve': v.object({ id, run: v.number(), env }),
   'queue.decline': byId,
-  'queue.answer': v.object({ id, text: words('an answer', LARGEST_MESSAGE) }),
+  'queue.answer': v.object({ id, item, text: words('an answer', LARGEST_MESSAGE) }),
   /** With no id these two act on the whole queue. `finish` lets running milestones end by themselves. */
   'queue.pause': v.object({ id: optional(id), finish: flag }),
   'queue.resume': v.object({ id: optional(id) }),
   /** `env` replaces the task's environment, which is how a tool that was not on its PATH is found. */
-  'queue.retry': v.object({ id, env, ...permission }),
+  'queue.retry': v.object({ id, item, env, ...permission }),
   /** Returns once the agent is gone. */
   'queue.cancel': byId,
   'queue.undo': undo,
@@ -142,7 +150,7 @@ interface Results extends Record<`queue.${'approve' | 'decline' | 'answer' | 're
   'long.attach': { tmux: string };
   'long.undo': Undone;
   /** `left_out` has a sentence for each usual tool that the task may not use. */
-  'queue.add': TaskView & { left_out: string[] };
+  'queue.add': TaskView & { left_out: string[]; uncommitted: string[] };
   'queue.undo': Undone;
   'queue.pause': TaskView | null;
   'queue.resume': TaskView | null;

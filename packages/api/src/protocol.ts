@@ -29,3 +29,6 @@ export interface DaemonStatus {
   pid: number;
   url: string | null;
 }
+
+/** Of one batch. Each has a worktree and a CLI of its own. */
+export const MOST_JOBS = 64;

@@ -31,6 +31,18 @@ export const reasonLines = ({ reason, question }: TaskView): string[] =>
   [reason, question && `Question: ${question}`].flatMap((text) => (text ? [indent(plain(text))] : []));
 
 export const stateLines = (view: TaskView): string[] => [
-  `Task ${colour.bold(view.id)}: ${paintTaskState(view.state)}`,
+  `${view.progress ? 'Batch' : 'Task'} ${colour.bold(view.id)}: ${paintTaskState(view.state)}`,
   ...reasonLines(view),
 ];
+
+export function progressBar(
+  { landed, unchanged, parked, running, waiting }: NonNullable<TaskView['progress']>,
+  width: number,
+): string {
+  const total = landed + unchanged + parked + running + waiting;
+  const cells = (items: number) => Math.floor((items / total) * width);
+  const [good, through] = [cells(landed + unchanged), cells(landed + unchanged + parked)];
+  return (
+    colour.green('█'.repeat(good)) + colour.red('▒'.repeat(through - good)) + colour.dim('░'.repeat(width - through))
+  );
+}

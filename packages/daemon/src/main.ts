@@ -13,6 +13,7 @@ import { serveApi } from './api-server.ts';
 import { installRuntime } from './install.ts';
 import { createOperations } from './operations.ts';
 import { startPolling } from './poller.ts';
+import { queueHandlers } from './queue/operations.ts';
 import { createQueue } from './queue/queue.ts';
 import { PULSE_MS } from './runtime/events.ts';
 import { keepInPlace } from './runtime/keep-files.ts';
@@ -84,7 +85,7 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
     'daemon.stop': () => stop('user'),
     'ui.link': ({ folder }) => signInLink(pool, url, folder),
     ...sessionHandlers(services, sessions),
-    ...queue.handlers,
+    ...queueHandlers(services, queue),
   };
   const operations = createOperations(services, handlers, followChanges(services));
 

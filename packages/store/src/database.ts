@@ -11,6 +11,8 @@ export interface Db {
   sql<Row = unknown>(source: string): Database.Statement<unknown[], Row>;
   /** Runs `work` in a transaction that holds the write lock from its start. Transactions nest. */
   transaction<T>(work: () => T): T;
+  /** Runs `work`, whose transactions then outlast a power cut too. Call it outside any transaction. */
+  durably<T>(work: () => T): T;
   close(): void;
 }
 
@@ -46,6 +48,14 @@ export function openDatabase(paths: Paths, migrations = MIGRATIONS): Db {
       return statements.get(source) as Database.Statement<unknown[], Row>;
     },
     transaction: <T>(work: () => T) => run.immediate(work) as T,
+    durably(work) {
+      database.pragma('synchronous = FULL');
+      try {
+        return work();
+      } finally {
+        database.pragma('synchronous = NORMAL');
+      }
+    },
     close: () => database.close(),
   };
 }

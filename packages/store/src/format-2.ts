@@ -89,8 +89,7 @@ const taskOf = ({ told, burn: _burn, ...old }: Json): Json => ({
   ...old,
   ...{ firstCheck: null, unchanged: { tree: null, rounds: 0 }, progress: NO_PROGRESS, stuck: null },
   denied: { what: [], tree: null, milestones: 0 },
-  review: false,
-  reviews: NO_REVIEWS,
+  ...{ review: false, reviews: NO_REVIEWS, ordered: true, points: {}, item: null },
   episode: told === null ? null : { key: told, since: old.createdAt, told: true },
 });
 
@@ -129,6 +128,20 @@ export function toFormat2(database: Database.Database): void {
     ALTER TABLE workspace_locks ADD COLUMN identity TEXT;
     ALTER TABLE sessions ADD COLUMN checkout TEXT;
     CREATE INDEX sessions_by_checkout ON sessions (checkout, created_at) WHERE checkout IS NOT NULL;
+    CREATE INDEX tasks_finished ON tasks (ended_at) WHERE instr(id, '_') = 0;
+    CREATE TABLE batches (id TEXT PRIMARY KEY, ended_at INTEGER, state TEXT NOT NULL);
+    CREATE INDEX batches_by_end ON batches (ended_at);
+    CREATE TABLE batch_specs (id TEXT PRIMARY KEY REFERENCES batches ON DELETE CASCADE, goal TEXT NOT NULL, plan TEXT);
+    CREATE TABLE batch_items (
+      batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
+      n INTEGER NOT NULL,
+      item TEXT NOT NULL,
+      state TEXT NOT NULL DEFAULT 'waiting',
+      commit_id TEXT,
+      reason TEXT,
+      answers TEXT NOT NULL DEFAULT '[]',
+      PRIMARY KEY (batch, n)
+    );
     DELETE FROM meta WHERE key GLOB 'unread:*';
     CREATE INDEX tasks_open ON tasks (state ->> '$.wait.kind' IS 'behind') WHERE ended_at IS NULL;
   `);

@@ -95,7 +95,7 @@ export function deleteHistoryOf(db: Db, owner: string): void {
 export function pruneHistory(db: Db, before: number): void {
   db.transaction(() => {
     db.sql('DELETE FROM readings WHERE at < ?').run(before);
-    for (const table of ['sessions', 'tasks']) {
+    for (const table of ['sessions', 'tasks', 'batches']) {
       const ids = db.sql<string>(`DELETE FROM ${table} WHERE ended_at < ? RETURNING id`).pluck().all(before);
       for (const id of ids) deleteHistoryOf(db, id);
     }

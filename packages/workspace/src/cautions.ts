@@ -4,7 +4,9 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, normalize, relative } from 'node:path';
 import { count } from '@aiq/core/text';
 import type { Env } from '@aiq/os/env';
+import type { FileChange } from './git/changes.ts';
 import { changesBetween } from './git/changes.ts';
+import type { Repository } from './git/repository.ts';
 import { openRepository } from './git/repository.ts';
 
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
@@ -95,16 +97,14 @@ const stemOf = (path: string): string =>
     .replace(/\.[^.]*$/, '')
     .replace(/\.(test|spec)$/, '');
 
-/** Phrases for the user. `start` is the restore point at the start of the job. */
-export async function cautionsSince(
-  start: { commit: string; head: string | null },
+/** Phrases for the user. `files` are the changes from the commit `before` to the working tree. */
+export async function cautionsIn(
+  repository: Repository,
+  before: string,
+  files: FileChange[],
   workspace: string,
-  env: Env,
   check: string | null,
 ): Promise<string[]> {
-  const repository = await openRepository(workspace, env);
-  if (!repository) return [];
-  const { files } = await changesBetween({ workspace, env, from: start });
   const added = new Set(files.flatMap(({ path, change, test }) => (test && change === 'added' ? [stemOf(path)] : [])));
   const deleted = files.filter(({ path, change, test }) => test && change === 'deleted' && !added.has(stemOf(path)));
   const comparison: Comparison = {
@@ -112,7 +112,7 @@ export async function cautionsSince(
     added: files.flatMap(({ path, change }) => (change === 'added' ? [path] : [])),
     read: (path, when) =>
       (when === 'before'
-        ? repository.text(['cat-file', 'blob', `${start.commit}:${path}`])
+        ? repository.text(['cat-file', 'blob', `${before}:${path}`])
         : readFile(join(repository.root, path), 'utf8')
       ).catch(() => ''),
   };
@@ -129,4 +129,17 @@ export async function cautionsSince(
       : []),
     ...(edited.length > 0 ? [`the check's own definition was edited (${edited.join(', ')})`] : []),
   ];
+}
+
+/** `start` is the restore point at the start of the job. */
+export async function cautionsSince(
+  start: { commit: string; head: string | null },
+  workspace: string,
+  env: Env,
+  check: string | null,
+): Promise<string[]> {
+  const repository = await openRepository(workspace, env);
+  if (!repository) return [];
+  const { files } = await changesBetween({ workspace, env, from: start });
+  return cautionsIn(repository, start.commit, files, workspace, check);
 }

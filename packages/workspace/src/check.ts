@@ -23,10 +23,12 @@ interface CheckRequest extends Pick<Bounds, 'cwd' | 'timeoutMs' | 'signal'> {
   env: Env;
   /** Gives the policy that confines the command, or null for none. If it throws, the command does not run. */
   sandbox?(): Promise<Sandbox | null>;
+  /** Gets all that it prints on stdout. The result then has only stderr. */
+  onStdout?(chunk: Buffer): void;
 }
 
 /** Runs a shell command, of which nothing outlives the check. Never rejects. */
-export async function runCheck({ command, env, sandbox, ...bounds }: CheckRequest): Promise<CheckResult> {
+export async function runCheck({ command, env, sandbox, onStdout, ...bounds }: CheckRequest): Promise<CheckResult> {
   const failed: CheckResult = { ok: false, exitCode: null, timedOut: false, output: '' };
   if (bounds.signal.aborted) return failed;
   if (command.includes('\0')) return { ...failed, output: 'could not start the check: it holds a NUL character' };
@@ -40,10 +42,10 @@ export async function runCheck({ command, env, sandbox, ...bounds }: CheckReques
     const run = policy
       ? await confinedShell(command, env, policy)
       : { argv: ['/bin/sh', '-c', command], env, input: '' };
-    const { code, signal, cut } = await runToEnd(withRealStreams(run.argv, run.env, 'merged'), {
+    const { code, signal, cut } = await runToEnd(withRealStreams(run.argv, run.env, onStdout ? 'apart' : 'merged'), {
       ...bounds,
       input: run.input,
-      started: ({ stdout, stderr }) => [stdout, stderr].map((stream) => stream.on('data', keep)),
+      started: ({ stdout, stderr }) => [stdout.on('data', onStdout ?? keep), stderr.on('data', keep)],
     });
     const exitCode = cut ? null : code;
     if (signal && !cut) keep(Buffer.from(`\nThe check was ended by ${signal}.\n`));

@@ -1,13 +1,10 @@
 /** Tasks as the command line and the dashboard show them. Reads only the database, and needs no daemon. */
 
-import { REMEDY_WORDS } from '@aiq/core/job/progress';
-import type { Review } from '@aiq/core/job/review';
-import { checkpointText } from '@aiq/core/task/checkpoint';
-import type { MilestoneOutcome, TaskEntry } from '@aiq/core/task/protocol';
-import type { MilestoneResult } from '@aiq/core/task/state';
+import type { ItemState } from '@aiq/core/batch/protocol';
+import { batchStatus, countsOf } from '@aiq/core/batch/status';
 import { taskStatus } from '@aiq/core/task/status';
+import { type BatchRecord, batchById, finishedBatches, openBatches } from '@aiq/store/batches';
 import type { Db } from '@aiq/store/database';
-import { entriesOf, restorePointsOf } from '@aiq/store/history';
 import { finishedTasks, openTasks, type TaskRecord, taskById } from '@aiq/store/tasks';
 
 const iso = (at: number): string => new Date(at).toISOString();
@@ -31,6 +28,9 @@ export function taskView({ task, goal }: TaskRecord, now: number) {
     first_check: task.firstCheck,
     yolo: task.intent.permission === 'bypass',
     sandbox: task.intent.permission === 'sandbox',
+    /** These two are set for a batch. */
+    branch: null as string | null,
+    progress: null as Record<ItemState, number> | null,
     summary: task.result?.summary ?? null,
     question: task.halt?.cause === 'blocked' && !end ? (task.result?.question ?? null) : null,
     /** The run that waits. `queue.approve` takes its `run`. */
@@ -55,77 +55,42 @@ export type TaskView = ReturnType<typeof taskView>;
 const FINISHED_LISTED = 200;
 
 /** The open tasks in queue order, then the latest `finished` ones (all, if negative), newest first. */
-export const listTasks = (db: Db, now: number, finished = FINISHED_LISTED, behind?: number): TaskView[] =>
-  [...openTasks(db, behind), ...finishedTasks(db, finished)].map((record) => taskView(record, now));
-
-export interface MilestoneView {
-  n: number;
-  tool: string;
-  account: string;
-  approved: boolean;
-  resumed: boolean;
-  /** Null until the CLI has named it. */
-  model: string | null;
-  /** What aiq did about a lack of progress. */
-  stuck: string | null;
-  started_at: string;
-  ended_at: string | null;
-  outcome: MilestoneOutcome | 'running';
-  /** The agent's summary, or why there is none. */
-  detail: string;
-  result: MilestoneResult | null;
-  check: { ok: boolean; output: string } | null;
-  review: Review | null;
+export function listTasks(db: Db, now: number, finished = FINISHED_LISTED, behind?: number): TaskView[] {
+  const views = (tasks: TaskRecord[], batches: BatchRecord[]) => [
+    ...tasks.flatMap((record) => (record.task.item ? [] : taskView(record, now))),
+    ...batches.map(batchView),
+  ];
+  const byTime = (a: string | null, b: string | null) => Date.parse(a ?? '') - Date.parse(b ?? '');
+  const open = views(openTasks(db, behind), openBatches(db));
+  const ended = views(finishedTasks(db, finished), finishedBatches(db, finished));
+  return [
+    ...open.sort((a, b) => b.priority - a.priority || byTime(a.created_at, b.created_at)),
+    ...ended.sort((a, b) => byTime(b.ended_at, a.ended_at)).slice(0, finished < 0 ? undefined : finished),
+  ];
 }
 
-/** A task as `aiq queue show --json` shows it. */
-export function taskDetail(db: Db, id: string, now: number) {
-  const record = taskById(db, id);
-  if (!record) return undefined;
-  const runs = new Map<number, MilestoneView>();
-  const commands: { at: string; command: string; detail: string }[] = [];
-  for (const { at, entry } of entriesOf<TaskEntry>(db, id)) {
-    if (entry.type === 'task-command') commands.push({ at: iso(at), command: entry.command, detail: entry.detail });
-    else if (entry.type === 'task-stuck') Object.assign(runs.get(entry.n) ?? {}, { stuck: REMEDY_WORDS[entry.remedy] });
-    else if (entry.type === 'task-review') {
-      const { type: _type, n, ...review } = entry;
-      Object.assign(runs.get(n) ?? {}, { review });
-    } else if (entry.type === 'milestone-start') {
-      const { n, tool, account, approved, resumed } = entry;
-      const open = {
-        model: null,
-        stuck: null,
-        ended_at: null,
-        outcome: 'running',
-        detail: '',
-        result: null,
-        check: null,
-        review: null,
-      } as const;
-      runs.set(n, { n, tool, account, approved: approved !== null, resumed, started_at: iso(at), ...open });
-    } else if (entry.type === 'milestone-model') Object.assign(runs.get(entry.n) ?? {}, { model: entry.model });
-    else {
-      const news =
-        entry.type === 'task-check'
-          ? { check: { ok: entry.ok, output: entry.output } }
-          : { ended_at: iso(at), outcome: entry.outcome, detail: entry.detail, result: entry.result };
-      Object.assign(runs.get(entry.n) ?? {}, news);
-    }
-  }
+/** A task or a batch. */
+export function viewById(db: Db, id: string, now: number): TaskView | undefined {
+  const [task, batch] = [taskById(db, id), batchById(db, id)];
+  return task ? taskView(task, now) : batch && batchView(batch);
+}
+
+export function batchView({ batch, goal }: BatchRecord): TaskView {
+  const { id, workspace, branch, task, asked, end } = batch;
+  const { state, reason } = batchStatus(batch);
+  const { run = 0, tool = '', account = '', cost = 'unknown', why = '' } = asked ?? {};
   return {
-    ...taskView(record, now),
-    history: [...runs.values()],
-    commands,
-    checkpoint: record.task.milestones > 0 ? checkpointText(record.task) : null,
-    restore_points: restorePointsOf(db, id).map(({ n, ref, label, at, skipped }) => ({
-      n,
-      ref,
-      label,
-      at: iso(at),
-      skipped,
-      restore: `aiq queue undo ${id} --to ${n}`,
-    })),
+    ...{ id, goal, workspace, state, reason, milestones: batch.milestones },
+    ...{ max_milestones: task.maxMilestones, tools: task.tools, account: null, priority: task.priority },
+    ...{
+      until: task.until,
+      first_check: batch.firstCheck,
+      yolo: task.intent.permission === 'bypass',
+      sandbox: task.intent.permission === 'sandbox',
+    },
+    ...{ summary: null, question: null, branch, progress: countsOf(batch) },
+    approval: state === 'needs-approval' ? { run, tool, account, cost, why } : null,
+    created_at: iso(batch.createdAt),
+    ended_at: end && iso(end.at),
   };
 }
-
-export type TaskDetail = NonNullable<ReturnType<typeof taskDetail>>;

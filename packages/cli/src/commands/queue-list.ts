@@ -1,23 +1,31 @@
 import { daemonWarning } from '@aiq/api/client';
 import { listTasks, type TaskView } from '@aiq/api/documents/tasks';
+import { count } from '@aiq/core/text';
 import { openDatabase } from '@aiq/store/database';
 import { pathsFor } from '@aiq/store/paths';
 import { isQueuePaused } from '@aiq/store/tasks';
 import { colour, print, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';
-import { oneLine, paintTaskState, reasonLines } from '../task-words.ts';
+import { oneLine, paintTaskState, progressBar, reasonLines } from '../task-words.ts';
 
 /** With the open tasks, this fits a screen. */
 const FINISHED_SHOWN = 10;
 const GOAL_WIDTH = 48;
 
+const BAR_WIDTH = 10;
+
+function batchProgress(progress: NonNullable<TaskView['progress']>): string {
+  const total = Object.values(progress).reduce((sum, items) => sum + items, 0);
+  return `${progressBar(progress, BAR_WIDTH)} ${progress.landed + progress.unchanged}/${total}`;
+}
+
 function lines(views: TaskView[]): string[] {
   const [head = '', ...rows] = table([
-    ['TASK', 'STATE', 'MILESTONES', 'WORKSPACE', 'GOAL'],
-    ...views.map(({ id, state, milestones, workspace, goal }) => [
+    ['TASK', 'STATE', 'PROGRESS', 'WORKSPACE', 'GOAL'],
+    ...views.map(({ id, state, milestones, progress, workspace, goal }) => [
       id,
       paintTaskState(state),
-      `${milestones}`,
+      progress ? batchProgress(progress) : count(milestones, 'milestone'),
       shortPath(workspace),
       oneLine(goal, GOAL_WIDTH),
     ]),

@@ -1,19 +1,27 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type MilestoneView, type TaskDetail, taskDetail, taskView } from '@aiq/api/documents/tasks';
+import { daemonWarning } from '@aiq/api/client';
+import { type MilestoneView, type TaskDetail, taskDetail } from '@aiq/api/documents/task-detail';
+import { viewById } from '@aiq/api/documents/tasks';
+import { itemTaskId } from '@aiq/core/batch/state';
+import { refusal, UserError } from '@aiq/core/errors';
 import { reviewWords } from '@aiq/core/job/review';
-import { taskStatus } from '@aiq/core/task/status';
 import { clockWords } from '@aiq/core/time';
+import { findItem } from '@aiq/store/batches';
+import type { Db } from '@aiq/store/database';
 import { readTaskLog } from '@aiq/store/task-files';
-import { resolveTask, taskById } from '@aiq/store/tasks';
+import { resolveTask } from '@aiq/store/tasks';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { open } from '../context.ts';
-import { colour, indent, plain, print, printJson, shortPath } from '../output.ts';
+import { liveScreen } from '../live-screen.ts';
+import { colour, indent, plain, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';
 import { oneLine, stateLines } from '../task-words.ts';
+import { batchLines } from '../views/batch.ts';
 
 /** As often as the daemon writes the log. */
 const FOLLOW_MS = 100;
+const REDRAW_MS = 500;
 const DETAIL_WIDTH = 100;
 
 function milestoneRow({ n, started_at, account, model, approved, outcome, check, detail }: MilestoneView): string[] {
@@ -70,28 +78,46 @@ function lines(task: TaskDetail): string[] {
   ];
 }
 
-export function show(target: string, { json }: { json?: boolean }): void {
-  const { db } = open();
-  const detail = taskDetail(db, resolveTask(db, target, workspaceOf(process.cwd())).task.id, Date.now());
-  if (json) printJson(detail);
-  else if (detail) print(lines(detail).join('\n'));
+const isUnderWay = (state: string): boolean => state === 'queued' || state === 'running';
+
+export async function show(target: string, { json, follow }: { json?: boolean; follow?: boolean }): Promise<void> {
+  if (json && follow) throw refusal('bad-flags', 'Give either --json or --follow, not both.');
+  const pool = open();
+  const id = resolveTask(pool.db, target, workspaceOf(process.cwd()));
+  const screen = liveScreen();
+  for (;;) {
+    const detail = taskDetail(pool, id, Date.now());
+    if (json || !detail) return printJson(detail);
+    const view = detail.batch ? batchLines(detail, Date.now()) : lines(detail);
+    const warning = isUnderWay(detail.state) && (await daemonWarning(pool.paths, 'nothing is'));
+    if (warning) view.unshift(colour.red(warning));
+    if (!follow || !isUnderWay(detail.state)) return screen.end(view);
+    screen.draw(view);
+    await sleep(REDRAW_MS);
+  }
 }
 
-export async function logs(target: string, { follow }: { follow?: boolean }): Promise<void> {
+function logOwner(db: Db, target: string, item: string | undefined): string {
+  const id = resolveTask(db, target, workspaceOf(process.cwd()));
+  const n = item === undefined ? null : findItem(db, id, item);
+  if (n === undefined) throw new UserError(`${id} has no item "${item}". \`aiq queue show ${id}\` has their numbers.`);
+  return n === null ? id : itemTaskId(id, n);
+}
+
+export async function logs(target: string, { follow, item }: { follow?: boolean; item?: string }): Promise<void> {
   const { db, paths } = open();
-  const first = resolveTask(db, target, workspaceOf(process.cwd()));
-  const { id } = first.task;
+  const id = logOwner(db, target, item);
   for (let offset = 0; ; ) {
     // Read before the log, so that the last words of a task that has just ended are not missed.
-    const record = taskById(db, id) ?? first;
+    const view = viewById(db, id, Date.now());
     const chunk = readTaskLog(paths, id, offset);
     offset = chunk.offset;
     if (!process.stdout.write(plain(chunk.text))) await once(process.stdout, 'drain');
     if (chunk.more) continue;
-    const { state } = taskStatus(record.task, Date.now());
-    if (follow && (state === 'queued' || state === 'running')) await sleep(FOLLOW_MS);
+    if (follow && view && isUnderWay(view.state)) await sleep(FOLLOW_MS);
     else {
-      if (follow || offset === 0) process.stderr.write(`${stateLines(taskView(record, Date.now())).join('\n')}\n`);
+      if (follow || offset === 0)
+        process.stderr.write(`${view ? stateLines(view).join('\n') : 'That item has not started.'}\n`);
       return;
     }
   }

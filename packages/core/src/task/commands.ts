@@ -3,6 +3,7 @@
 import { UserError } from '../errors.ts';
 import { NO_ROUNDS } from '../job/check.ts';
 import { newProgress } from '../job/progress.ts';
+import { count } from '../text.ts';
 import type { TaskCommand, TaskEffect } from './protocol.ts';
 import type { Stop, Task } from './state.ts';
 import { NO_DENIALS } from './state.ts';
@@ -24,7 +25,7 @@ export function finish(task: Task, kind: 'done' | 'cancelled', reason: string, a
 
 export const CANCELLED = 'You cancelled it.';
 
-function carryOn(task: Task): void {
+export function carryOn(task: Task): void {
   if (task.spent >= task.maxMilestones || task.end) task.spent = 0;
   Object.assign(task, {
     end: null,
@@ -40,6 +41,21 @@ function carryOn(task: Task): void {
     wait: null,
     episode: null,
   });
+}
+
+export function withAnswers(task: Task, answers: string[]): void {
+  const question = task.halt?.cause === 'blocked' ? (task.result?.question ?? '') : '';
+  task.answers = [...task.answers, ...answers.map((answer) => ({ question, answer }))].slice(-KEPT_ANSWERS);
+}
+
+export function holdToBudget(task: Task): void {
+  if (task.checkDue || task.spent < task.maxMilestones) return;
+  const failing = task.checkFailure === null ? '' : ', and the check still fails';
+  const why = task.unfinished === null ? '' : ` The last gave no result: ${task.unfinished}.`;
+  task.halt ??= {
+    cause: 'budget',
+    reason: `It has used its ${count(task.maxMilestones, 'milestone')}${failing}.${why}`,
+  };
 }
 
 function apply(task: Task, command: TaskCommand, now: number): TaskEffect[] {
@@ -64,8 +80,7 @@ function apply(task: Task, command: TaskCommand, now: number): TaskEffect[] {
       break;
     case 'answer': {
       if (task.run) refuse(`and its agent would not get this. \`aiq queue pause ${id}\` stops it first`);
-      const question = task.halt?.cause === 'blocked' ? (task.result?.question ?? '') : '';
-      task.answers = [...task.answers, { question, answer: command.text }].slice(-KEPT_ANSWERS);
+      withAnswers(task, [command.text]);
       // The check of an earlier milestone must not end the task before the agent has read this.
       task.checkDue &&= task.milestones === 0;
       carryOn(task);

@@ -8,7 +8,7 @@ import type { Ending } from '../job/rules.ts';
 import { doneReason, nextStep, reviewFor } from '../job/rules.ts';
 import { count } from '../text.ts';
 import { backoff, MINUTE, SECOND } from '../time.ts';
-import { CANCELLED, finish } from './commands.ts';
+import { CANCELLED, finish, holdToBudget } from './commands.ts';
 import type { MilestoneEnd, MilestoneOutcome, TaskEffect, TaskWorld } from './protocol.ts';
 import type { Milestone, Stop, Task } from './state.ts';
 import { denialWords } from './status.ts';
@@ -45,7 +45,8 @@ export const inquiryFor = (task: Task): Inquiry => ({
   runsCheck: task.until !== null,
   passedOn: null,
   editsSince: null,
-  wantsCautions: task.milestones > 0 && task.result?.status === 'complete',
+  // A batch finds them in the item's commit.
+  wantsCautions: !task.item && task.milestones > 0 && task.result?.status === 'complete',
   review: task.milestones > 0 ? reviewFor(endingOf(task, null)) : null,
 });
 
@@ -96,16 +97,6 @@ function takeIn(task: Task, run: Milestone, ending: MilestoneEnd, world: TaskWor
       return ['failed', detail];
     }
   }
-}
-
-function holdToBudget(task: Task): void {
-  if (task.checkDue || task.spent < task.maxMilestones) return;
-  const failing = task.checkFailure === null ? '' : ', and the check still fails';
-  const why = task.unfinished === null ? '' : ` The last gave no result: ${task.unfinished}.`;
-  task.halt ??= {
-    cause: 'budget',
-    reason: `It has used its ${count(task.maxMilestones, 'milestone')}${failing}.${why}`,
-  };
 }
 
 export function milestoneEnded(task: Task, run: Milestone, ending: MilestoneEnd, world: TaskWorld): TaskEffect[] {

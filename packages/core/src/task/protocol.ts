@@ -9,7 +9,7 @@ import type { Call, Remedy, Stuck } from '../job/progress.ts';
 import type { Review } from '../job/review.ts';
 import type { Policy } from '../policy.ts';
 import type { Failure } from '../signal.ts';
-import type { Cost, MilestoneResult, Seat } from './state.ts';
+import type { Cost, Grant, MilestoneResult, Seat } from './state.ts';
 
 export type TaskState = 'queued' | 'running' | 'needs-approval' | 'needs-you' | 'paused' | 'done' | 'cancelled';
 
@@ -36,6 +36,8 @@ export interface TaskWorld {
   maxFailures: number;
   approveEveryRun: boolean;
   queuePaused: boolean;
+  /** Approvals that the user gave for all runs of the task's batch. */
+  grants: Grant[];
   /** The accounts of the task's tools. */
   accounts: Candidate[];
   /** The only accounts that may see the workspace, or null for all. */

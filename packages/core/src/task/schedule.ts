@@ -1,21 +1,16 @@
 /** Gives a task that is free to run its next milestone, or a reason to wait. */
+
 import { whyNot } from '../planner.ts';
 import { canWork } from '../standing.ts';
 import { SECOND } from '../time.ts';
 import type { TaskEffect, TaskWorld } from './protocol.ts';
-import { type Offer, offersFor, waitFor } from './seats.ts';
-import type { Proposal, Task, Wait } from './state.ts';
+import { isGrantFor, type Offer, offersFor, waitFor } from './seats.ts';
+import type { Task, Wait } from './state.ts';
 
 /** A vetting older than this is repeated before a run starts or the user is asked. */
 export const VETTED_MS = 10 * SECOND;
 
 const turn = (reason: string): Wait => ({ kind: 'turn', reason, until: null });
-
-const isFor = ({ account, fingerprint, cost, why }: Proposal, offer: Offer): boolean =>
-  account === offer.account.id &&
-  fingerprint === offer.account.fingerprint &&
-  cost === offer.price?.cost &&
-  (cost !== 'can-bill' || why === offer.price.why);
 
 function start(task: Task, { account, price }: Offer, now: number): TaskEffect[] {
   const seat = { tool: account.provider, account: account.id };
@@ -58,7 +53,7 @@ export function scheduleRun(task: Task, world: TaskWorld): TaskEffect[] {
   const offers = offersFor(task, world);
   const working = offers.filter(({ standing }) => canWork(standing));
   const free = working.filter(({ price }) => price === null);
-  const asked = working.find((offer) => task.proposal && isFor(task.proposal, offer));
+  const asked = working.find((offer) => task.proposal && isGrantFor(task.proposal, offer));
   // Whatever needs no approval comes first, and paid overflow last, even where the user was asked about it before.
   const outdone = asked?.price?.cost === 'overflow' && working[0]?.price?.cost !== 'overflow';
   const standing = free.length === 0 && !outdone ? asked : undefined;

@@ -8,7 +8,7 @@ import { isStale } from '../quota.ts';
 import { billingOf, billsEveryRequest, withoutConsentKey } from '../spending/billing.ts';
 import { benchedUntil, type Need, ONLY_CREDITS, plainNeed } from '../standing.ts';
 import type { Candidate, TaskWorld } from './protocol.ts';
-import type { Cost, Task, Wait } from './state.ts';
+import type { Cost, Grant, Task, Wait } from './state.ts';
 
 export interface Offer {
   account: Candidate;
@@ -16,6 +16,15 @@ export interface Offer {
   /** Null for a run that can draw on plan quota only. */
   price: { cost: Cost; why: string } | null;
 }
+
+const SPILLING_RUN = 'it has paid usage switched on, and the run may spill into it';
+export const GUARDED_RUN = 'it has paid usage switched on, and aiq would stop the run short of it';
+
+export const isGrantFor = ({ account, fingerprint, cost, why }: Grant, offer: Offer): boolean =>
+  account === offer.account.id &&
+  fingerprint === offer.account.fingerprint &&
+  cost === offer.price?.cost &&
+  (cost !== 'can-bill' || why === offer.price.why);
 
 /** The queue asks the user about an account with no fresh reading, where other work does without it. */
 function needOn(accounts: Candidate[], task: Task, { vetted, allowed }: TaskWorld): Need {
@@ -64,8 +73,7 @@ function priceOf(account: Candidate, need: Need, task: Task, world: TaskWorld): 
     return { cost: 'unknown', why: 'aiq has no fresh reading of its quota, so it may cost money' };
   const billing = billingOf(account, now);
   if (billing === 'on') {
-    const guard = account.extraUsage ? 'the run may spill into it' : 'aiq would stop the run short of it';
-    return { cost: 'can-bill', why: `it has paid usage switched on, and ${guard}` };
+    return { cost: 'can-bill', why: account.extraUsage ? SPILLING_RUN : GUARDED_RUN };
   }
   // An account that has not been vetted yet is about to be asked.
   const outdated = (vetting || asked?.cost === 'unknown') && !isPriceKnown(account, task, policy.staleAfterMs, now);
@@ -88,15 +96,17 @@ function offerOf(account: Candidate, standing: WorkerStanding, need: Need, task:
   };
 }
 
-/** Every account of the task's tools: those with room first, then by the task's order of tools, then by the pool's. */
+/** Every account of the task's tools: those with room first, then by the user's order of tools, then by the pool's. */
 export function offersFor(task: Task, world: TaskWorld): Offer[] {
-  const offers = task.tools.flatMap((tool) => {
-    const accounts = world.accounts.filter(({ provider }) => provider === tool);
+  const waived = (offer: Offer) =>
+    world.grants.some((grant) => isGrantFor(grant, offer)) ? { ...offer, price: null } : offer;
+  const offers = (task.ordered ? task.tools.map((tool) => [tool]) : [task.tools]).flatMap((tools) => {
+    const accounts = world.accounts.filter(({ provider }) => tools.includes(provider));
     const need = needOn(accounts, task, world);
     return rankForWorkers(accounts.map(unbarred), need, world.rules, world.policy, world.now).flatMap((standing) =>
       accounts
         .filter(({ id }) => id === standing.account.id)
-        .map((account) => offerOf(account, standing, need, task, world)),
+        .map((account) => waived(offerOf(account, standing, need, task, world))),
     );
   });
   const grade = ({ account, standing, price }: Offer): number => {

@@ -30,13 +30,18 @@ export interface Seat {
  */
 export type Cost = 'metered' | 'unknown' | 'can-bill' | 'overflow' | 'setting';
 
-/** One run that the user is asked about. It is dropped when the task changes, and its number is never used again. */
-export interface Proposal extends Seat {
-  number: number;
+/** What an approval is for. */
+export interface Grant {
+  account: string;
+  /** Stands for the login or the command behind the account. */
+  fingerprint: string;
   cost: Cost;
   why: string;
-  /** Stands for the login or the command behind the seat. */
-  fingerprint: string;
+}
+
+/** One run that the user is asked about. It is dropped when the task changes, and its number is never used again. */
+export interface Proposal extends Seat, Grant {
+  number: number;
   approved: boolean;
 }
 
@@ -68,8 +73,9 @@ export interface Wait {
 export interface TaskStart {
   id: string;
   workspace: string;
-  /** Best first. */
   tools: string[];
+  /** The user named the tools, best first. Otherwise the pool's rank alone decides. */
+  ordered: boolean;
   priority: number;
   until: string | null;
   review: boolean;
@@ -122,6 +128,10 @@ export interface Task extends TaskStart {
   /** The tier that each tool was seen to run, which matters where the intent names none. */
   tiers: Record<string, Tier>;
   episode: Episode | null;
+  /** What it has spent by account, in percent of a five-hour window. */
+  points: Record<string, number>;
+  /** For the task of a batch's item: the commit that it starts from, and what its agent is told if it has come back. */
+  item: { base: string; returned: string | null; milestonesBefore: number } | null;
 }
 
 export const NO_DENIALS: Task['denied'] = { what: [], tree: null, milestones: 0 };
@@ -156,6 +166,8 @@ export const newTask = (start: TaskStart, now: number): Task => ({
   conversation: null,
   tiers: {},
   episode: null,
+  points: {},
+  item: null,
 });
 
 type Ranked = Pick<Task, 'priority' | 'createdAt'>;

@@ -1,3 +1,4 @@
+import { itemOf } from '../batch/state.ts';
 import { clockWords } from '../time.ts';
 import type { TaskState } from './protocol.ts';
 import type { Task } from './state.ts';
@@ -9,7 +10,7 @@ export function denialWords({ id, denied, intent }: Task): string | null {
     return `The sandbox refused: ${denied.what.join('; ')}. \`aiq queue logs ${id}\` says which key under [sandbox] allows each.`;
   return (
     `The agent was not permitted: ${denied.what.join('; ')}. Allow that in the CLI's own settings, or give it ` +
-    `more with \`aiq queue retry ${id} --sandbox\` or \`--yolo\`.`
+    `more with \`aiq queue retry ${itemOf(id)?.batch ?? id} --sandbox\` or \`--yolo\`.`
   );
 }
 

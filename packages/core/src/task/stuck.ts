@@ -16,6 +16,7 @@ export function takeWork(
   policy: Policy,
 ): TaskEffect[] {
   addPoints(task.progress, points);
+  if (task.seat && points > 0) task.points[task.seat.account] = (task.points[task.seat.account] ?? 0) + points;
   for (const call of calls) addCall(task.progress, call);
   task.denied = { ...task.denied, what: [...new Set([...task.denied.what, ...denied])].slice(0, KEPT_DENIALS) };
   return beginSurvey(task.progress, policy) ? [{ type: 'survey' }] : [];

@@ -1,6 +1,7 @@
 /** Steps tasks against the world as the daemon knows it. */
 
 import { existsSync } from 'node:fs';
+import { isHeld, itemOf } from '@aiq/core/batch/state';
 import type { View } from '@aiq/core/task/lines';
 import type { TaskEffect, TaskEvent, TaskWorld, Vetting } from '@aiq/core/task/protocol';
 import type { Task } from '@aiq/core/task/state';
@@ -12,6 +13,7 @@ import { isQueuePaused, saveTask } from '@aiq/store/tasks';
 import { occupantOf } from '@aiq/workspace/occupancy';
 import { commit } from '../runtime/commit.ts';
 import type { Services } from '../runtime/services.ts';
+import type { OpenBatch } from './batch/engine.ts';
 import { candidatesFor } from './candidates.ts';
 
 /** A task that the daemon is looking after. `task` is what was last saved. */
@@ -25,7 +27,10 @@ export type TaskAction = Extract<TaskEffect, { type: 'start' | 'check' | 'notify
 
 const isAction = (effect: TaskEffect): effect is TaskAction => /^(start|check|notify|finish)$/.test(effect.type);
 
-export function createEngine(services: Services, tasks: Map<string, OpenTask>) {
+/** A batch tells the user and clears up once, for all its items. */
+const OF_THE_BATCH = ['notify', 'finish'];
+
+export function createEngine(services: Services, tasks: Map<string, OpenTask>, batches: Map<string, OpenBatch>) {
   const { pool, userEnv } = services;
   const { db } = pool;
   /** The account of each running milestone, by task. */
@@ -40,13 +45,15 @@ export function createEngine(services: Services, tasks: Map<string, OpenTask>) {
 
   function worldOf({ task, vetted }: OpenTask, accounts: PoolAccount[], now: number): TaskWorld {
     const { config, policy } = pool;
+    const batch = batches.get(itemOf(task.id)?.batch ?? '')?.batch;
     return {
       now,
       policy,
       rules: workerRules(pool),
       maxFailures: config.queue.max_failures,
       approveEveryRun: config.queue.approve_every_run,
-      queuePaused: isQueuePaused(db),
+      queuePaused: isQueuePaused(db) || (batch !== undefined && isHeld(batch)),
+      grants: batch?.grants ?? [],
       accounts: candidatesFor(pool, task, accounts, runningOn),
       allowed: allowedAccounts(config, task.workspace, userEnv),
       vetted,
@@ -69,7 +76,7 @@ export function createEngine(services: Services, tasks: Map<string, OpenTask>) {
           account: task.run?.kind === 'milestone' ? task.run.account : null,
           workspace: task.run && workspace,
           history: effects.flatMap((effect) => (effect.type === 'record' ? [effect.entry] : [])),
-          actions: effects.filter(isAction),
+          actions: effects.filter(isAction).filter(({ type }) => !task.item || !OF_THE_BATCH.includes(type)),
         };
       });
       open.task = state.task;

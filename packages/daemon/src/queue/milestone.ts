@@ -41,8 +41,8 @@ interface MilestoneJob extends RunControls {
   admitted: Pool;
   goal: string;
   env: Env;
-  /** The path of the checkpoint. */
-  checkpoint: string;
+  /** The path of the checkpoint. The item of a batch has it only in its prompt. */
+  checkpoint: string | null;
   log: TaskLog;
 }
 

@@ -6,7 +6,7 @@ import { isAbsolute } from 'node:path';
 import type { Checked } from '@aiq/api/operations';
 import { refusal } from '@aiq/core/errors';
 import { flaggedPermission, NO_INTENT } from '@aiq/core/intent';
-import { newTask } from '@aiq/core/task/state';
+import type { TaskStart } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import { expandHome } from '@aiq/os/env';
 import { rulesFor } from '@aiq/pool/carried-rules';
@@ -17,7 +17,8 @@ import { toolNames } from '@aiq/pool/pool';
 import { confinable } from '@aiq/runner/confinement';
 import { customCommand, isProvider } from '@aiq/runner/custom-tool';
 import { deeper } from '@aiq/runner/environment';
-import { type TaskRecord, taskById } from '@aiq/store/tasks';
+import { batchById } from '@aiq/store/batches';
+import { taskById } from '@aiq/store/tasks';
 import { workspaceOf } from '@aiq/workspace/locate';
 
 function toolsOf(pool: Pool, { tools: named, sandbox }: Checked<'queue.add'>, workspace: string, env: Env): string[] {
@@ -51,9 +52,19 @@ function workspaceAt(dir: string, env: Env): string {
   throw refusal('bad-flags', `There is no folder ${folder}.`);
 }
 
+/** An item is a small piece of work, and one that fails should soon make way. */
+const ITEM_MILESTONES = 5;
+
 /** `leftOut` says why each of the usual tools is not among the task's. */
-export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): TaskRecord & { leftOut: string[] } {
-  const { goal, priority, until, review, tier, effort } = request;
+export function draftTask(
+  pool: Pool,
+  request: Checked<'queue.add'>,
+  env: Env,
+): { start: TaskStart; leftOut: string[] } {
+  const isBatch = request.each !== null || request.plan !== null;
+  const [stray] = (['jobs', 'keep', 'setup'] as const).filter((name) => !isBatch && request[name] !== null);
+  if (stray) throw refusal('bad-flags', `--${stray} is for a batch, which --each or --plan makes.`);
+  const { priority, until, review, tier, effort } = request;
   const { selection, queue } = pool.config;
   // Refuses now what no milestone could start with.
   deeper(env, selection.max_depth);
@@ -61,7 +72,7 @@ export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): 
   const offered = toolsOf(pool, request, workspace, env);
   let id: string;
   do id = randomBytes(4).toString('hex');
-  while (taskById(pool.db, id));
+  while (taskById(pool.db, id) ?? batchById(pool.db, id));
   const intent = { ...NO_INTENT, tier, effort, permission: flaggedPermission(request) };
   const lostOn = (tool: string) =>
     !request.tools && rulesFor(pool, tool, { sources: offered, cwd: workspace, env, intent }).lost;
@@ -70,10 +81,7 @@ export function draftTask(pool: Pool, request: Checked<'queue.add'>, env: Env): 
     tools.includes(tool) ? [] : `${tool} is used only if --tool names it, since ${lostOn(tool)}.`,
   );
   if (tools.length === 0) throw refusal('bad-flags', leftOut.join(' '));
-  const maxMilestones = request.maxMilestones ?? queue.max_milestones;
-  return {
-    goal,
-    leftOut,
-    task: newTask({ id, workspace, tools, priority, until, review, intent, maxMilestones }, Date.now()),
-  };
+  const maxMilestones = request.maxMilestones ?? Math.min(queue.max_milestones, isBatch ? ITEM_MILESTONES : Infinity);
+  const ordered = request.tools !== null;
+  return { start: { id, workspace, tools, ordered, priority, until, review, intent, maxMilestones }, leftOut };
 }

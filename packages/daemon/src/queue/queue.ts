@@ -2,21 +2,19 @@
 
 import type { TaskView } from '@aiq/api/documents/tasks';
 import { taskView } from '@aiq/api/documents/tasks';
-import type { Handlers } from '@aiq/api/operations';
+import { itemOf } from '@aiq/core/batch/state';
 import { UserError } from '@aiq/core/errors';
-import { flaggedPermission } from '@aiq/core/intent';
 import type { View } from '@aiq/core/task/lines';
 import { createLines } from '@aiq/core/task/lines';
 import type { TaskCommand, TaskEffect, TaskEvent } from '@aiq/core/task/protocol';
 import type { Task } from '@aiq/core/task/state';
 import { MINUTE } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
-import { LAUNCH_VARIABLE } from '@aiq/os/process-identity';
 import { reapLeases } from '@aiq/pool/leases';
 import { poolAccounts } from '@aiq/pool/pool';
 import { allowedAccounts } from '@aiq/pool/workspace-rules';
-import { confinable, requireConfinement } from '@aiq/runner/confinement';
-import { depthOf, portableEnv } from '@aiq/runner/environment';
+import { portableEnv } from '@aiq/runner/environment';
+import type { TaskRecord } from '@aiq/store/tasks';
 import { goalOf, insertTask, isQueuePaused, openTasks, setQueuePaused, taskById } from '@aiq/store/tasks';
 import { fingerprint } from '@aiq/workspace/fingerprint';
 import { createAlarms } from '../runtime/alarms.ts';
@@ -24,29 +22,41 @@ import { FIRST_CHECK_WAIT_MS, untilChanged } from '../runtime/events.ts';
 import { createOutbox } from '../runtime/outbox.ts';
 import type { Services } from '../runtime/services.ts';
 import { createTaskActions } from './actions.ts';
+import { createBatches } from './batch/batches.ts';
+import type { OpenBatch } from './batch/engine.ts';
 import { vet } from './candidates.ts';
 import type { OpenTask, TaskAction } from './engine.ts';
 import { createEngine } from './engine.ts';
 import { taskEnv, taskEnvFile } from './environment.ts';
-import { draftTask } from './new-task.ts';
-import { undoTask } from './undo.ts';
 
 /** How soon a tool that was missing or broken is tried again. */
 const FAULT_LIFE_MS = MINUTE;
+
+export type Queue = ReturnType<typeof createQueue>;
 
 export function createQueue(services: Services) {
   const { pool, events, retries, userEnv } = services;
   const { db, paths } = pool;
   const tasks = new Map<string, OpenTask>();
-  const engine = createEngine(services, tasks);
+  const openBatches = new Map<string, OpenBatch>();
+  const engine = createEngine(services, tasks, openBatches);
+  const batches = createBatches(services, openBatches, {
+    get: (id) => tasks.get(id)?.task,
+    track: (task) => track({ task, vetted: {} }),
+    send(id, event) {
+      const open = tasks.get(id);
+      if (open) dispatch(open, event);
+    },
+  });
   const actions = createTaskActions(services, dispatch);
   const alarms = createAlarms<'queue'>(events, passSoon);
   const vetting = new Set<string>();
   let closing = false;
   let soon: NodeJS.Immediate | undefined;
 
-  const kindOf = ({ tools, intent, workspace }: Task): string =>
-    JSON.stringify([tools, intent.tier, allowedAccounts(pool.config, workspace, userEnv)]);
+  // A batch has its own pause and its own approvals.
+  const kindOf = ({ id, tools, intent, workspace }: Task): string =>
+    JSON.stringify([tools, intent.tier, allowedAccounts(pool.config, workspace, userEnv), itemOf(id)?.batch]);
   let lines = createLines(kindOf);
   let linesFollow = pool.config;
 
@@ -140,6 +150,7 @@ export function createQueue(services: Services) {
     // What this pass changed is already in it.
     clearImmediate(soon);
     soon = undefined;
+    batches.tick();
   }
 
   function passSoon(): void {
@@ -191,46 +202,32 @@ export function createQueue(services: Services) {
     return null;
   }
 
-  const handlers: Handlers<'queue'> = {
-    async 'queue.add'(request) {
-      const env = request.env ?? userEnv;
-      const { leftOut, ...record } = draftTask(pool, request, env);
-      if (request.sandbox) await requireConfinement(record.task.tools, env);
-      const open = { task: record.task, vetted: {} };
-      taskEnvFile(paths, record.task.id).write(portableEnv(env));
-      insertTask(db, record);
-      track(open);
-      events.emit('accounts');
-      const view = viewAfterPass(open);
-      if (open.task.run?.kind !== 'check') return { ...view, left_out: leftOut };
-      await untilChanged(events, () => !open.task.checkDue || open.task.run?.kind !== 'check', FIRST_CHECK_WAIT_MS);
-      return { ...viewAfterPass(open), left_out: leftOut };
-    },
-    'queue.approve'({ id, run, env }) {
-      if (env && (env[LAUNCH_VARIABLE] || depthOf(env) > 0))
-        throw new UserError('An agent that aiq started cannot approve a run. Approve it from your own terminal.');
-      return command(id, { type: 'approve', run });
-    },
-    'queue.decline': ({ id }) => command(id, { type: 'decline' }),
-    'queue.answer': ({ id, text }) => command(id, { type: 'answer', text }),
-    'queue.pause': ({ id, finish }) =>
-      id === null ? setPaused(true, !finish) : command(id, { type: 'pause', finish }),
-    'queue.resume': ({ id }) => (id === null ? setPaused(false, false) : command(id, { type: 'resume' })),
-    'queue.retry': async ({ id, env, ...flags }) => {
-      const permission = flaggedPermission(flags) ?? undefined;
-      if (flags.sandbox) await requireConfinement(confinable(find(id)?.task.tools ?? []), env ?? userEnv);
-      return command(id, { type: 'retry', permission }, env);
-    },
-    'queue.cancel': ({ id }) => command(id, { type: 'cancel' }),
-    'queue.undo': ({ id, to, env }) => undoTask(services, () => find(id)?.task, { id, to, env }),
-  };
+  async function add(record: TaskRecord, env: Env): Promise<TaskView> {
+    const open = { task: record.task, vetted: {} };
+    taskEnvFile(paths, record.task.id).write(portableEnv(env));
+    insertTask(db, record);
+    track(open);
+    events.emit('accounts');
+    const view = viewAfterPass(open);
+    if (open.task.run?.kind !== 'check') return view;
+    await untilChanged(events, () => !open.task.checkDue || open.task.run?.kind !== 'check', FIRST_CHECK_WAIT_MS);
+    return viewAfterPass(open);
+  }
 
   return {
-    handlers,
+    batches,
+    add,
+    command,
+    setPaused,
+    pass,
+    find: (id: string): Task | undefined => find(id)?.task,
+    /** Waits for the agents of a batch that are being stopped. */
+    stopsIn: (batch: string) => stopsOf([...tasks.values()].filter(({ task }) => itemOf(task.id)?.batch === batch)),
 
     /** Picks up where the last daemon left off. */
     recover(): void {
       for (const { task } of openTasks(db)) track({ task, vetted: {} });
+      batches.recover();
       outbox.recover(find);
       events.on('change', passSoon).on('pulse', () => tasks.size > 0 && passSoon());
       passSoon();
@@ -238,7 +235,7 @@ export function createQueue(services: Services) {
 
     async close(): Promise<void> {
       closing = true;
-      await Promise.all(actions.close().map((id) => outbox.settled(id, 'run')));
+      await Promise.all([batches.close(), ...actions.close().map((id) => outbox.settled(id, 'run'))]);
     },
   };
 }

@@ -27,12 +27,16 @@ export function createWork(services: Services) {
   const writeCheckpoint = checkpointWriter();
   const { inTurn } = createLanes();
 
-  const checkpoint = (task: Task, env: Env) => inTurn(task.workspace, () => writeCheckpoint(task, env));
+  const checkpoint = async (task: Task, env: Env) =>
+    task.item ? null : inTurn(task.workspace, () => writeCheckpoint(task, env));
 
-  const restorePoint = ({ id: owner, workspace }: Task, env: Env, label: string): Promise<void> =>
-    services.restorePoints
+  /** An item's worktree holds nothing of the user's. */
+  async function restorePoint({ id: owner, workspace, item }: Task, env: Env, label: string): Promise<void> {
+    if (item) return;
+    await services.restorePoints
       .take({ owner, workspace, env }, label)
       .catch((err) => log.warn({ err, task: owner }, 'could not save a restore point'));
+  }
 
   /** The start is saved just before the first agent, since the task may have waited for hours since its first check. */
   async function saveStart(task: Task, run: Milestone, env: Env): Promise<void> {
@@ -98,7 +102,15 @@ export function createWork(services: Services) {
       const { id, until, workspace, intent } = task;
       const findings = await inquire(
         services,
-        { owner: id, workspace, env: taskEnv(services, id), until, intent, reviewing: () => reviewingOf(task) },
+        {
+          owner: id,
+          workspace,
+          env: taskEnv(services, id),
+          until,
+          intent,
+          base: task.item?.base,
+          reviewing: () => reviewingOf(task),
+        },
         inquiryFor(task),
         signal,
       );

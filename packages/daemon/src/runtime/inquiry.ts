@@ -1,29 +1,23 @@
 /** Looks at a job's workspace and runs its check, for a session or a task. */
 
-import type { Intent } from '@aiq/core/intent';
 import type { CheckResult, Findings, Inquiry } from '@aiq/core/job/check';
 import { clip } from '@aiq/core/text';
-import { SECOND } from '@aiq/core/time';
-import type { Env } from '@aiq/os/env';
-import { sandboxFor } from '@aiq/pool/sandbox/policy';
-import { deeper } from '@aiq/runner/environment';
 import { restorePointsOf, startPointOf } from '@aiq/store/history';
 import { cautionsSince } from '@aiq/workspace/cautions';
-import { runCheck } from '@aiq/workspace/check';
 import { fingerprint, survey } from '@aiq/workspace/fingerprint';
 import { patchBetween } from '@aiq/workspace/git/changes';
-import { redact } from '@aiq/workspace/redact';
+import type { CommandPlace } from './job-command.ts';
+import { runJobCommand } from './job-command.ts';
 import type { Reviewing } from './review.ts';
 import { review } from './review.ts';
 import type { Services } from './services.ts';
 
-export interface JobPlace {
+export interface JobPlace extends CommandPlace {
   /** The session or the task. */
   owner: string;
-  workspace: string;
-  env: Env;
   until: string | null;
-  intent: Intent;
+  /** The commit that the work began from, for a job that has no restore points. */
+  base?: string | undefined;
   reviewing(): Reviewing;
 }
 
@@ -35,7 +29,7 @@ const PASSED: CheckResult = { ok: true, exitCode: 0, timedOut: false, output: ''
 /** Never rejects. */
 export async function inquire(
   services: Services,
-  { owner, workspace, env, until, intent, reviewing }: JobPlace,
+  { owner, workspace, env, until, intent, base, reviewing }: JobPlace,
   inquiry: Inquiry,
   signal: AbortSignal,
 ): Promise<Findings> {
@@ -45,14 +39,9 @@ export async function inquire(
   const { tree: before, changedAt } = await survey(workspace, env, editsSince);
   const passed = before !== null && before === passedOn;
   const runs = runsCheck && until !== null && !passed;
-  const timeoutMs = pool.config.long.check_timeout_seconds * SECOND;
-  // The check runs code that the agent wrote, so it counts as the agent where approval is concerned.
-  const sandbox = () => sandboxFor(pool, intent, { workspace, env });
-  const result = runs
-    ? await runCheck({ command: until, cwd: workspace, env: deeper(env, Infinity), sandbox, timeoutMs, signal })
-    : null;
-  const check = result ? { ...result, output: await redact(result.output) } : runsCheck && passed ? PASSED : null;
-  const start = startPointOf(restorePointsOf(pool.db, owner));
+  const result = runs ? await runJobCommand(pool, { workspace, env, intent }, until, signal) : null;
+  const check = result ?? (runsCheck && passed ? PASSED : null);
+  const start = base ? { commit: base, head: base } : startPointOf(restorePointsOf(pool.db, owner));
   const looksCloser = wantsCautions && start && check?.ok !== false && !signal.aborted;
   const [after, cautions] = await Promise.all([
     runs ? fingerprint(workspace, env) : before,

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, HOUR } from '@aiq/core/time';
 import type { Pool } from '@aiq/pool/pool';
+import { batchById } from '@aiq/store/batches';
 import { deleteRestorePoints, pruneHistory, workspacesWithPointsBefore } from '@aiq/store/history';
 import { taskDir, tasksDir } from '@aiq/store/task-files';
 import { taskById } from '@aiq/store/tasks';
@@ -19,7 +20,7 @@ const HISTORY_LIFE_MS = 400 * DAY;
 /** Also removes the folder of a task that a crash kept from being added. */
 function removeTaskFolders({ db, paths }: Pool, before: number): void {
   for (const id of existsSync(tasksDir(paths)) ? readdirSync(tasksDir(paths)) : []) {
-    const task = taskById(db, id)?.task;
+    const task = taskById(db, id)?.task ?? batchById(db, id)?.batch;
     if (task ? task.end && task.end.at < before : /^[\da-f]{8}$/.test(id))
       rmSync(taskDir(paths, id), { recursive: true, force: true });
   }

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { accountReadings, sessionHistory } from '@aiq/api/documents/details';
 import { overview } from '@aiq/api/documents/overview';
 import { statusDocument } from '@aiq/api/documents/status';
-import { taskDetail } from '@aiq/api/documents/tasks';
+import { taskDetail } from '@aiq/api/documents/task-detail';
 import { PAGE_OPERATIONS } from '@aiq/api/page';
 import { isUserError, UserError } from '@aiq/core/errors';
 import { HOUR } from '@aiq/core/time';
@@ -66,7 +66,7 @@ function secretRoutes(parts: SiteParts, signOut: () => void): Routes {
   routes.set('GET /api/session', (_, query) => json(sessionHistory(pool.db, query('id'))));
   routes.set('GET /api/report', async (_, query) => json(await parts.report(pool, query('id'), userEnv)));
   routes.set('GET /api/task', (_, query) => {
-    const task = taskDetail(pool.db, query('id'), Date.now());
+    const task = taskDetail(pool, query('id'), Date.now());
     return task ? json(task) : NOT_FOUND;
   });
   routes.set('GET /api/log', (_, query) => json(readTaskLog(pool.paths, query('id'), -LOG_TAIL_BYTES)));

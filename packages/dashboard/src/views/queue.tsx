@@ -1,5 +1,5 @@
 import type { Overview, TaskSummary } from '@aiq/api/documents/overview';
-import type { MilestoneView, TaskDetail } from '@aiq/api/documents/tasks';
+import type { MilestoneView, TaskDetail } from '@aiq/api/documents/task-detail';
 import { count } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
 import type { LogChunk } from '@aiq/store/task-files';

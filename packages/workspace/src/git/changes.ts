@@ -39,7 +39,7 @@ async function commitsIn(repository: Repository, range: string[], count: number)
   return [...log.matchAll(/^>(\w+) (.*)$/gm)].map(([, id = '', subject = '']) => ({ id, subject }));
 }
 
-async function filesBetween(repository: Repository, from: string, to: string): Promise<FileChange[]> {
+export async function filesBetween(repository: Repository, from: string, to: string): Promise<FileChange[]> {
   const diff = (format: string) => repository.text(['diff-tree', '-r', '-z', '--no-renames', format, from, to, '--']);
   const [statuses, counts] = await Promise.all([diff('--name-status'), diff('--numstat')]);
   // Both list the same files in the same order; the first has two fields a file.

@@ -100,3 +100,10 @@ export const IDENTITY = {
   GIT_COMMITTER_NAME: 'aiq',
   GIT_COMMITTER_EMAIL: 'aiq@localhost',
 };
+
+/** The same repository, with more variables for every command. */
+export const withEnv = (repository: Repository, env: Env): Repository => ({
+  ...repository,
+  git: (args, options) => repository.git(args, { ...options, env: { ...env, ...options?.env } }),
+  text: (args, options) => repository.text(args, { ...options, env: { ...env, ...options?.env } }),
+});

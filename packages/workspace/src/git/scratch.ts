@@ -3,20 +3,13 @@
 import { copyFile, mkdir, mkdtemp, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Env } from '@aiq/os/env';
 import type { Repository } from './repository.ts';
-import { gitPath } from './repository.ts';
+import { gitPath, withEnv } from './repository.ts';
 
 export async function inScratch<T>(job: (folder: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'aiq-git-'));
   return job(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
-
-const withEnv = (repository: Repository, env: Env): Repository => ({
-  ...repository,
-  git: (args, options) => repository.git(args, { ...options, env: { ...env, ...options?.env } }),
-  text: (args, options) => repository.text(args, { ...options, env: { ...env, ...options?.env } }),
-});
 
 /** The copy's cached file times spare git from reading unchanged files. */
 async function copyIndex(from: string, to: string): Promise<void> {

@@ -51,7 +51,7 @@ async function includedIn(repository: Repository): Promise<string[]> {
   return fieldsOf(ignored).map(readable);
 }
 
-/** Makes a worktree on a branch, or detached at a commit. Whatever lies at `path` is replaced. */
+/** Makes a worktree on a branch, or one at a commit whose files are yet to be checked out. Whatever lies at `path` is replaced. */
 export async function addWorktree(
   repository: Repository,
   path: string,
@@ -59,7 +59,7 @@ export async function addWorktree(
 ): Promise<void> {
   await removeWorktree(repository, path);
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const where = 'branch' in at ? [path, at.branch] : ['--detach', path, at.commit];
+  const where = 'branch' in at ? [path, at.branch] : ['--detach', '--no-checkout', path, at.commit];
   await repository.git(['worktree', 'add', '--quiet', ...where], { env: IDENTITY });
   for (const name of await includedIn(repository))
     await cp(join(repository.root, name), join(path, name), { recursive: true, verbatimSymlinks: true });

@@ -1,0 +1,95 @@
+import { REMEDY_WORDS } from '@aiq/core/job/progress';
+import type { Review } from '@aiq/core/job/review';
+import { checkpointText } from '@aiq/core/task/checkpoint';
+import type { MilestoneOutcome, TaskEntry } from '@aiq/core/task/protocol';
+import type { MilestoneResult } from '@aiq/core/task/state';
+import type { Pool } from '@aiq/pool/pool';
+import { batchById } from '@aiq/store/batches';
+import type { Db } from '@aiq/store/database';
+import { entriesOf, restorePointsOf } from '@aiq/store/history';
+import { taskById } from '@aiq/store/tasks';
+import { batchFacts } from './batches.ts';
+import { viewById } from './tasks.ts';
+
+export interface MilestoneView {
+  n: number;
+  tool: string;
+  account: string;
+  approved: boolean;
+  resumed: boolean;
+  /** Null until the CLI has named it. */
+  model: string | null;
+  /** What aiq did about a lack of progress. */
+  stuck: string | null;
+  started_at: string;
+  ended_at: string | null;
+  outcome: MilestoneOutcome | 'running';
+  /** The agent's summary, or why there is none. */
+  detail: string;
+  result: MilestoneResult | null;
+  check: { ok: boolean; output: string } | null;
+  review: Review | null;
+}
+
+const iso = (at: number): string => new Date(at).toISOString();
+
+function storyOf(db: Db, id: string) {
+  const task = taskById(db, id)?.task;
+  const runs = new Map<number, MilestoneView>();
+  const commands: { at: string; command: string; detail: string }[] = [];
+  for (const { at, entry } of entriesOf<TaskEntry>(db, id)) {
+    if (entry.type === 'task-command') commands.push({ at: iso(at), command: entry.command, detail: entry.detail });
+    else if (entry.type === 'task-stuck') Object.assign(runs.get(entry.n) ?? {}, { stuck: REMEDY_WORDS[entry.remedy] });
+    else if (entry.type === 'task-review') {
+      const { type: _type, n, ...review } = entry;
+      Object.assign(runs.get(n) ?? {}, { review });
+    } else if (entry.type === 'milestone-start') {
+      const { n, tool, account, approved, resumed } = entry;
+      const open = {
+        model: null,
+        stuck: null,
+        ended_at: null,
+        outcome: 'running',
+        detail: '',
+        result: null,
+        check: null,
+        review: null,
+      } as const;
+      runs.set(n, { n, tool, account, approved: approved !== null, resumed, started_at: iso(at), ...open });
+    } else if (entry.type === 'milestone-model') Object.assign(runs.get(entry.n) ?? {}, { model: entry.model });
+    else {
+      const news =
+        entry.type === 'task-check'
+          ? { check: { ok: entry.ok, output: entry.output } }
+          : { ended_at: iso(at), outcome: entry.outcome, detail: entry.detail, result: entry.result };
+      Object.assign(runs.get(entry.n) ?? {}, news);
+    }
+  }
+  return {
+    history: [...runs.values()],
+    commands,
+    checkpoint: task?.milestones ? checkpointText(task) : null,
+    restore_points: restorePointsOf(db, id).map(({ n, ref, label, at, skipped }) => ({
+      n,
+      ref,
+      label,
+      at: iso(at),
+      skipped,
+      restore: `aiq queue undo ${id} --to ${n}`,
+    })),
+  };
+}
+
+/** A task or a batch as `aiq queue show --json` shows it. */
+export function taskDetail(pool: Pool, id: string, now: number) {
+  const [view, batch] = [viewById(pool.db, id, now), batchById(pool.db, id)];
+  return (
+    view && {
+      ...view,
+      ...storyOf(pool.db, id),
+      ...(batch ? batchFacts(pool, batch, now) : { items: null, batch: null }),
+    }
+  );
+}
+
+export type TaskDetail = NonNullable<ReturnType<typeof taskDetail>>;

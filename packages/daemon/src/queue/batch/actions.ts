@@ -1,0 +1,168 @@
+/** Carries out what the batch machine decided. Each outcome goes back to it as an event. */
+
+import type { BatchAction, BatchOutcome } from '@aiq/core/batch/protocol';
+import { batchRef, itemTaskId } from '@aiq/core/batch/state';
+import { isUserError, messageOf, UserError } from '@aiq/core/errors';
+import { checkWords, firstCheckOf } from '@aiq/core/job/check';
+import { pollAccount } from '@aiq/pool/poll';
+import { poolAccounts } from '@aiq/pool/pool';
+import { taskById } from '@aiq/store/tasks';
+import { cautionsIn } from '@aiq/workspace/cautions';
+import { filesBetween } from '@aiq/workspace/git/changes';
+import { addsMarkers, commitWork, layOver } from '@aiq/workspace/git/item-work';
+import { applyInRow, deleteRefs, dropUnusedBranch, moveBranch } from '@aiq/workspace/git/landing';
+import pRetry from 'p-retry';
+import { runJobCommand } from '../../runtime/job-command.ts';
+import { notify } from '../../runtime/notifier.ts';
+import type { Services } from '../../runtime/services.ts';
+import { taskEnv } from '../environment.ts';
+import type { OpenBatch } from './engine.ts';
+
+type ActionOf<Type> = Extract<BatchAction, { type: Type }>;
+
+/** Agents use the same repository, and now and then hold one of its locks. */
+const RETRY = { retries: 2, minTimeout: 300 };
+
+export function createBatchActions(services: Services) {
+  const { pool, events } = services;
+
+  /** `env` is that of the batch, or of one of its items. */
+  const run = ({ batch, abort }: OpenBatch, workspace: string, command: string, env = batch.id) =>
+    runJobCommand(pool, { workspace, env: taskEnv(services, env), intent: batch.task.intent }, command, abort.signal);
+
+  /** The first items would each wait for this. */
+  function askVendors({ batch }: OpenBatch): void {
+    for (const { id, provider, enabled } of poolAccounts(pool)) {
+      if (!enabled || !batch.task.tools.includes(provider)) continue;
+      pollAccount(pool, id, taskEnv(services, batch.id), batch.createdAt, true).then(
+        () => events.emit('accounts', id),
+        () => {},
+      );
+    }
+  }
+
+  async function start(open: OpenBatch): Promise<BatchOutcome> {
+    const { id, base, keep, setup, task } = open.batch;
+    askVendors(open);
+    if ((keep ?? setup ?? task.until) === null) return { type: 'started', firstCheck: null };
+    // The first slot is set up all the same, and a worktree to land in may never be needed.
+    const { root } = await open.trees.at(keep === null ? 0 : 'landing', base, open.abort.signal);
+    const kept = keep === null ? null : await run(open, root, keep);
+    if (kept && !kept.ok)
+      throw new UserError(
+        `--keep must pass before the work, and on your last commit it ${checkWords(kept)}:\n${kept.output}`.trimEnd(),
+      );
+    const check = task.until === null ? null : await run(open, root, task.until, itemTaskId(id, 1));
+    open.abort.signal.throwIfAborted();
+    return { type: 'started', firstCheck: check && firstCheckOf(check) };
+  }
+
+  async function prepare(
+    { batch, trees, abort }: OpenBatch,
+    { slot, n, base, again }: ActionOf<'prepare'>,
+  ): Promise<BatchOutcome> {
+    const tree = await trees.at(slot, base, abort.signal);
+    return { type: 'prepared', slot, conflicts: again ? await layOver(tree, batchRef(batch.id, n)) : [] };
+  }
+
+  async function collect(
+    { batch, trees }: OpenBatch,
+    { slot, n, base, again }: ActionOf<'collect'>,
+  ): Promise<BatchOutcome> {
+    const tree = await trees.find(slot);
+    if (!tree) return { type: 'lost', slot };
+    const summary = taskById(pool.db, itemTaskId(batch.id, n))?.task.result?.summary ?? `Unfinished work on item ${n}`;
+    const commit = await commitWork(tree, base, batchRef(batch.id, n), `${summary}\n`);
+    if (!commit) return { type: 'collected', slot, commit, markers: false, cautions: [] };
+    const [markers, files] = await Promise.all([
+      again && addsMarkers(tree, base, commit),
+      filesBetween(tree, base, commit),
+    ]);
+    const checks = [batch.task.until, batch.keep].filter(Boolean).join('\n') || null;
+    return {
+      type: 'collected',
+      slot,
+      commit,
+      markers,
+      cautions: await cautionsIn(tree, base, files, tree.root, checks),
+    };
+  }
+
+  async function land(open: OpenBatch, { onto, commits }: ActionOf<'land'>): Promise<BatchOutcome> {
+    const { batch, trees, abort } = open;
+    const [only, other] = commits;
+    const fits = only && !other && only.base === onto;
+    if (fits && batch.keep === null) return { type: 'tried', applied: [{ commit: only.commit }], keep: null };
+    const tree = await trees.at('landing', fits ? only.commit : onto, abort.signal);
+    const applied = fits
+      ? [{ commit: only.commit }]
+      : await applyInRow(
+          tree,
+          onto,
+          commits.map(({ commit }) => commit),
+        );
+    const keep =
+      batch.keep !== null && applied.some((fate) => typeof fate === 'object')
+        ? await run(open, tree.root, batch.keep)
+        : null;
+    abort.signal.throwIfAborted();
+    return {
+      type: 'tried',
+      applied,
+      keep: keep && { ...keep, output: `${keep.output.trimEnd()}\n(it ${checkWords(keep)})`.trimStart() },
+    };
+  }
+
+  async function publish(
+    { batch: { id, branch }, trees }: OpenBatch,
+    { from, to, spent }: ActionOf<'publish'>,
+  ): Promise<BatchOutcome> {
+    const repository = await trees.checkout();
+    const problem = await moveBranch(repository, { branch, tipRef: batchRef(id, 'tip'), from, to });
+    // A ref that stays does no harm.
+    await deleteRefs(
+      repository,
+      spent.map((n) => batchRef(id, n)),
+    ).catch(() => {});
+    return { type: 'published', tip: to, problem };
+  }
+
+  async function clean({ batch, trees }: OpenBatch): Promise<BatchOutcome> {
+    const { id, branch, base, tip, published, cancelling } = batch;
+    await trees.removeAll();
+    const repository = await trees.checkout();
+    if (tip === published) await deleteRefs(repository, [batchRef(id, 'tip')]).catch(() => {});
+    if (cancelling) await dropUnusedBranch(repository, branch, base);
+    return { type: 'cleaned' };
+  }
+
+  async function attempt(
+    open: OpenBatch,
+    action: Exclude<BatchAction, { type: 'notify' }>,
+    repeated: boolean,
+  ): Promise<BatchOutcome> {
+    if (repeated) {
+      open.trees.distrust('slot' in action ? action.slot : 'landing');
+      await open.trees.unlockRefs(action.type === 'collect' ? [action.n] : action.type === 'publish' ? ['tip'] : []);
+    }
+    if (action.type === 'start') return start(open);
+    if (action.type === 'prepare') return prepare(open, action);
+    if (action.type === 'collect') return collect(open, action);
+    if (action.type === 'land') return land(open, action);
+    return action.type === 'publish' ? publish(open, action) : clean(open);
+  }
+
+  return async (open: OpenBatch, action: BatchAction, repeated: boolean): Promise<BatchOutcome | undefined> => {
+    if (action.type === 'notify') return void (await notify(services, open.batch.workspace, action));
+    const { signal } = open.abort;
+    const runsCommands = ['start', 'prepare', 'land'].includes(action.type);
+    const isCalledOff = () => runsCommands && signal.aborted;
+    try {
+      const shouldRetry = ({ error }: { error: Error }) => !isUserError(error) && !isCalledOff();
+      return await pRetry((tries) => attempt(open, action, repeated || tries > 1), { ...RETRY, shouldRetry });
+    } catch (error) {
+      const problem = isUserError(error) ? error.message : `aiq could not go on: ${messageOf(error)}`;
+      return { type: 'failed', slot: 'slot' in action ? action.slot : null, problem: isCalledOff() ? null : problem };
+    }
+  };
+}

@@ -1,0 +1,94 @@
+import type { ItemState } from '@aiq/core/batch/protocol';
+import type { Batch } from '@aiq/core/batch/state';
+import type { Db } from './database.ts';
+
+export interface BatchRecord {
+  batch: Batch;
+  goal: string;
+}
+
+export interface ItemRow {
+  n: number;
+  item: string;
+  /** Never `running`, which only the batch's own state tells. */
+  state: ItemState;
+  commit: string | null;
+  reason: string | null;
+}
+
+export const selectBatches = (db: Db, rest: string, ...values: unknown[]): BatchRecord[] =>
+  db
+    .sql<{ state: string; goal: string }>(`SELECT state, goal FROM batches JOIN batch_specs USING (id) ${rest}`)
+    .all(...values)
+    .map(({ state, goal }) => ({ batch: JSON.parse(state), goal }));
+
+export const batchById = (db: Db, id: string): BatchRecord | undefined => selectBatches(db, 'WHERE id = ?', id)[0];
+
+export const openBatches = (db: Db): BatchRecord[] => selectBatches(db, 'WHERE ended_at IS NULL');
+
+/** Newest first. A negative `limit` gives all. */
+export const finishedBatches = (db: Db, limit: number): BatchRecord[] =>
+  selectBatches(db, 'WHERE ended_at IS NOT NULL ORDER BY ended_at DESC LIMIT ?', limit);
+
+export function insertBatch(db: Db, { batch, goal }: BatchRecord, items: string[], plan: string | null): void {
+  db.transaction(() => {
+    db.sql('INSERT INTO batches VALUES (?, NULL, ?)').run(batch.id, JSON.stringify(batch));
+    db.sql('INSERT INTO batch_specs VALUES (?, ?, ?)').run(batch.id, goal, plan);
+    for (const [index, item] of items.entries())
+      db.sql('INSERT INTO batch_items (batch, n, item) VALUES (?, ?, ?)').run(batch.id, index + 1, item);
+  });
+}
+
+export function saveBatch(db: Db, batch: Batch): void {
+  db.sql('UPDATE batches SET ended_at = ?, state = ? WHERE id = ?').run(
+    batch.end?.at ?? null,
+    JSON.stringify(batch),
+    batch.id,
+  );
+}
+
+export const batchSpec = (db: Db, id: string): { goal: string; plan: string | null } =>
+  db.sql<{ goal: string; plan: string | null }>('SELECT goal, plan FROM batch_specs WHERE id = ?').get(id) ?? {
+    goal: '',
+    plan: null,
+  };
+
+export const itemsOf = (db: Db, batch: string): ItemRow[] =>
+  db
+    .sql<ItemRow>('SELECT n, item, state, commit_id AS "commit", reason FROM batch_items WHERE batch = ? ORDER BY n')
+    .all(batch);
+
+export const itemText = (db: Db, batch: string, n: number): string =>
+  db.sql<string>('SELECT item FROM batch_items WHERE batch = ? AND n = ?').pluck().get(batch, n) ?? '';
+
+/** The number of the item that has this text, or else this number. */
+export const findItem = (db: Db, batch: string, name: string): number | undefined =>
+  db
+    .sql<number>('SELECT n FROM batch_items WHERE batch = ? AND ? IN (item, CAST(n AS TEXT)) ORDER BY item = ? DESC')
+    .pluck()
+    .get(batch, name, name);
+
+export function settleItem(db: Db, batch: string, { n, state, commit, reason }: Omit<ItemRow, 'item'>): void {
+  db.sql('UPDATE batch_items SET state = ?, commit_id = ?, reason = ? WHERE batch = ? AND n = ?').run(
+    state,
+    commit,
+    reason,
+    batch,
+    n,
+  );
+}
+
+export function addAnswer(db: Db, batch: string, n: number, text: string): void {
+  db.sql("UPDATE batch_items SET answers = json_insert(answers, '$[#]', ?) WHERE batch = ? AND n = ?").run(
+    text,
+    batch,
+    n,
+  );
+}
+
+/** The answers that the item's task has yet to be given. */
+export function takeAnswers(db: Db, batch: string, n: number): string[] {
+  const answers = db.sql<string>('SELECT answers FROM batch_items WHERE batch = ? AND n = ?').pluck().get(batch, n);
+  db.sql("UPDATE batch_items SET answers = '[]' WHERE batch = ? AND n = ?").run(batch, n);
+  return JSON.parse(answers ?? '[]');
+}
