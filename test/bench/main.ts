@@ -3,6 +3,7 @@
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { backlog } from './backlog.ts';
+import { batch, batchSize } from './batch.ts';
 import type { Benchmark } from './benchmark.ts';
 import { commands, history } from './commands.ts';
 import { crowd } from './crowd.ts';
@@ -26,6 +27,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   history,
   queue,
   backlog,
+  batch,
+  'batch-size': batchSize,
   dashboard,
 };
 

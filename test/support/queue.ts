@@ -1,25 +1,24 @@
 /** What the queue's tests and its benchmark share. */
+
+import { join } from 'node:path';
 import type { TaskDetail } from '@aiq/api/documents/task-detail';
 import type { TaskView } from '@aiq/api/documents/tasks';
-import type { Speech } from '@aiq/rehearsal/vendor';
+import { write } from '@aiq/rehearsal/files';
 import type { World } from '@aiq/rehearsal/world';
 
 /** Each look at a task starts a process, on cores that other tests share. */
 const LOOK_MS = 250;
 
-export const resultOf = (status: string, summary: string, question = '') => ({
-  status,
-  summary,
-  tests: 'none',
-  next_step: 'Go on.',
-  question,
-});
+export { answerOn, resultOf } from '@aiq/rehearsal/batch-agent';
 
-/** The final answer as each vendor's model gives it. Claude Code takes a structured one through a tool. */
-export const answerOn = (account: string, result: object): Speech =>
-  account.startsWith('claude/')
-    ? { tool: { name: 'StructuredOutput', input: result } }
-    : { text: JSON.stringify(result) };
+/** Commits `count` files under src/, and gives their names. */
+export function commitSources(w: World, count: number): string[] {
+  const names = Array.from({ length: count }, (_, index) => `src/${String(index + 1).padStart(5, '0')}.js`);
+  for (const name of names) write(join(w.workspace, name), 'old\n');
+  w.git('add', '.');
+  w.git('commit', '-qm', 'Sources');
+  return names;
+}
 
 export const addTask = async (w: World, ...args: string[]): Promise<string> =>
   (await w.json<TaskView>('queue', 'add', ...args)).id;

@@ -1,5 +1,9 @@
 /** The story. Each act changes only the vendors' side, and tells what aiq and the CLIs were seen to do about it. */
+
+import { join } from 'node:path';
+import { BATCH_GOAL, portsItems } from '../batch-agent.ts';
 import { countOf } from '../conversation.ts';
+import { write } from '../files.ts';
 import { quotaOf, releaseReset, shortenWait } from '../short-wait.ts';
 import { parseAccount, VENDORS } from '../vendors.ts';
 import type { World } from '../world.ts';
@@ -126,10 +130,41 @@ const pause: Act = {
   },
 };
 
+const BATCH_ITEMS = ['users', 'orders', 'invoices', 'audit'].map((name) => `importers/${name}.js`);
+
+const batch: Act = {
+  name: 'A batch, on every account at once',
+  async play({ w, cast, narrator }) {
+    await w.ok(['long', 'stop', '.']);
+    for (const item of BATCH_ITEMS) write(join(w.workspace, item), 'old\n');
+    w.git('add', '.');
+    w.git('commit', '-qm', 'Add the importers');
+    const before = w.turns().length;
+    w.override = portsItems(300);
+    const { id, branch } = await w.json<{ id: string; branch: string }>(
+      ...['queue', 'add', BATCH_GOAL, '--each', 'git ls-files importers', '--until', 'grep -q ported "$AIQ_ITEM"'],
+      ...['--keep', 'test -e README.md', '--jobs', `${BATCH_ITEMS.length}`, '--yolo'],
+    );
+    narrator.event(`${BATCH_ITEMS.length} files go to agents of their own, each in a worktree.`);
+    const state = async () => (await w.json<{ state: string }>('queue', 'show', id)).state;
+    await w.until('end of the batch', async () => (await state()) === 'done', PATIENCE_SECONDS, LOOK_MS / 2);
+    const landed = w.git('log', '--format=', '--name-only', `HEAD..${branch}`).trim().split('\n').sort();
+    if (`${landed}` !== `${BATCH_ITEMS.toSorted()}`) throw new Error(`the branch has commits for ${landed.join(', ')}`);
+    const used = cast.accounts.filter((account) =>
+      w
+        .turns()
+        .slice(before)
+        .some((turn) => turn.account === account.id),
+    );
+    narrator.event(`Each is one commit on a new branch, made on ${used.map((account) => account.id).join(' and ')}.`);
+  },
+};
+
 export const actsFor = ({ other }: Cast): Act[] => [
   wrapUp,
   secondAccount,
   ...(other ? [otherProvider(other)] : []),
   wake,
   pause,
+  batch,
 ];

@@ -1,8 +1,10 @@
 /** Judges a night by what the stand-in vendors and the workspace recorded, never by what aiq says of itself. */
+
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import { hasHistory, TASK } from '../agent.ts';
+import { itemIn } from '../batch-agent.ts';
 import { ownBlocks } from '../conversation.ts';
 import type { World } from '../world.ts';
 import type { Cast } from './cast.ts';
@@ -30,7 +32,7 @@ export async function judge(w: World, { first, second, other, last }: Cast): Pro
   const expected = Array.from({ length: w.job.steps }, (_, index) => index + 1);
   const [resumed] = w.turns(second);
   const [fresh] = other ? w.turns(other) : [];
-  const final = w.turns(last).at(-1);
+  const final = w.turns(last).findLast((turn) => itemIn(turn).item === '');
   const stepsIn = (turn?: { blocks: string[] }) =>
     (turn
       ? ownBlocks(turn)
