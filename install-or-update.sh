@@ -1,27 +1,28 @@
 #!/bin/sh
-# Installs this checkout as `aiq`, or updates it. Running agents are not disturbed.
-# Usage: ./install-or-update.sh [--no-shims]     AIQ_PREFIX names npm's prefix for it, by default ~/.local
+# Installs this checkout as `aiq`, with its service and its shims, or updates it. Running agents are not disturbed.
 set -eu
-cd "$(dirname "$0")"
-case ${1-} in
-  '' | --no-shims) ;;
-  *) echo "Usage: $0 [--no-shims]" >&2 && exit 2 ;;
-esac
+usage="Usage: $0 [--no-service] [--no-shims]     AIQ_PREFIX names npm's prefix for it, by default ~/.local"
+service=yes shims=yes
+for flag do
+  case $flag in
+    --no-service) service= ;;
+    --no-shims) shims= ;;
+    -h | --help) echo "$usage" && exit ;;
+    *) echo "$usage" >&2 && exit 2 ;;
+  esac
+done
+command -v node >/dev/null && command -v npm >/dev/null || { echo 'aiq needs Node and npm on PATH.' >&2 && exit 1; }
 prefix=${AIQ_PREFIX:-$HOME/.local}
+case $prefix in /*) ;; *) prefix=$PWD/$prefix ;; esac
 aiq=$prefix/bin/aiq
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 
-node scripts/setup.mjs
-echo "Installing into $prefix. On Node 20 this compiles SQLite, which takes a minute or two."
-npm pack --silent --pack-destination "$scratch" >/dev/null
-mkdir -p "$prefix/lib"
-npm install --global --prefix "$prefix" --loglevel error "$scratch"/aiq-*.tgz >/dev/null
-echo "Installed aiq $("$aiq" --version)."
+node "$(dirname "$0")/scripts/install.mjs" "$prefix"
+echo "Installed aiq $("$aiq" --version) in $prefix."
 
-"$aiq" daemon restart
+# aiq works without a service, as it must in a container.
+if [ -z "$service" ] || ! "$aiq" daemon install; then "$aiq" daemon restart; fi
 case :$PATH: in
   *:"$prefix/bin":*) ;;
   *) printf 'To have aiq on PATH, add this to your shell'\''s start-up file:\n  export PATH="%s/bin:$PATH"\n' "$prefix" ;;
 esac
-[ -n "${1-}" ] || "$aiq" shim install
+[ -z "$shims" ] || "$aiq" shim install

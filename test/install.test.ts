@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, expect } from 'vitest';
@@ -15,12 +15,19 @@ const [first = process.execPath, second = first] = nodes;
 const scratch = mkdtempSync(join(tmpdir(), 'install-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-/** The user's own npm, with their registry settings, under the given Node. */
+/** The user's registry settings, with a home and a cache that are thrown away. */
+const env = {
+  npm_config_userconfig: join(homedir(), '.npmrc'),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|config_local)|XDG_)/.test(name)),
+  ),
+  HOME: scratch,
+  npm_config_cache: join(scratch, 'cache'),
+};
+
+/** The user's own npm, under the given Node. */
 async function install(node: string, spec: string, prefix: string): Promise<string> {
   const npm = execFileSync('sh', ['-c', 'command -v npm'], { encoding: 'utf8' }).trim();
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local)/.test(name)),
-  );
   mkdirSync(join(prefix, 'lib'), { recursive: true });
   await execa(node, [npm, 'install', '--global', '--prefix', prefix, '--prefer-offline', '--allow-git=all', spec], {
     cwd: scratch,
@@ -43,7 +50,7 @@ async function servesDashboardAndShims(w): Promise<void> {
 const SLOW = { timeout: 600_000 };
 
 test('a tarball installs, and a session and the shims go on through an upgrade', SLOW, async ({ w }) => {
-  await execa('npm', ['pack', '--pack-destination', scratch], { cwd: ROOT });
+  await execa('npm', ['pack', '--pack-destination', scratch], { cwd: ROOT, env, extendEnv: false });
   const tarball = join(
     scratch,
     readdirSync(scratch).find((name) => name.endsWith('.tgz')),
