@@ -1,14 +1,17 @@
 /** Starts and stops the daemon. */
 
 import { spawn } from 'node:child_process';
-import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, ftruncateSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '@aiq/core/errors';
 import { terminate } from '@aiq/os/end-processes';
 import type { Env } from '@aiq/os/env';
+import { sizeOf } from '@aiq/os/files';
 import { identify } from '@aiq/os/process-identity';
+import { readRange } from '@aiq/os/tail';
 import { daemonEnv } from '@aiq/runner/environment';
+import { errorLog, LONGEST_ERROR_LOG, lastError, writeLauncher } from '@aiq/store/launcher';
 import { daemonProcess, takeLock } from '@aiq/store/lock';
 import type { Paths } from '@aiq/store/paths';
 import { installRoot, makePrivateDir } from '@aiq/store/paths';
@@ -40,8 +43,12 @@ export async function stopDaemon(paths: Paths): Promise<boolean> {
 }
 
 async function spawnDaemon(paths: Paths, env: Env): Promise<DaemonStatus> {
-  const errors = join(makePrivateDir(paths.logs), 'stderr.log');
-  const stderr = openSync(errors, 'w', 0o600);
+  // A service starts the daemon through the launcher, which may name an aiq or a Node that has gone.
+  writeLauncher(paths);
+  makePrivateDir(paths.logs);
+  const stderr = openSync(errorLog(paths), 'a', 0o600);
+  if (sizeOf(errorLog(paths)) > LONGEST_ERROR_LOG) ftruncateSync(stderr);
+  const earlierErrors = sizeOf(errorLog(paths));
   const child = spawn(process.execPath, [join(installRoot(), 'bin', 'aiq.cjs'), 'daemon', 'run', '--background'], {
     cwd: '/',
     env: daemonEnv(paths, env),
@@ -53,15 +60,11 @@ async function spawnDaemon(paths: Paths, env: Env): Promise<DaemonStatus> {
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
     const status = await daemonStatus(paths);
     if (typeof status !== 'string') return status;
-    // It exits with 0 if another daemon got there first.
+    // It exits with 0 if another daemon got there first, or the service is to run it.
     if (child.exitCode || child.signalCode) break;
+    if (child.exitCode === 0 && /^aiq: /m.test(String(readRange(errorLog(paths), earlierErrors, Infinity)))) break;
   }
-  const lastLine = readFileSync(errors, 'utf8')
-    .trim()
-    .split('\n')
-    .at(-1)
-    ?.replace(/^aiq: /, '');
-  throw new UserError(`The daemon did not start. ${lastLine || `Its log is in ${paths.logs}.`}`);
+  throw new UserError(`The daemon did not start. ${lastError(paths, earlierErrors) ?? `Its log is in ${paths.logs}.`}`);
 }
 
 /** Returns once a daemon of this version answers. */

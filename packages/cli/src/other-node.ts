@@ -1,6 +1,7 @@
 /** SQLite's addon is made for the Node that installed aiq, and the user's default Node can change. */
 import { existsSync, readFileSync } from 'node:fs';
 import { UserError } from '@aiq/core/errors';
+import { realPath } from '@aiq/os/files';
 import { installRoot, pathsFor } from '@aiq/store/paths';
 import { reportFailure } from './failure.ts';
 
@@ -13,7 +14,7 @@ export function rerunWithLastNode(): number {
   const { execPath, env, argv, version } = process;
   const script = existsSync(launcher) ? readFileSync(launcher, 'utf8') : '';
   const node = /^# node (.+)$/m.exec(script)?.[1];
-  if (!node || node === execPath || !existsSync(node)) {
+  if (!node || realPath(node) === execPath || !existsSync(node)) {
     return reportFailure(
       new UserError(
         `The aiq in ${installRoot()} was installed with another Node than this one, ${version}. Install it again.`,

@@ -13,6 +13,7 @@ import { serveApi } from './api-server.ts';
 import { installRuntime } from './install.ts';
 import { createOperations } from './operations.ts';
 import { startPolling } from './poller.ts';
+import { withPreflight } from './preflight.ts';
 import { createQueue } from './queue/queue.ts';
 import { PULSE_MS } from './runtime/events.ts';
 import { keepInPlace } from './runtime/keep-files.ts';
@@ -86,7 +87,11 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
     ...sessionHandlers(services, sessions),
     ...queue.handlers,
   };
-  const operations = createOperations(services, handlers, followChanges(services));
+  const operations = createOperations(
+    services,
+    withPreflight(pool, services.userEnv, handlers),
+    followChanges(services),
+  );
 
   sessions.recover();
   queue.recover();

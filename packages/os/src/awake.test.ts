@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { keepAwake } from './awake.ts';
+import { keepAwake, keepWslRunning } from './awake.ts';
 import { PATIENT, sandbox } from './fixtures/sandbox.ts';
 import { identify } from './process-identity.ts';
 
@@ -30,6 +30,20 @@ test('a refused inhibitor gives way to a weaker one and is not tried again', asy
     await holding(box).toBe(wanted);
   }
   expect(box.calls().map((call) => call.split('|')[1])).toEqual(['--what=sleep:idle', '--what=idle', '--what=idle']);
+});
+
+test('WSL is held again when a closing terminal ends wsl.exe, and nothing runs outside WSL', async () => {
+  const box = sandbox();
+  box.standIn('wsl.exe', HOLD);
+  keepWslRunning(box.env).set(true);
+  const wsl = keepWslRunning({ ...box.env, WSL_DISTRO_NAME: 'My Ubuntu' });
+  wsl.set(true);
+  await holding(box).toBe(true);
+  process.kill(Number(box.read('pid')), 'SIGHUP');
+  await expect.poll(box.calls, PATIENT).toEqual(Array(2).fill('wsl.exe|--distribution|My Ubuntu|--exec|cat'));
+  await holding(box).toBe(true);
+  wsl.set(false);
+  await holding(box).toBe(false);
 });
 
 test('the inhibitor dies with a daemon that is killed', async () => {

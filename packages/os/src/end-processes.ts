@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Family, FamilyMembers } from './process-family.ts';
-import { describeJobs, membersOf } from './process-family.ts';
+import { describeJobs, groupsOf, membersOf } from './process-family.ts';
 import type { ProcessId } from './process-identity.ts';
 import { commandOf, isAlive, sendSignal } from './process-identity.ts';
 import { listProcesses } from './processes.ts';
@@ -42,7 +42,7 @@ export async function awaitCommands(family: () => Family, grace?: Grace): Promis
   for (let pause = 5, waited = false; ; pause = Math.min(250, pause * 1.5), waited = true) {
     const members = membersOf(await listProcesses(), family());
     if (members.commands.length === 0 || !grace || Date.now() >= grace.until()) return { ...members, waited };
-    const groups = [...new Set(members.commands.map(({ group }) => group))].join();
+    const groups = groupsOf(members.commands).join();
     // A hook of the user's is over before it would be worth a mention.
     if (pause > 50 && groups !== told) {
       told = groups;
@@ -63,7 +63,7 @@ export async function endMembers({ cli, commands, helpers, detached }: FamilyMem
   // The CLI goes before its other hooks: one that holds a request back must not let go while the CLI could still send it.
   await terminate([...cli, ...commands]);
   // Only a command can have started something since the last look.
-  const groups = new Set(commands.map(({ group }) => group));
+  const groups = new Set(groupsOf(commands));
   const strays = groups.size > 0 ? (await listProcesses()).filter((p) => groups.has(p.group) && !p.ignoresHangup) : [];
   await terminate([...helpers, ...strays], LEFTOVER_TERM_MS);
   return leftovers;

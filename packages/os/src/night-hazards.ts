@@ -4,6 +4,7 @@ import type { Env } from './env.ts';
 import type { Channel } from './notify/send.ts';
 import { type ServiceSetting, serviceState } from './service/service.ts';
 import { runTool } from './tool.ts';
+import { fromWindows, isWsl } from './wsl.ts';
 
 export type Hazard = { problem: string; fix: string };
 
@@ -32,8 +33,21 @@ export async function machineHazards(
   notify: Channel[],
   powerSupplies = '/sys/class/power_supply',
 ): Promise<Hazard[]> {
-  const [service, battery] = await Promise.all([serviceState(s), onBattery(s, powerSupplies)]);
+  const [service, battery, windows] = await Promise.all([
+    serviceState(s),
+    onBattery(s, powerSupplies),
+    isWsl(s.env) && runTool(fromWindows('true', s.env), s.env),
+  ]);
   return [
+    windows && {
+      problem: 'Windows stops WSL when it sleeps, and aiq cannot keep it awake.',
+      fix: 'In Windows, set sleep to Never while plugged in: `powercfg.exe /change standby-timeout-ac 0`.',
+    },
+    windows &&
+      windows.failure !== null && {
+        problem: `wsl.exe does not run from here (${windows.failure}), so WSL stops when its last terminal closes.`,
+        fix: 'Leave a terminal open, or enable [interop] in /etc/wsl.conf.',
+      },
     !service.installed && {
       problem: 'No service brings aiq back after a reboot.',
       fix: 'Run `aiq daemon install`.',

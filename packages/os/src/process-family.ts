@@ -4,7 +4,7 @@ import { clip } from '@aiq/core/text';
 import type { ProcessId } from './process-identity.ts';
 import { commandOf, LAUNCH_VARIABLE } from './process-identity.ts';
 import type { Process } from './processes.ts';
-import { hasVariable } from './processes.ts';
+import { hasVariable, listProcesses } from './processes.ts';
 
 export interface FamilyMembers {
   /** The family's root, while it lives. */
@@ -19,11 +19,21 @@ export interface FamilyMembers {
   detached: Process[];
 }
 
-/** The processes of one launch, milestone, worker or check: its root's descendants, and those that carry its token. */
+/** The process groups that were a family's at one moment. */
+export interface Sighting {
+  at: number;
+  groups: number[];
+}
+
+/**
+ * The processes of one launch, milestone, worker or check: its root's descendants, and the orphans that carry its token
+ * or are in a group that it was seen with. macOS hides the token of such programs as sh and sleep.
+ */
 export interface Family {
   root: ProcessId | null;
   token: string | null;
   startedAt: number;
+  seen?: Sighting | undefined;
   /** What the CLI's own programs have in their names. Whatever else it starts beside itself is a server. */
   cliName?: string;
   /** The folder of aiq's hook scripts, where the family runs them. */
@@ -45,15 +55,25 @@ function withDescendants(roots: Process[], all: Process[]): Set<Process> {
   return found;
 }
 
+export const groupsOf = (processes: Process[]): number[] => [...new Set(processes.map(({ group }) => group))];
+
+/** A group's number is free again once the group is empty, so a group counts only while it has a member from before the sighting. */
+function groupsStillThere(all: Process[], { at, groups }: Sighting): number[] {
+  return groups.filter((group) => all.some((p) => p.group === group && p.startedAt <= at + CLOCK_SLACK_MS));
+}
+
 export function membersOf(
   all: Process[],
-  { root, token, startedAt, cliName, hooksDir, wasCommand }: Family,
+  { root, token, startedAt, seen, cliName, hooksDir, wasCommand }: Family,
 ): FamilyMembers {
   const agent = all.find(({ pid, start }) => pid === root?.pid && start === root.start);
   const tree = withDescendants(agent ? [agent] : [], all);
   const mayBeOurs = (p: Process) =>
     !tree.has(p) && p.pid !== process.pid && p.startedAt > startedAt - 30 * CLOCK_SLACK_MS;
-  const orphans = all.filter((p) => token !== null && mayBeOurs(p) && hasVariable(p, LAUNCH_VARIABLE, token));
+  const known = seen ? groupsStillThere(all, seen) : [];
+  const isMarked = (p: Process) =>
+    known.includes(p.group) || (token !== null && hasVariable(p, LAUNCH_VARIABLE, token));
+  const orphans = all.filter((p) => mayBeOurs(p) && isMarked(p));
   const family = [...new Set([...tree, ...withDescendants(orphans, all)])];
   const under = (test: (p: Process) => boolean) =>
     withDescendants(
@@ -87,6 +107,13 @@ export function membersOf(
   return members;
 }
 
+/** Looks for the groups of the family's commands, and of what they have left behind. */
+export async function sight(family: Family): Promise<Sighting> {
+  const at = Date.now();
+  const { commands, detached } = membersOf(await listProcesses(), family);
+  return { at, groups: groupsOf([...commands, ...detached]) };
+}
+
 const MOST_DESCRIBED = 10;
 /** Cut well past what is shown, so that redaction still sees a secret whole. */
 const LONGEST_COMMAND = 2000;
@@ -94,7 +121,7 @@ const SHELL = /^\S*\b(ba|z|da|fi)?sh +-\w*[cl] /;
 
 /** One line for each job: its first program that is no shell, or else the shell, whose children may come and go. */
 export function describeJobs(processes: Process[]): string[] {
-  const groups = [...new Set(processes.map(({ group }) => group))].slice(0, MOST_DESCRIBED);
+  const groups = groupsOf(processes).slice(0, MOST_DESCRIBED);
   return groups.flatMap((group) => {
     const members = processes.filter((p) => p.group === group).map(({ pid }) => ({ pid, command: commandOf(pid) }));
     const named = members.filter(({ command }) => command !== '');

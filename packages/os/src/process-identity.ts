@@ -17,6 +17,8 @@ export const STAT = {
 /** Makes ps print the same start time for every caller, whatever their language and time zone. */
 export const PS_ENV = { LC_ALL: 'C', TZ: 'UTC' };
 export const PS = '/bin/ps';
+/** Elsewhere, processes are looked up with ps. */
+export const USES_PROC = process.platform === 'linux';
 
 /** 52 numbers of at most 20 digits, and a name. */
 const statBuffer = Buffer.allocUnsafe(2048);
@@ -65,9 +67,9 @@ function startFromPs(pid: number): string | undefined {
 }
 
 /** Null if there is no such process, or only its zombie. */
-export function identify(pid: number, platform = process.platform): ProcessId | null {
+export function identify(pid: number): ProcessId | null {
   if (!Number.isInteger(pid) || pid <= 0) return null;
-  const start = platform === 'linux' ? readStat(pid)?.start : startFromPs(pid);
+  const start = USES_PROC ? readStat(pid)?.start : startFromPs(pid);
   return start ? { pid, start } : null;
 }
 
@@ -84,7 +86,7 @@ export function readProc(pid: number, file: 'cmdline' | 'environ'): string {
 
 /** The command line with spaces between its arguments, or '' if the process has gone. */
 export const commandOf = (pid: number): string =>
-  process.platform === 'linux' ? readProc(pid, 'cmdline').replaceAll('\0', ' ').trim() : psColumns(pid, ['command']);
+  USES_PROC ? readProc(pid, 'cmdline').replaceAll('\0', ' ').trim() : psColumns(pid, ['command']);
 
 /** A negative pid stands for a process group. One that has just ended, or runs under sudo, is no error. */
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {

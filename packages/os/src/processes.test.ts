@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { spawn } from 'node-pty';
 import { expect, onTestFinished, test } from 'vitest';
-import { commandOf, identify, PS, PS_ENV } from './process-identity.ts';
-import { hasVariable, listProcesses, PS_COLUMNS, parsePs } from './processes.ts';
+import { commandOf, identify, USES_PROC } from './process-identity.ts';
+import { hasVariable, listProcesses, parsePs } from './processes.ts';
 
-test('describes a real process with an awkward name, as ps does', async () => {
+test('describes a real process with an awkward name', async () => {
   const dir = mkdtempSync(`${tmpdir()}/processes-`);
   const program = `${dir}/a) Z 1 (b`;
   symlinkSync(process.execPath, program);
@@ -20,17 +20,16 @@ test('describes a real process with an awkward name, as ps does', async () => {
   });
   await expect.poll(() => commandOf(pid), { timeout: 20_000 }).toBe(`${program} -e setInterval(Date,1000)`);
   const found = (await listProcesses()).find((each) => each.pid === pid);
-  const facts = { parent: process.pid, group: pid, tty: terminal.ptsName, ignoresHangup: false };
+  const facts = { parent: process.pid, group: pid, tty: terminal.ptsName, ignoresHangup: false, leadsSession: true };
   expect(found).toMatchObject({ ...identify(pid), ...facts });
   expect(found.startedAt).toBeGreaterThan(before - 2000);
   expect(found.startedAt).toBeLessThan(Date.now() + 2000);
-  expect(hasVariable(found, 'TOKEN', 'abc')).toBe(true);
+  // The ps of Linux is asked for no environment, which is how macOS shows Apple's own programs.
+  expect(hasVariable(found, 'TOKEN', 'abc')).toBe(USES_PROC || process.platform === 'darwin');
   expect([hasVariable(found, 'TOKEN', 'ab'), hasVariable(found, 'OKEN', 'abc')]).toEqual([false, false]);
-  const listing = String(execFileSync(PS, ['-A', ...PS_COLUMNS], { env: PS_ENV }));
-  expect(parsePs(listing).get(pid).process).toMatchObject({ ...identify(pid, 'darwin'), ...facts });
 });
 
-test.skipIf(process.platform !== 'linux')('sees nohup, and forgets a process that has ended', async () => {
+test.skipIf(!USES_PROC)('sees nohup, and forgets a process that has ended', async () => {
   const pid = Number(execFileSync('sh', ['-c', 'nohup sleep 60 >/dev/null 2>&1 & echo $!']));
   const find = async () => (await listProcesses()).find((each) => each.pid === pid);
   await expect.poll(find, { timeout: 20_000 }).toMatchObject({ ignoresHangup: true });

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { uptime } from 'node:os';
-import { type ProcessId, PS, PS_ENV, parseStartTime, readProc, readStat, STAT } from './process-identity.ts';
+import { type, uptime } from 'node:os';
+import { type ProcessId, PS, PS_ENV, parseStartTime, readProc, readStat, STAT, USES_PROC } from './process-identity.ts';
 
 export type Process = ProcessId & {
   parent: number;
@@ -19,12 +19,13 @@ export type Process = ProcessId & {
 /** A process, and its command line followed by its environment, with nothing but spaces to tell them apart. */
 type PsRow = { process: Process; words: string };
 
-const IS_LINUX = process.platform === 'linux';
 /** /proc counts in USER_HZ, which is 100 on everything that Node runs on. */
 const MS_PER_TICK = 10;
 /** The major device number of /dev/pts/N. */
 const PTS_MAJOR = 136;
-export const PS_COLUMNS = ['pid', 'ppid', 'pgid', 'tty', 'stat', 'lstart', 'command'].flatMap((c) => ['-o', `${c}=`]);
+/** Only the ps of macOS has -E, which adds each process's environment, except that of Apple's own programs. */
+const PS_ALL = type() === 'Darwin' ? '-AwwE' : '-Aww';
+const PS_COLUMNS = ['pid', 'ppid', 'pgid', 'tty', 'stat', 'lstart', 'command'].flatMap((c) => ['-o', `${c}=`]);
 const PS_ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +([^Z\s]\S*) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) *(.*)$/gm;
 
 let lastListing = new Map<number, PsRow>();
@@ -93,9 +94,9 @@ export function parsePs(listing: string): Map<number, PsRow> {
 
 /** Every live process of the machine. */
 export async function listProcesses(): Promise<Process[]> {
-  if (IS_LINUX) return listFromProc();
+  if (USES_PROC) return listFromProc();
   const listing = await new Promise<string>((resolve, reject) =>
-    execFile(PS, ['-axwwE', ...PS_COLUMNS], { env: PS_ENV, maxBuffer: Infinity }, (error, stdout, stderr) =>
+    execFile(PS, [PS_ALL, ...PS_COLUMNS], { env: PS_ENV, maxBuffer: Infinity }, (error, stdout, stderr) =>
       error ? reject(new Error(`could not list processes: ${stderr || error.code}`)) : resolve(stdout),
     ),
   );
@@ -103,9 +104,9 @@ export async function listProcesses(): Promise<Process[]> {
   return [...lastListing.values()].map((row) => row.process);
 }
 
-/** Whether a process from the latest listing was started with this variable. */
+/** Whether a process from the latest listing was started with this variable, as far as the system shows it. */
 export function hasVariable(p: Process, name: string, value: string): boolean {
-  if (IS_LINUX) return `\0${readProc(p.pid, 'environ')}`.includes(`\0${name}=${value}\0`);
+  if (USES_PROC) return `\0${readProc(p.pid, 'environ')}`.includes(`\0${name}=${value}\0`);
   const row = lastListing.get(p.pid);
   return row?.process.start === p.start && `${row.words} `.includes(` ${name}=${value} `);
 }

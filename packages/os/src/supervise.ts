@@ -4,7 +4,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
 import type { Grace } from './end-processes.ts';
 import type { Env } from './env.ts';
 import type { Family } from './process-family.ts';
-import { identify, LAUNCH_VARIABLE, sendSignal } from './process-identity.ts';
+import { identify, LAUNCH_VARIABLE, sendSignal, USES_PROC } from './process-identity.ts';
 
 export interface CommandLine {
   file: string;
@@ -52,6 +52,9 @@ while kill -s 0 -- "-$0" && [ $((tries += 1)) -le 50 ]; do command -p sleep 0.1;
 kill -s KILL -- "-$0"
 exec "$@"`;
 
+/** Each look starts ps. A command that is younger than this when its CLI dies may be missed. */
+const SIGHTING_MS = 1000;
+
 export const exitOf = (child: ChildProcess): Promise<Exit> =>
   new Promise((resolve, reject) =>
     child.once('exit', (code, signal) => resolve({ code, signal })).once('error', reject),
@@ -64,7 +67,7 @@ export function supervise({ file, args, env }: CommandLine, how: Supervision): S
   const marked = token === null ? env : { ...env, [LAUNCH_VARIABLE]: token };
   const child = spawn(file, args, { cwd, env: marked, detached: true, stdio: [stdin, 'pipe', 'pipe'] });
   const { pid } = child;
-  const family = { root: identify(pid ?? 0), token, startedAt };
+  const family: Family = { root: identify(pid ?? 0), token, startedAt };
   const signalGroup = (signal: NodeJS.Signals) => void (pid && sendSignal(-pid, signal));
 
   let watchdog: ChildProcess | undefined;
@@ -74,6 +77,14 @@ export function supervise({ file, args, env }: CommandLine, how: Supervision): S
     watchdog = spawn('/bin/sh', ['-c', WATCHDOG, String(pid), ...afterKill], options).on('error', () => {});
   }
   const timer = watchdogDelayMs ? setTimeout(startWatchdog, watchdogDelayMs) : void startWatchdog();
+
+  async function look(): Promise<void> {
+    family.seen = await (await import('./process-family.ts')).sight(family);
+  }
+  // Without /proc the token can be hidden, and an orphan is known only if it was seen before.
+  const looks =
+    token === null || USES_PROC ? undefined : setInterval(() => look().catch(() => {}), SIGHTING_MS).unref();
+  child.once('error', () => clearInterval(looks));
 
   return {
     child,
@@ -92,6 +103,7 @@ export function supervise({ file, args, env }: CommandLine, how: Supervision): S
     },
     release() {
       clearTimeout(timer);
+      clearInterval(looks);
       watchdog?.kill('SIGKILL');
     },
   };

@@ -3,6 +3,8 @@ import type { Env } from './env.ts';
 
 export type ToolResult = {
   stdout: string;
+  /** Undefined if it did not start, or a signal ended it. */
+  exitCode: number | undefined;
   /** Why it failed, without its arguments, which may be secret. Null if it succeeded. */
   failure: string | null;
 };
@@ -31,7 +33,7 @@ export async function runTool(
   // A background job that it started may hold the pipes for ever.
   child.once('exit', () => setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], DRAIN_MS).unref());
   const { failed, timedOut, code, signal, exitCode, stdout = '', stderr = '' } = await child;
-  if (!failed || exitCode === 0) return { stdout, failure: null };
+  if (!failed || exitCode === 0) return { stdout, exitCode, failure: null };
   const reason = timedOut ? 'timed out' : stderr.trim().slice(-REASON_LENGTH) || (code ?? signal ?? `exit ${exitCode}`);
-  return { stdout, failure: reason };
+  return { stdout, exitCode, failure: reason };
 }

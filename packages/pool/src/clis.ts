@@ -4,6 +4,7 @@ import { refusal, type UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
 import { expandHome } from '@aiq/os/env';
 import { findExecutable, realPath } from '@aiq/os/files';
+import { lastingPath } from '@aiq/os/lasting-paths';
 import { readRange } from '@aiq/os/tail';
 import type { Cli, Home, Models } from '@aiq/providers/cli';
 import { profileOf } from '@aiq/providers/profiles';
@@ -24,7 +25,7 @@ export const findProgram = (name: string, env: Env): string | undefined => findE
 /** `found`, else where the program last was, since a service's PATH is bare. */
 export function rememberProgram({ db }: Pool, name: string, found: string | undefined, env: Env): string | undefined {
   const last = readMeta(db, `binary:${name}`);
-  if (found && found !== last) writeMeta(db, `binary:${name}`, found);
+  if (found && lastingPath(found) !== last) writeMeta(db, `binary:${name}`, lastingPath(found));
   return found ?? (last && findProgram(last, env));
 }
 

@@ -1,6 +1,7 @@
 import { refusal } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
 import { envWhere } from '@aiq/os/env';
+import { lastingSearchPath } from '@aiq/os/lasting-paths';
 import { LAUNCH_VARIABLE } from '@aiq/os/process-identity';
 import { outsideAll } from '@aiq/providers/profiles';
 import type { Paths } from '@aiq/store/paths';
@@ -8,8 +9,11 @@ import type { Paths } from '@aiq/store/paths';
 /** These describe the shell or the terminal that a command was typed in, which a pane or a daemon has its own of. */
 const OF_THE_TERMINAL = /^(TERM|TERM_PROGRAM(_VERSION)?|TMUX|TMUX_PANE|STY|WINDOW|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_)$/;
 
-export const portableEnv = (env: Env): Env =>
-  envWhere(env, (name) => name !== LAUNCH_VARIABLE && name !== 'AIQ_SERVICE' && !OF_THE_TERMINAL.test(name));
+/** `env` for work that outlasts the command, its terminal and a reboot. */
+export const portableEnv = (env: Env): Env => ({
+  ...envWhere(env, (name) => name !== LAUNCH_VARIABLE && name !== 'AIQ_SERVICE' && !OF_THE_TERMINAL.test(name)),
+  ...(env.PATH && { PATH: lastingSearchPath(env.PATH) }),
+});
 
 /** A daemon that an agent or its hook starts must not pass for one of that agent's processes. */
 export function daemonEnv(paths: Paths, { AIQ_DEPTH: _depth, AIQ_HOOKS: _hooks, ...env }: Env): Env {

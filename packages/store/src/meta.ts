@@ -27,6 +27,8 @@ interface Meta {
   'dashboard:spare-port': number;
   /** Where a program was last found. */
   [program: `binary:${string}`]: string;
+  /** When a provider's ordinary home was last found to hold no subscription, and the stamp of its login then. */
+  [provider: `no-login:${string}`]: { stamp: string; at: number };
   /** The process that is running a short CLI call on an account. */
   [account: `busy:${string}`]: ProcessId;
   /** When the reports of an interactive launch were last taken in, by its lease. */

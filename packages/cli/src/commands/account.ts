@@ -1,14 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { statusDocument } from '@aiq/api/documents/status';
 import { refusal, UserError } from '@aiq/core/errors';
 import { billingOf, withConsentKey } from '@aiq/core/spending/billing';
 import { ONLY_CREDITS } from '@aiq/core/standing';
 import { expandHome } from '@aiq/os/env';
-import { cliFor } from '@aiq/pool/clis';
 import { addAccount, type HomeChoice } from '@aiq/pool/membership';
 import { pollAccount, pollAccounts } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts, requireAccount } from '@aiq/pool/pool';
-import { confirmLogin, sameLogin } from '@aiq/pool/readings';
+import { sameLogin } from '@aiq/pool/readings';
 import { removeAccount } from '@aiq/pool/removal';
 import { renameAccount, tablesNaming } from '@aiq/pool/rename';
 import { pinAccount, pinsOf, unpin } from '@aiq/pool/sticky';
@@ -18,34 +16,13 @@ import { findAccount, updateAccount } from '@aiq/store/accounts';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { env, open } from '../context.ts';
 import { colour, print, printJson, shortPath } from '../output.ts';
+import { type SignInOptions, signIn, usesBrowser } from '../sign-in.ts';
 import { table } from '../table.ts';
 import { accountBlocks, loginWords, NO_ACCOUNTS } from '../views/accounts.ts';
 import { hang, screenWidth, sentence, spaced, wrap } from '../views/layout.ts';
 
 /** An account is given as `claude/work`, as `claude work`, or by a name that only one has. */
 const accountFrom = (pool: Pool, words: string[]): PoolAccount => requireAccount(pool, words.join('/'));
-
-const hasBrowser = (): boolean =>
-  !env.SSH_CONNECTION && (process.platform === 'darwin' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY));
-
-async function signIn(pool: Pool, account: PoolAccount): Promise<void> {
-  const { id } = account;
-  const provider = providerOf(account.provider);
-  const cli = cliFor(pool, account, env);
-  print(`Signing ${id} in with ${provider.label}'s own command.`);
-  const { status } = spawnSync(cli.binary, provider.loginArgs({ browser: hasBrowser() }), {
-    env: cli.env,
-    stdio: 'inherit',
-  });
-  await pollAccount(pool, id, env, Date.now(), true);
-  if (status === 0 && requireAccount(pool, id).login !== 'ok') {
-    confirmLogin(pool, id);
-    await pollAccount(pool, id, env);
-  }
-  if (status !== 0 || requireAccount(pool, id).login === 'signed-out') {
-    throw new UserError(`The sign-in did not finish. \`aiq account login ${id}\` tries again.`);
-  }
-}
 
 function printSignedIn(pool: Pool, id: string): void {
   const account = requireAccount(pool, id);
@@ -63,27 +40,35 @@ function printSignedIn(pool: Pool, id: string): void {
 export async function add(
   providerName: string,
   name: string,
-  { home, current }: { home?: string; current?: boolean },
+  { home, current, ...way }: { home?: string; current?: boolean } & SignInOptions,
 ): Promise<void> {
   if (home !== undefined && current) throw refusal('bad-flags', 'Give either --home or --current, not both.');
   if (home?.trim() === '') throw refusal('bad-flags', '--home needs a folder.');
+  const browser = usesBrowser(way);
   const pool = open();
   const choice: HomeChoice =
     home === undefined ? { kind: current ? 'current' : 'own' } : { kind: 'dir', dir: expandHome(home, env) };
   const { id } = addAccount(pool, providerOf(providerName).name, name, choice, env);
   await pollAccount(pool, id, env);
   const account = requireAccount(pool, id);
-  if (account.login === 'signed-out') await signIn(pool, account);
+  if (account.login === 'signed-out' && current && !process.stdin.isTTY && !way.browser && !way.deviceAuth) {
+    await removeAccount(pool, id, env);
+    throw new UserError(
+      `${providerOf(providerName).label} is not signed in, so there is no login to adopt. Run this in a terminal to sign in.`,
+    );
+  }
+  if (account.login === 'signed-out') await signIn(pool, account, browser);
   printSignedIn(pool, id);
   const own = providerOf(account.provider).linkHome(account.home);
   if (own.length > 0)
     print(colour.yellow(`Its home keeps its own ${own.join(', ')}, unshared. \`aiq doctor\` says how to change that.`));
 }
 
-export async function login(words: string[]): Promise<void> {
+export async function login(words: string[], way: SignInOptions): Promise<void> {
+  const browser = usesBrowser(way);
   const pool = open();
   const account = accountFrom(pool, words);
-  await signIn(pool, account);
+  await signIn(pool, account, browser);
   printSignedIn(pool, account.id);
 }
 

@@ -3,10 +3,12 @@ import { daemonStatus, FROZEN } from '@aiq/api/client';
 import { ensureDaemon, stopDaemon } from '@aiq/api/daemon-control';
 import { UserError } from '@aiq/core/errors';
 import { count } from '@aiq/core/text';
+import { lastingNode } from '@aiq/os/lasting-paths';
 import { openDatabase } from '@aiq/store/database';
 import { writeLauncher } from '@aiq/store/launcher';
-import { pathsFor } from '@aiq/store/paths';
+import { installRoot, pathsFor } from '@aiq/store/paths';
 import { listedSessions } from '@aiq/store/sessions';
+import Database from 'better-sqlite3';
 import { env, open } from '../context.ts';
 import { print, printJson } from '../output.ts';
 
@@ -23,6 +25,13 @@ export async function restart(): Promise<void> {
   writeLauncher(paths);
   if (!(await stopDaemon(paths))) return print('The daemon is not running, and starts when it is needed.');
   print(`The daemon has restarted (pid ${(await ensureDaemon(paths, env)).pid}).`);
+}
+
+/** A launcher whose Node or aiq has gone calls this on the others that it finds. One that can load SQLite takes it over. */
+export function repair(): void {
+  new Database(':memory:').close();
+  writeLauncher(pathsFor(env));
+  print(`Hooks and the service now run ${installRoot()} with ${lastingNode()}.`);
 }
 
 export async function stop(): Promise<void> {

@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
 import { subcommand } from './options.ts';
 
+const BROWSER = ['--browser', 'sign in through a browser, even where aiq sees none'] as const;
+const DEVICE_AUTH = ['--device-auth', 'sign in with a code on another device, where the CLI has the choice'] as const;
+
 export function defineAccount(program: Command): void {
   const account = subcommand(program, 'account', 'manage the subscriptions in the pool', 'aiq account add claude work');
   const commands = () => import('../commands/account.ts');
@@ -14,13 +17,16 @@ export function defineAccount(program: Command): void {
   )
     .option('--home <dir>', "keep the account's login in this folder")
     .option('--current', "adopt the CLI's ordinary login")
+    .option(...BROWSER)
+    .option(...DEVICE_AUTH)
     .action(async (provider, name, options) => (await commands()).add(provider, name, options));
   subcommand(account, 'list', 'show the accounts and their logins', 'aiq account list')
     .option('--json', 'print JSON')
     .action(async (options) => (await commands()).list(options));
-  subcommand(account, 'login <account...>', 'sign an account in again', 'aiq account login claude/work').action(
-    async (words) => (await commands()).login(words),
-  );
+  subcommand(account, 'login <account...>', 'sign an account in again', 'aiq account login claude/work')
+    .option(...BROWSER)
+    .option(...DEVICE_AUTH)
+    .action(async (words, options) => (await commands()).login(words, options));
   subcommand(account, 'enable <account...>', 'let work use an account again', 'aiq account enable claude/work').action(
     async (words) => (await commands()).setEnabled(words, true),
   );

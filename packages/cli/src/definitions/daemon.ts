@@ -26,6 +26,9 @@ export function defineDaemon(program: Command): void {
     'replace a running daemon with this version; agents keep running',
     'aiq daemon restart',
   ).action(async () => (await commands()).restart());
+  subcommand(daemon, 'repair', 'have hooks and the service run this aiq with this Node', 'aiq daemon repair').action(
+    async () => (await commands()).repair(),
+  );
   subcommand(daemon, 'status', 'say whether the daemon is running', 'aiq daemon status --json')
     .option('--json', 'print JSON')
     .action(async (options) => (await commands()).status(options));

@@ -10,7 +10,8 @@ import type { Channel } from '@aiq/os/notify/send';
 import { type ServiceSetting, serviceState } from '@aiq/os/service/service';
 import type { Config } from '@aiq/store/config';
 import type { Db } from '@aiq/store/database';
-import type { Paths } from '@aiq/store/paths';
+import { lastError } from '@aiq/store/launcher';
+import { type Paths, pathsFor } from '@aiq/store/paths';
 import { listedSessions } from '@aiq/store/sessions';
 import { type Finding, fail, ok, warn } from './finding.ts';
 
@@ -40,9 +41,14 @@ export async function checkService(setting: ServiceSetting, channels: Channel[])
     serviceState(setting),
     machineHazards(setting, channels),
   ]);
+  const error = lastError(pathsFor(setting.env));
   const service =
     active === false
-      ? fail('service', 'It is installed, but not running.', 'Run `aiq daemon install`.')
+      ? fail(
+          'service',
+          `It is installed, but not running.${error ? ` Its last error: ${error}` : ''}`,
+          'Run `aiq daemon install`.',
+        )
       : ok('service', active ? 'Installed and running.' : 'Installed.');
   return [...(installed ? [service] : []), ...hazards.map(({ problem, fix }) => warn('overnight', problem, fix))];
 }
@@ -60,7 +66,7 @@ export async function checkNotifications(channels: Channel[], { config }: Paths,
   return Promise.all(
     channels.map((channel) =>
       channel.send(test).then(
-        () => ok('notify', `Sent a test by ${channel.name}.`),
+        () => ok('notify', `Sent a test by ${channel.name}.${channel.ifUnseen ? ` ${channel.ifUnseen}` : ''}`),
         (error) =>
           fail(
             'notify',

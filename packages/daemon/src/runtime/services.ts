@@ -1,4 +1,4 @@
-import { keepAwake } from '@aiq/os/awake';
+import { keepAwake, keepWslRunning } from '@aiq/os/awake';
 import type { Env } from '@aiq/os/env';
 import type { Pool } from '@aiq/pool/pool';
 import { DaemonEvents } from './events.ts';
@@ -29,10 +29,22 @@ export function createServices(pool: Pool, log: Log): Services {
   events.on('accounts', () => events.emit('change'));
   const user = createUserEnv(pool);
   const awake = keepAwake(user.userEnv);
+  const wsl = keepWslRunning(user.userEnv);
   const wakeful = new Set<string>();
+  let hasSession = false;
+  // Sleep only pauses an idle session, but the end of WSL would end it.
+  const holdMachine = () => {
+    awake.set(wakeful.size > 0);
+    wsl.set(wakeful.size > 0 || hasSession);
+  };
   const wantAwake = (part: string, wanted: boolean) => {
     wakeful[wanted ? 'add' : 'delete'](part);
-    awake.set(wakeful.size > 0);
+    holdMachine();
   };
-  return { pool, log, events, retries: createRetries(events, log), ...user, wantAwake };
+  const followUser = (session: Env | undefined) => {
+    user.followUser(session);
+    hasSession = session !== undefined;
+    holdMachine();
+  };
+  return { pool, log, events, retries: createRetries(events, log), ...user, followUser, wantAwake };
 }

@@ -6,7 +6,7 @@ import type { Pool } from '@aiq/pool/pool';
 import { daemonEnv } from '@aiq/runner/environment';
 
 /** These say how to find programs and the desktop, which a user's command knows better than a service does. */
-const OF_THE_DESKTOP = /^(PATH|\w*DISPLAY|DBUS_\w+|XDG_RUNTIME_DIR)$/i;
+const OF_THE_DESKTOP = /^(PATH|\w*DISPLAY|DBUS_\w+|XDG_RUNTIME_DIR|WSL_DISTRO_NAME)$/i;
 /** These say how to reach the network, which may hold for one session only. */
 const OF_THE_NETWORK = /^(\w+_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|\w+_CA_BUNDLE)$/i;
 

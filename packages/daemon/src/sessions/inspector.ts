@@ -6,8 +6,8 @@ import { isBusy } from '@aiq/core/session/launch';
 import type { Sight } from '@aiq/core/session/protocol';
 import { clip } from '@aiq/core/text';
 import type { Family } from '@aiq/os/process-family';
-import { CLOCK_SLACK_MS, membersOf } from '@aiq/os/process-family';
-import { identify, isAlive } from '@aiq/os/process-identity';
+import { CLOCK_SLACK_MS, groupsOf, membersOf } from '@aiq/os/process-family';
+import { identify, isAlive, USES_PROC } from '@aiq/os/process-identity';
 import { listProcesses, type Process } from '@aiq/os/processes';
 import { cliFor } from '@aiq/pool/clis';
 import type { LiveLaunch } from '@aiq/providers/provider';
@@ -23,6 +23,8 @@ export type Inspector = ReturnType<typeof createInspector>;
 
 /** Long enough for a tool call to have started its command, and for a burst of calls to cost one count. */
 const COUNT_DELAY_MS = 200;
+/** A call that has started no command by then is counted at the next look at its agent. */
+const COUNT_AGAIN_MS = 2000;
 const LAST_LINES = 8;
 /** Half the time between two looks at a silent agent, and ample for a command to start after its hook. */
 const SHARED_LISTING_MS = 5000;
@@ -34,12 +36,12 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
   let listing: { at: number; all: Promise<Process[]> } | undefined;
 
   /** Agents that have long been silent at their work share a listing, which is most of what a look costs. */
-  function processesFor(launch: Launch): Promise<Process[]> {
+  function listingFor(launch: Launch): NonNullable<typeof listing> {
     const now = Date.now();
     const serves = (at: number) =>
       at - launch.cli.heardAt > SHARED_LISTING_MS && Math.abs(now - at) < SHARED_LISTING_MS;
     if (!listing || !isBusy(launch) || !serves(listing.at)) listing = { at: now, all: listProcesses() };
-    return listing.all;
+    return listing;
   }
 
   function familyOf({ runtime }: Live, { token, provider, startedAt, work: { editedAt } }: Launch): Family {
@@ -51,6 +53,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
       root: runtime.launch?.process ?? null,
       token,
       startedAt,
+      seen: runtime.launch?.commands,
       cliName: provider,
       hooksDir: pool.paths.hooks,
       wasCommand,
@@ -76,7 +79,7 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     const { explain, peek } = longSupportOf(launch.provider);
     // A command's own later children say nothing about when the agent started it.
     const startOf = (group: number) => Math.min(...commands.flatMap((p) => (p.group === group ? p.startedAt : [])));
-    const starts = [...new Set(commands.map(({ group }) => group))].map(startOf);
+    const starts = groupsOf(commands).map(startOf);
     const sight = {
       dialog: explain(screen),
       commands: starts.length,
@@ -91,20 +94,32 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     }
   }
 
-  /** Saves which process groups are each agent's commands, to know them by should the agent die. */
+  /** Saves which process groups are the agent's commands, to know them by should it die. */
+  function saveCommands(live: Live, at: number, commands: Process[]): void {
+    engine.dispatch(live, null, ({ launch }) => {
+      if (launch) launch.commands = { at, groups: groupsOf(commands) };
+    });
+  }
+
+  function countSoon(live: Live): void {
+    if (toCount.size === 0)
+      setTimeout(() => countCommands().catch((err) => log.warn({ err }, 'could not count commands')), COUNT_DELAY_MS);
+    toCount.add(live);
+  }
+
   async function countCommands(): Promise<void> {
     const sessions = [...toCount];
     toCount.clear();
     const at = Date.now();
     const all = await listProcesses();
     for (const live of sessions) {
-      const found = live.state.launch && membersOf(all, familyOf(live, live.state.launch));
+      const { launch } = live.state;
+      const found = launch && membersOf(all, familyOf(live, launch));
+      if (!launch || !found?.agent) continue;
       // A call that is open may be about to start its command.
-      const early = found?.commands.length === 0 && Object.keys(live.state.launch?.work.tools ?? {}).length > 0;
-      if (!found?.agent || early) continue;
-      engine.dispatch(live, null, ({ launch }) => {
-        if (launch) launch.commands = { at, groups: [...new Set(found.commands.map(({ group }) => group))] };
-      });
+      const early = found.commands.length === 0 && Object.keys(launch.work.tools).length > 0;
+      if (!early) saveCommands(live, at, found.commands);
+      else if (!USES_PROC && Math.abs(at - launch.work.editedAt) < COUNT_AGAIN_MS) countSoon(live);
     }
   }
 
@@ -146,17 +161,17 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
     liveLaunch,
     checkAlive,
     isDying: (live: Live): boolean => dying.has(live),
-
-    countSoon(live: Live): void {
-      if (toCount.size === 0)
-        setTimeout(() => countCommands().catch((err) => log.warn({ err }, 'could not count commands')), COUNT_DELAY_MS);
-      toCount.add(live);
-    },
+    countSoon,
 
     async look(live: Live, launch: Launch): Promise<Sight> {
-      const [pane, all] = await Promise.all([panes.find(live), processesFor(launch)]);
+      const { at, all: listed } = listingFor(launch);
+      const [pane, all] = await Promise.all([panes.find(live), listed]);
       // What runs before the agent's first call is the CLI's own start-up.
-      const commands = launch.work.editedAt === 0 ? [] : membersOf(all, familyOf(live, launch)).commands;
+      const found = launch.work.editedAt === 0 ? undefined : membersOf(all, familyOf(live, launch));
+      const commands = found?.commands ?? [];
+      const counted = live.runtime.launch?.token === launch.token ? live.runtime.launch.commands : undefined;
+      if (found?.agent && counted && counted.at < at && commands.some(({ group }) => !counted.groups.includes(group)))
+        saveCommands(live, at, commands);
       return sightOf(live, launch, pane, pane ? await panes.screen(pane) : '', commands);
     },
 

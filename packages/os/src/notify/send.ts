@@ -11,6 +11,8 @@ export type Notification = { event: string; workspace: string | null; account: s
 
 export type Channel = {
   name: string;
+  /** What to do if a notification that was sent does not show. */
+  ifUnseen?: string;
   /** One attempt, bounded in time. */
   send(n: Notification): Promise<void>;
 };
@@ -39,7 +41,10 @@ function desktopChannel(env: Env, platform: NodeJS.Platform): Channel | null {
   if (platform === 'darwin') {
     const script = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];
     const flags = script.flatMap((line) => ['-e', line]);
-    return programChannel('desktop', env, (n) => ['osascript', ...flags, titleOf(n), bodyOf(n)]);
+    return {
+      ...programChannel('desktop', env, (n) => ['osascript', ...flags, titleOf(n), bodyOf(n)]),
+      ifUnseen: 'If it did not show, allow Script Editor in System Settings > Notifications.',
+    };
   }
   // A login over ssh has a session bus too, with nobody in front of it.
   const hasDesktop = env.DISPLAY || env.WAYLAND_DISPLAY || (env.DBUS_SESSION_BUS_ADDRESS && !env.SSH_CONNECTION);

@@ -132,13 +132,20 @@ test('with no service manager, nothing is written and the daemon is left running
   expect(box.calls()).not.toContain('aiq|daemon|stop');
 });
 
-test('only a daemon under its own unit starts tmux in a scope', () => {
+test('only a daemon under its own unit starts tmux in a scope, which outlasts a process that runs out of memory', () => {
   const { box } = setUp('linux');
-  const program = box.standIn('systemd-run', 'echo --expand-environment=BOOL');
+  const flagsOn = (version) => {
+    const program = box.standIn('systemd-run', `echo 'systemd ${version} (${version}.4-1)'`);
+    return outsideService({ ...box.env, INVOCATION_ID: 'x', AIQ_SERVICE: '1' })
+      .join(' ')
+      .replace(`${program} --user --scope --quiet --collect `, '');
+  };
+  expect([252, 253, 257].map(flagsOn)).toEqual([
+    '--',
+    '--property=OOMPolicy=continue --',
+    '--property=OOMPolicy=continue --expand-environment=no --',
+  ]);
   expect(outsideService({ ...box.env, INVOCATION_ID: 'a terminal' })).toEqual([]);
-  expect(outsideService({ ...box.env, INVOCATION_ID: 'x', AIQ_SERVICE: '1' }).join(' ')).toBe(
-    `${program} --user --scope --quiet --collect --expand-environment=no --`,
-  );
 });
 
 test('names each hazard of a machine, and none once they are fixed', async () => {
@@ -157,4 +164,10 @@ test('names each hazard of a machine, and none once they are fixed', async () =>
   expect(await problems(s, [{ name: 'url' }])).toBe('');
   box.standIn('pmset', `echo "Now drawing from 'Battery Power'"`);
   expect(await problems({ ...s, platform: 'darwin' }, [])).toContain('battery');
+
+  s.env.WSL_DISTRO_NAME = 'Debian';
+  box.standIn('wsl.exe');
+  expect(await problems(s, [{ name: 'url' }])).toMatch(/^Windows stops WSL when it sleeps.*$/);
+  box.standIn('wsl.exe', 'echo Exec format error >&2; exit 126');
+  expect(await problems(s, [{ name: 'url' }])).toMatch(/\nwsl.exe does not run from here \(Exec format error\)/);
 });

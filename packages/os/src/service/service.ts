@@ -8,6 +8,7 @@ import { execaSync } from 'execa';
 import writeFileAtomic from 'write-file-atomic';
 import type { Env } from '../env.ts';
 import { findExecutable } from '../files.ts';
+import { lastingSearchPath } from '../lasting-paths.ts';
 import { launchd } from './launchd.ts';
 import { manage, type ServiceManager } from './service-manager.ts';
 import { systemd } from './systemd.ts';
@@ -28,16 +29,19 @@ export type ServiceSetting = {
 /** `active` and `linger` are null where the manager cannot say. */
 export type ServiceState = { installed: boolean; active: boolean | null; linger: boolean | null };
 
-/** What the daemon and the CLIs that it polls need to find programs and reach the network. */
+/** What the daemon and the CLIs that it polls need to find programs, reach the network and keep WSL running. */
 const CARRIED =
-  /^(PATH|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(CURL|REQUESTS)_CA_BUNDLE)$/;
+  /^(PATH|WSL_DISTRO_NAME|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(CURL|REQUESTS)_CA_BUNDLE)$/;
 /** Set only in the service's environment. */
 const MARKER = 'AIQ_SERVICE';
-/** Looking at a program's help takes milliseconds. */
-const HELP_TIMEOUT_MS = 5000;
+/** Asking for a program's version takes milliseconds. */
+const VERSION_TIMEOUT_MS = 5000;
 
 const holdsLogin = ([name, value]: [string, string]): boolean => /_proxy$/i.test(name) && value.includes('@');
-const carriedVariables = (env: Env): [string, string][] => Object.entries(env).filter(([name]) => CARRIED.test(name));
+const carriedVariables = (env: Env): [string, string][] =>
+  Object.entries({ ...env, ...(env.PATH && { PATH: lastingSearchPath(env.PATH) }) }).filter(([name]) =>
+    CARRIED.test(name),
+  );
 
 function managerOf(s: ServiceSetting): ServiceManager {
   const name = s.isDefaultData ? 'aiq' : `aiq-${createHash('sha256').update(s.dataDir).digest('hex').slice(0, 8)}`;
@@ -124,10 +128,20 @@ export async function startService(s: ServiceSetting): Promise<boolean> {
 export function outsideService(env: Env): string[] {
   const systemdRun = env[MARKER] && env.INVOCATION_ID && findExecutable('systemd-run', env);
   if (!systemdRun) return [];
-  // Where this flag exists (254 and later), a $ in the command may otherwise be expanded.
-  const help = execaSync(systemdRun, ['--help'], { env, extendEnv: false, reject: false, timeout: HELP_TIMEOUT_MS });
-  const verbatim = help.stdout?.includes('--expand-environment') ? ['--expand-environment=no'] : [];
+  const about = execaSync(systemdRun, ['--version'], {
+    env,
+    extendEnv: false,
+    reject: false,
+    timeout: VERSION_TIMEOUT_MS,
+  });
+  const version = Number(/^systemd (\d+)/.exec(about.stdout ?? '')?.[1]);
+  const flags = [
+    // One command that runs out of memory would otherwise end every agent. Earlier versions refuse the setting.
+    ...(version >= 253 ? ['--property=OOMPolicy=continue'] : []),
+    // A $ in the command may otherwise be expanded.
+    ...(version >= 254 ? ['--expand-environment=no'] : []),
+  ];
   // systemd-run finds the manager by this variable, which the command's own environment may lack.
   const manager = env.XDG_RUNTIME_DIR ? ['/usr/bin/env', `XDG_RUNTIME_DIR=${env.XDG_RUNTIME_DIR}`] : [];
-  return [...manager, systemdRun, '--user', '--scope', '--quiet', '--collect', ...verbatim, '--'];
+  return [...manager, systemdRun, '--user', '--scope', '--quiet', '--collect', ...flags, '--'];
 }
