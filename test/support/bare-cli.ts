@@ -1,7 +1,9 @@
 /** A vendor's CLI on a terminal with no aiq, driven as fast as a script can: the floor for aiq's moves. */
+
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { commandOf } from '@aiq/os/process-identity';
 import { TASK } from '@aiq/rehearsal/agent';
 import { attempt } from '@aiq/rehearsal/files';
 import { type Provider, parseAccount, VENDORS } from '@aiq/rehearsal/vendors';
@@ -93,14 +95,14 @@ export async function openBareCli(w: World, provider: Provider) {
     async start(id: string): Promise<void> {
       await launch(id, driver.start(), TASK);
       await w.until('first request', () => w.turns(id).length > 0, PATIENCE_SECONDS);
-      pids = process.platform === 'linux' ? w.agents().map(({ pid }) => pid) : [];
+      pids = w.agents().map(({ pid }) => pid);
     },
 
     turnEnds: () => soon('end of the turn', driver.turnEnded),
 
     async stop(): Promise<void> {
       for (const pid of pids) process.kill(pid, 'SIGTERM');
-      await soon('exit', () => pids.every((pid) => !attempt(() => readFileSync(`/proc/${pid}/cmdline`).length)));
+      await soon('exit', () => pids.every((pid) => commandOf(pid) === ''));
     },
 
     resume: (id: string) => launch(id, driver.resume(), 'Go on.'),

@@ -31,7 +31,7 @@ export async function jobFinishes(w: World, seconds = 90): Promise<void> {
   await w.until('finished job', () => w.finished, seconds);
   const expected = Array.from({ length: w.job.steps }, (_, index) => index + 1);
   assert.deepEqual(w.steps(), expected, 'steps were lost or repeated');
-  if (process.platform === 'linux') assert.equal(w.mostAgents, 1, `${w.mostAgents} agents were open at once`);
+  assert.equal(w.mostAgents, 1, `${w.mostAgents} agents were open at once`);
   assert.equal(w.paidRequests, 0, `${w.paidRequests} requests were paid for`);
   assert.equal(w.standIns.counts.strangers, 0, 'a request had a login that is not made up');
 }

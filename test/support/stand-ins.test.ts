@@ -8,10 +8,10 @@ import { expect } from 'vitest';
 import { openBareCli } from './bare-cli.ts';
 import { createWorld } from './checkout.ts';
 import { openTerminal } from './terminal.ts';
-import { SAMPLES, test } from './test.ts';
+import { test } from './test.ts';
 
 for (const provider of PROVIDERS) {
-  test.runIf(SAMPLES)(`${provider} starts a subagent, hits the limit and resumes on another home`, async ({ w }) => {
+  test(`${provider} starts a subagent, hits the limit and resumes on another home`, async ({ w }) => {
     const [a, b] = [`${provider}/a`, `${provider}/b`];
     Object.assign(w.job, { steps: 3, stepSeconds: 0.1, subagents: 1, subagentSteps: 1 });
     const cli = await openBareCli(w, provider);

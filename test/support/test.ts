@@ -6,16 +6,13 @@ import { createWorld } from './checkout.ts';
 /** A whole pane, and the log's lines since before the last move. */
 const LINES = 50;
 
-/** Whether worlds can watch their agents' processes, which takes /proc. */
-export const SAMPLES = process.platform === 'linux';
-
 /**
  * vitest's `test` with a fresh world: `test('…', async ({ w }) => …)`.
  * A failure prints what there was to see, and with KEEP=1 it leaves the world's files.
  */
 export const test = base.extend<{ w: World }>({
   w: async ({ task }, use) => {
-    const w = await createWorld({ sample: SAMPLES });
+    const w = await createWorld({ sample: true });
     await use(w);
     const failed = task.result?.state === 'fail';
     const keep = failed && Boolean(process.env.KEEP);

@@ -28,6 +28,8 @@ export function buildEnvironment(
     // The keychain and the desktop belong to the user, whatever HOME says.
     command('security', `exit ${NOT_IN_KEYCHAIN}`);
     command('osascript', 'exit 0');
+    // Scripted agents detach commands with it, and macOS has none.
+    command('setsid', `exec perl -MPOSIX -e 'setsid; exec @ARGV' -- "$@"`);
   }
   write(join(home, '.gitconfig'), '[user]\nname = Rehearsal\nemail = rehearsal@example.com\n');
   const tmp = dirname(write(join(root, 'tmp/.keep'), ''));

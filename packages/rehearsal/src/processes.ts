@@ -7,7 +7,7 @@ import { VENDORS } from './vendors.ts';
 export interface Process {
   pid: number;
   parent: number;
-  /** Empty on macOS. */
+  /** On macOS, the command's first word. */
   exe: string;
   command: string;
 }
@@ -17,7 +17,8 @@ export interface Territory {
   home: string;
 }
 
-type Row = Process & { atHome: boolean };
+/** Only ps gives `inForeground`, which means of a terminal. */
+type Row = Process & { atHome: boolean; inForeground?: boolean };
 
 const pids = () => readdirSync('/proc').map(Number).filter(Number.isInteger);
 const link = (pid: number, name: string) => attempt(() => readlinkSync(`/proc/${pid}/${name}`), '');
@@ -35,13 +36,16 @@ function linuxRow(pid: number, home: string): Row[] {
 
 /** Reads `ps -E`, which prints each process's environment after its arguments. */
 export function parsePs(output: string, home: string): Row[] {
-  return [...output.matchAll(/^ *(\d+) +(\d+) +[^Z\s]\S* +(.*)$/gm)].map(([, pid, parent, command = '']) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    exe: '',
-    command,
-    atHome: `${command} `.includes(` HOME=${home} `),
-  }));
+  return [...output.matchAll(/^ *(\d+) +(\d+) +([^Z\s]\S*) +(.*)$/gm)].map(
+    ([, pid, parent, state = '', command = '']) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      exe: command.split(' ', 1).join(),
+      inForeground: state.includes('+'),
+      command,
+      atHome: `${command} `.includes(` HOME=${home} `),
+    }),
+  );
 }
 
 function table(home: string): Row[] {
@@ -59,19 +63,17 @@ export function processesOf({ root, home }: Territory): Process[] {
   return [...owned];
 }
 
-/** Vendor CLIs that are open on a terminal in `workspace`. Linux only. */
+/** Vendor CLIs that are open on a terminal in `workspace`. */
 export function agentsOf({ home }: Territory, workspace: string): Process[] {
   const isCli = (exe: string) => Object.values(VENDORS).some(({ executable }) => executable.test(exe));
-  const clis = pids()
-    .filter((pid) => isCli(link(pid, 'exe')))
-    .flatMap((pid) => linuxRow(pid, home))
-    .filter(({ atHome }) => atHome);
-  return clis.filter(
-    ({ pid, parent }) =>
-      !clis.some((cli) => cli.pid === parent) &&
-      link(pid, 'fd/0').startsWith('/dev/pts/') &&
-      link(pid, 'cwd') === workspace,
-  );
+  const isLinux = process.platform === 'linux';
+  const rows = isLinux ? pids().flatMap((pid) => (isCli(link(pid, 'exe')) ? linuxRow(pid, home) : [])) : table(home);
+  const clis = rows.filter(({ atHome, exe }) => atHome && isCli(exe));
+  const isOpen = ({ pid, command, inForeground }: Row) =>
+    isLinux
+      ? link(pid, 'fd/0').startsWith('/dev/pts/') && link(pid, 'cwd') === workspace
+      : inForeground && `${command} `.includes(` PWD=${workspace} `);
+  return clis.filter((row) => !clis.some(({ pid }) => pid === row.parent) && isOpen(row));
 }
 
 /** Kills what is there now and says whether there was anything. All are stopped first, so that none sees another die. */

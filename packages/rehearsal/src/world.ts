@@ -15,15 +15,15 @@ import { type Exchange, type StandIns, startStandIns } from './stand-ins.ts';
 import type { Reply } from './vendor.ts';
 import { parseAccount, VENDOR_NAMES, VENDORS } from './vendors.ts';
 
-/** Far shorter than a CLI takes to start, so that no launch and no overlap goes unseen. */
-const SAMPLE_MS = 100;
+/** Far shorter than a CLI takes to start, so that no launch and no overlap goes unseen. Without /proc each look runs ps. */
+const SAMPLE_MS = process.platform === 'linux' ? 100 : 300;
 
 export interface WorldOptions {
   /** The argv that runs aiq. */
   aiq: string[];
   /** The folders in which to find the vendors' CLIs. */
   cliDirs: string[];
-  /** Keeps `mostAgents` and `launches`. Linux only. */
+  /** Keeps `mostAgents` and `launches`. */
   sample?: boolean;
   /** Bounds the request log, for a soak. */
   keepRequests?: number;
@@ -245,7 +245,7 @@ export class World {
     return processesOf(this);
   }
 
-  /** Vendor CLIs that are open on a terminal in the workspace. Linux only. */
+  /** Vendor CLIs that are open on a terminal in the workspace. */
   agents(): Process[] {
     return agentsOf(this, this.workspace);
   }
