@@ -36,4 +36,7 @@ jobs:
         run: |
           brew install tmux fish
           echo 'AIQ_TEST_BROWSER=/Applications/Google Chrome.app/Contents/MacOS/Google Chrome' >>"$GITHUB_ENV"
+      - name: Let the vendors' sandboxes make user namespaces
+        if: runner.os == 'Linux'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

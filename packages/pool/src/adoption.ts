@@ -4,7 +4,7 @@ import { messageOf } from '@aiq/core/errors';
 import { SECOND } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import type { Probe } from '@aiq/providers/provider';
-import { providerOf } from '@aiq/providers/registry';
+import { PROVIDERS, providerOf } from '@aiq/providers/registry';
 import { listAccounts } from '@aiq/store/accounts';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import { cliFor, findBinary, ordinaryHome } from './clis.ts';
@@ -39,7 +39,7 @@ async function adoptIfSignedIn(pool: Pool, name: string, env: Env): Promise<void
 
 /** Gives each of `auto.providers` that has no account its ordinary login, if that is a subscription. Returns those that have one. */
 export async function adoptSignedIn(pool: Pool, env: Env): Promise<string[]> {
-  const { providers } = pool.config.auto;
+  const providers = pool.config.auto.providers.filter((name) => PROVIDERS.some((known) => known.name === name));
   await Promise.all(providers.map((provider) => adoptIfSignedIn(pool, provider, env)));
   return providers.filter((provider) => hasAccount(pool, provider));
 }

@@ -52,10 +52,10 @@ aiq_repair_with() {
 }
 IFS=:
 for aiq_dir in $PATH; do
-  case $aiq_dir in /*) aiq_repair_with "$aiq_dir/node" && exec "$0" "$@" ;; esac
+  case $aiq_dir in /*) aiq_repair_with "$aiq_dir/node" && exec "$aiq_dir/node" "$aiq_found" "$@" ;; esac
 done
 for aiq_other in ${siblingsOf(node)}; do
-  aiq_repair_with "$aiq_other" && exec "$0" "$@"
+  aiq_repair_with "$aiq_other" && exec "$aiq_other" "$aiq_found" "$@"
 done
 printf 'aiq: %s or %s is gone, and no other Node and aiq that work together were found. Install aiq again.\\n' "$aiq_node" "$aiq_entry" >&2
 exit 1
