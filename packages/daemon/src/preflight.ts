@@ -12,7 +12,6 @@ import { adoptIfNone } from '@aiq/pool/membership';
 import { pollAccounts } from '@aiq/pool/poll';
 import { type Pool, poolAccounts } from '@aiq/pool/pool';
 import { isProvider } from '@aiq/runner/custom-tool';
-import { latestSessionIn } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
 
 const UNLOCK =
