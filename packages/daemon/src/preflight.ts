@@ -12,6 +12,7 @@ import { adoptIfNone } from '@aiq/pool/membership';
 import { pollAccounts } from '@aiq/pool/poll';
 import { type Pool, poolAccounts } from '@aiq/pool/pool';
 import { isProvider } from '@aiq/runner/custom-tool';
+import { listedSessions, type SessionRecord } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
 
 const UNLOCK =
@@ -53,8 +54,8 @@ async function beforeSession(
   // With no provider, it resumes a conversation of any.
   const named = provider === null ? poolAccounts(pool).map((account) => account.provider) : [provider];
   const tools = await toolsFor(pool, provider?.toLowerCase() === 'auto' ? providers : named, env);
-  const onlyAttaches =
-    provider !== null && task === null && latestSessionIn(pool.db, workspaceOf(cwd))?.state.endedAt === null;
+  const isOpenHere = ({ state }: SessionRecord) => state.endedAt === null && state.workspace === workspaceOf(cwd);
+  const onlyAttaches = provider !== null && task === null && listedSessions(pool.db).some(isOpenHere);
   return onlyAttaches ? [] : checkKeychain(pool, tools, env);
 }
 
