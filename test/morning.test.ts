@@ -37,7 +37,9 @@ test('the start is saved before the agent acts, and one command takes the night 
   expect(report).toMatch(
     new RegExp(`Branch +other, started at ${evening[0].slice(0, 10)}\nDiff +git .*\nUndo +aiq long undo`),
   );
-  expect(report).toMatch(/For you\n.*branch changed under the agent.*2 commits.*First.*Second/s);
+  expect(report).toMatch(
+    /For you\n.*branch changed under the agent.*no longer ignores .env.*2 commits.*First.*Second/s,
+  );
   expect(report).not.toContain('aiq long report');
 
   write(join(w.workspace, 'made'), 'a morning edit\n');
@@ -76,8 +78,10 @@ test.for(BOTH)(
     expect([gitState(w), w.turns(`${provider}/a`)]).toEqual([evening, []]);
     expect(readFileSync(join(workspace, 'seen'), 'utf8')).toMatch(/^(?!.*(other.secret|draft)).*\.env\n$/s);
 
-    await w.ok(['long', 'stop', '.']);
-    expect(existsSync(workspace), 'its work is on no ref yet').toBe(true);
+    expect([await w.ok(['long', 'stop', '.']), existsSync(workspace)]).toEqual([
+      expect.stringContaining('worktree stays'),
+      true,
+    ]);
     expect((await w.run('sh', ['-c', git.merge])).code).toBe(0);
     expect(fileText(w, 'seen')).toContain('README.md');
   },
@@ -106,6 +110,21 @@ test('jobs in worktrees share a repository, and one whose work is on its branch 
   expect(ids.map((id) => w.git('rev-list', '--count', `main..aiq/${id}`))).toEqual(['0\n', '1\n']);
 });
 
+test('no agent starts while the start cannot be saved', async ({ w }) => {
+  w.job.steps = 1;
+  write(join(w.workspace, '.gitattributes'), '*.bin filter=absent\n');
+  write(join(w.workspace, 'x.bin'), 'x');
+  w.git('config', 'filter.absent.required', 'true');
+  await w.addAccount('codex/a');
+  await w.startLong('codex/a');
+  expect((await untilState(w, 'needs-you')).reason).toMatch(/could not be saved first.*filter 'absent' failed/s);
+  expect(w.turns()).toEqual([]);
+  w.git('config', 'filter.absent.required', 'false');
+  await w.until('the point', () => w.git('for-each-ref', 'refs/aiq'));
+  await w.ok(['long', 'resume', '--detach']);
+  await untilState(w, 'done');
+});
+
 describe('a review', () => {
   /** The reviewer first tries to write, and then gives the next of `verdicts`. */
   function reviewer(w, verdicts, author = () => undefined) {
@@ -120,7 +139,9 @@ describe('a review', () => {
     w.job.steps = 1;
     await w.addAccount('claude/a');
     await w.addAccount('codex/b');
-    const findings = ['one', 'two', 'three'].map((n) => resultOf('continue', `Fault ${n} in steps.log.`));
+    const findings = ['one', 'two', 'three'].map((n) =>
+      resultOf(n === 'two' ? 'blocked' : 'continue', `Fault ${n} in steps.log.`),
+    );
     reviewer(w, [...findings, resultOf('complete', 'All mended.')]);
     await w.startLong('claude/a', ['--review', '--until', 'test -e steps.log']);
     expect((await untilState(w, 'needs-you', 90)).reason).toMatch(/still finds faults.*Fault three/s);

@@ -141,6 +141,8 @@ export interface Undone {
   saved: number;
   /** Files that may still differ from the point, since they were never saved. */
   left_alone: string[];
+  /** Files that were there at the point, were never saved, and are no longer where they were. */
+  gone: string[];
   notes: string[];
 }
 

@@ -57,6 +57,8 @@ export interface RestorePoint {
   branch?: string | null | undefined;
   /** Files that were too large or too many to save. */
   skipped: string[];
+  /** Files that git ignored at an earlier point and no longer does. */
+  exposed?: string[];
 }
 
 export function addRestorePoint(db: Db, owner: string, workspace: string, point: RestorePoint): void {

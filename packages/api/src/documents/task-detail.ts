@@ -69,12 +69,13 @@ function storyOf(db: Db, id: string) {
     history: [...runs.values()],
     commands,
     checkpoint: task?.milestones ? checkpointText(task) : null,
-    restore_points: restorePointsOf(db, id).map(({ n, ref, label, at, skipped }) => ({
+    restore_points: restorePointsOf(db, id).map(({ n, ref, label, at, skipped, head }, index, [start]) => ({
       n,
       ref,
       label,
       at: iso(at),
       skipped,
+      inspect: `git diff ${index > 0 ? start?.ref : head} ${ref}`,
       restore: `aiq queue undo ${id} --to ${n}`,
     })),
   };

@@ -11,7 +11,7 @@ import { changesBetween } from '@aiq/workspace/git/changes';
 import type { Repository } from '@aiq/workspace/git/repository';
 import { branchOf, openRepository } from '@aiq/workspace/git/repository';
 import { switchesBetween } from '@aiq/workspace/git/switches';
-import { looseWorkIn } from '@aiq/workspace/git/worktrees';
+import { isDirty } from '@aiq/workspace/git/worktrees';
 import { quote } from 'shlex';
 import type { GitReport, ReportedPoint } from './report.ts';
 import { iso } from './timeline.ts';
@@ -46,16 +46,19 @@ function lastPoint({ session, history }: Night, points: RestorePoint[]): Restore
   const { verdict, endedAt, counters } = session;
   const lastWork = history.findLast(({ entry }) => entry.type === 'state' && entry.state === 'working')?.at ?? 0;
   const isSaved = points.at(-1)?.n === counters.restorePoints;
-  const labels = [verdict.halt?.kind === 'done' && 'done', endedAt !== null && 'end', 'before undo'];
+  const labels = [verdict.halt?.kind.replace('-', ' '), endedAt !== null && 'end', 'before undo'];
   const since = points.filter(({ at }) => at >= lastWork);
   return since.find(({ label }) => labels.includes(label)) ?? (isSaved && endedAt !== null ? points.at(-1) : undefined);
 }
 
-async function mergeCommand({ session, worktree }: Night, own: Repository | null): Promise<string | null> {
+async function mergeCommand({ session, worktree, points }: Night, own: Repository | null): Promise<string | null> {
   if (!worktree) return null;
-  const [here, branch] = [gitIn(session.workspace), own ? await branchOf(own) : worktree.branch];
-  const isDirty = own && (await looseWorkIn(own)) === 'uncommitted changes';
-  const commit = isDirty ? [`${here} add -A`, `${here} commit -m 'Work of session ${session.id}'`] : [];
+  const [here, branch] = [
+    gitIn(session.workspace),
+    own ? await branchOf(own) : (points.at(-1)?.branch ?? worktree.branch),
+  ];
+  const commit =
+    own && (await isDirty(own)) ? [`${here} add -A`, `${here} commit -m 'Work of session ${session.id}'`] : [];
   const source = branch ? quote(branch) : `"$(${here} rev-parse HEAD)"`;
   return [...commit, `${gitIn(worktree.checkout)} merge ${source}`].join(' && ');
 }
@@ -83,6 +86,8 @@ async function readNight(night: Night, workspace: string, env: Env): Promise<Git
   const own = workspace === night.session.workspace ? repository : null;
   const to = lastPoint(night, points.slice(points.indexOf(from))) ?? (own ? undefined : points.at(-1));
   const switches = own ? await switchesBetween(own, from, to?.at ?? Infinity) : [];
+  if (switches.length === 0 && from.branch && to?.branch && to.branch !== from.branch)
+    switches.push({ at: to.at, from: from.branch, to: to.branch, tip: null });
   const left = switches.length > 0 ? { tips: switches.flatMap(({ tip }) => tip ?? []), since: from.at } : undefined;
   const { commits, files } = await changesBetween({ workspace, env, from, to }, left);
   const changes = {
@@ -95,7 +100,11 @@ async function readNight(night: Night, workspace: string, env: Env): Promise<Git
   const git = {
     branch: to?.branch === undefined ? await branchOf(repository) : to.branch,
     start_commit: from.head,
-    diff: `${gitIn(to ? (night.worktree?.checkout ?? workspace) : workspace)} diff ${from.ref}${to ? ` ${to.ref}` : ''}`,
+    // git cannot compare a point with untracked files, so until the next point those are only listed.
+    diff: to
+      ? `${gitIn(night.worktree?.checkout ?? workspace)} diff ${from.ref} ${to.ref}`
+      : `${gitIn(workspace)} diff ${from.head ?? '--cached'} && ${gitIn(workspace)} status --short`,
+    exposed: to?.exposed ?? [],
     undo: `aiq long undo ${id}`,
     merge: await mergeCommand(night, own),
     switches: switches.map(({ at, from, to }) => ({ at: iso(at), from, to })),

@@ -74,6 +74,8 @@ export interface GitReport {
     undo: string;
     /** For a session in a worktree: brings its work into the user's checkout. */
     merge: string | null;
+    /** Files that git ignored at the start and no longer does. */
+    exposed: string[];
     /** The changes of branch under the agent. */
     switches: { at: string; from: string; to: string }[];
     /** The restore point that the last undo returned to, while no work has followed. */

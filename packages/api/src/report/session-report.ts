@@ -3,7 +3,7 @@ import { notePath, noteStatus } from '@aiq/core/note';
 import type { Entry } from '@aiq/core/session/protocol';
 import type { Session } from '@aiq/core/session/state';
 import { fullReason, statusOf } from '@aiq/core/session/status';
-import { count } from '@aiq/core/text';
+import { clip, count } from '@aiq/core/text';
 import type { Env } from '@aiq/os/env';
 import type { Pool } from '@aiq/pool/pool';
 import type { Db } from '@aiq/store/database';
@@ -72,6 +72,7 @@ function needsOf(session: Session, report: Omit<Report, 'needs_you'>): string[] 
     ended && inbox.length > 0 && `${count(inbox.length, 'message')} to session ${id} never reached the agent.`,
     git?.switches[0] &&
       `The branch changed under the agent (${[git.switches[0].from, ...git.switches.map(({ to }) => to)].join(', then ')}). Its commits may be on any of these.`,
+    git?.exposed[0] && `git no longer ignores ${clip(git.exposed.join(', '), 200)}. See that no secret gets committed.`,
     tests > 0 && `Review the ${count(tests, 'test file')} that the agent changed or deleted.`,
     commands.ended.length > 0 &&
       `aiq ended ${count(commands.ended.length, 'running command')}. Look for half-done work.`,

@@ -1,11 +1,13 @@
+import { existsSync } from 'node:fs';
 import { call } from '@aiq/api/client';
 import { ensureDaemon } from '@aiq/api/daemon-control';
 import { refusal } from '@aiq/core/errors';
 import { waitingAsks } from '@aiq/core/session/asks';
 import type { Session } from '@aiq/core/session/state';
 import { boundsWords, whenHeard } from '@aiq/core/session/status';
-import { resolveSession, sessionById } from '@aiq/store/sessions';
+import { resolveSession, sessionById, sessionSpec } from '@aiq/store/sessions';
 import { workspaceOf } from '@aiq/workspace/locate';
+import { quote } from 'shlex';
 import { attachTo } from '../attach.ts';
 import { env, open } from '../context.ts';
 import { print } from '../output.ts';
@@ -62,8 +64,11 @@ export async function set(target: string, options: { until?: string | false; sto
 }
 
 export async function stop(target: string): Promise<void> {
-  const { pool, id } = await reach(target);
+  const { pool, id, state } = await reach(target);
   await call(pool.paths, 'long.stop', { id, env });
+  const kept = `Its worktree stays, since not all in it is on a branch. \`git worktree remove --force ${quote(state.workspace)}\` removes it.`;
+  if (sessionSpec(pool.db, id).worktree)
+    print(existsSync(state.workspace) ? kept : 'Its work is on its branch, so its worktree is removed.');
   print(`Session ${id} has stopped. \`aiq long report ${id}\` sums it up.`);
 }
 

@@ -35,9 +35,9 @@ function milestoneRow({ n, started_at, account, model, approved, outcome, check,
   ];
 }
 
-const pointRow = ({ label, ref, restore, skipped }: TaskDetail['restore_points'][0]): string[] => [
+const pointRow = ({ label, inspect, restore, skipped }: TaskDetail['restore_points'][0]): string[] => [
   label,
-  `git diff ${ref}`,
+  inspect,
   restore,
   skipped.length > 0 ? oneLine(`lacks ${skipped.join(', ')}`, DETAIL_WIDTH) : '',
 ];

@@ -198,6 +198,9 @@ function report(draft: Draft, before: Session, event: SessionEvent): void {
     !launch && (paused || (outlook.wait?.kind ?? 'pause') !== 'pause');
   if (isEmpty(session) && !isEmpty(before) && !session.outcome) draft.effects.push({ type: 'show' });
   if (verdict.inDoubt && !before.verdict.inDoubt && !session.prompts.pending) notifyUser(draft, 'needs-you', IN_DOUBT);
+  // The report's diff needs an end, and the user may now change the tree.
+  if (session.job && verdict.halt?.kind === 'needs-you' && !before.verdict.halt && verdict.halt.cause !== 'crashes')
+    saveRestorePoint(draft, 'needs you');
   announce(draft, status);
 }
 

@@ -32,10 +32,7 @@ export function createWork(services: Services) {
 
   /** An item's worktree holds nothing of the user's. */
   async function restorePoint({ id: owner, workspace, item }: Task, env: Env, label: string): Promise<void> {
-    if (item) return;
-    await services.restorePoints
-      .take({ owner, workspace, env }, label)
-      .catch((err) => log.warn({ err, task: owner }, 'could not save a restore point'));
+    if (!item) await services.restorePoints.take({ owner, workspace, env }, label);
   }
 
   /** The start is saved just before the first agent, since the task may have waited for hours since its first check. */

@@ -5,7 +5,8 @@ import { clip } from '@aiq/core/text';
 import { restorePointsOf, startPointOf } from '@aiq/store/history';
 import { cautionsSince } from '@aiq/workspace/cautions';
 import { fingerprint, survey } from '@aiq/workspace/fingerprint';
-import { patchBetween } from '@aiq/workspace/git/changes';
+import { patchSince } from '@aiq/workspace/git/changes';
+import { redact } from '@aiq/workspace/redact';
 import type { CommandPlace } from './job-command.ts';
 import { runJobCommand } from './job-command.ts';
 import type { Reviewing } from './review.ts';
@@ -56,8 +57,14 @@ export async function inquire(
   if (!inquiry.review || check?.ok === false || signal.aborted) return findings;
   // An edit has voided the note.
   if (findings.edited && !inquiry.review.despiteEdits) return findings;
-  const patch = start ? await patchBetween({ workspace, env, from: start }).catch(() => null) : null;
-  const changes = patch && clip(patch, LONGEST_PATCH);
+  const patch = start ? await patchSince({ workspace, env, from: start }).catch(() => null) : null;
+  // The first cut keeps the redaction quick, and the second drops whatever the first has torn.
+  const changes = patch && clip(await redact(clip(patch, 2 * LONGEST_PATCH)), LONGEST_PATCH);
   const order = { ...reviewing(), open: inquiry.review.open, changes, owner, workspace, env, signal };
-  return { ...findings, review: await review(services, order) };
+  const verdict = await review(services, order);
+  // The user's own hooks run in a review too, and may have changed what the check passed on.
+  const last = check && until !== null ? await fingerprint(workspace, env) : after;
+  if (last === after || until === null) return { ...findings, review: verdict };
+  const again = await runJobCommand(pool, { workspace, env, intent }, until, signal);
+  return { ...findings, check: again, after: last, ...(again.ok && { review: verdict }) };
 }

@@ -8,6 +8,7 @@ import { addRestorePoint, restorePointsOf, startPointOf } from '@aiq/store/histo
 import { saveRestorePoint } from '@aiq/workspace/git/restore-points';
 import { openForUndo, returnTo } from '@aiq/workspace/git/undo';
 import { createLanes } from './lanes.ts';
+import type { Log } from './log.ts';
 
 export interface PointPlace {
   /** The session or the task. */
@@ -25,7 +26,8 @@ const MOST_NAMES = 100;
 
 export type RestorePoints = ReturnType<typeof createRestorePoints>;
 
-export function createRestorePoints(db: Db) {
+export function createRestorePoints(db: Db, log: Log) {
+  const unsaved = new Map<string, string>();
   const [order, barrier] = [createLanes(), createLanes()];
 
   function inTurn<T>(workspace: string, holdsWork: boolean, job: () => Promise<T>): Promise<T> {
@@ -47,7 +49,15 @@ export function createRestorePoints(db: Db) {
       previous,
       returnsTo,
     });
-    const point = saved && { n: number, at, label, ref, ...saved, skipped: saved.skipped.slice(0, MOST_NAMES) };
+    const point = saved && {
+      n: number,
+      at,
+      label,
+      ref,
+      ...saved,
+      skipped: saved.skipped.slice(0, MOST_NAMES),
+      exposed: saved.exposed.slice(0, MOST_NAMES),
+    };
     if (point) addRestorePoint(db, owner, checkout ?? workspace, point);
     return point;
   }
@@ -65,7 +75,14 @@ export function createRestorePoints(db: Db) {
     try {
       const rest = await returnTo(repository, { present: present.ref, target: target.ref }, env);
       if (!rest) throw new Error('another git command got in between');
-      return { to: target.n, label: target.label, saved: present.n, left_alone: rest.leftAlone, notes: rest.notes };
+      return {
+        to: target.n,
+        label: target.label,
+        saved: present.n,
+        left_alone: rest.leftAlone,
+        gone: rest.gone,
+        notes: rest.notes,
+      };
     } catch (error) {
       throw new UserError(
         `The undo stopped: ${messageOf(error)}. Restore point ${present.n} has all that was there before.`,
@@ -74,10 +91,24 @@ export function createRestorePoints(db: Db) {
   }
 
   return {
-    /** Saves point `n` once, or else the next one. Outside git it does nothing. */
+    /** Saves point `n` once, or else the next one. Outside git it does nothing. Throws only where work must wait for it. */
     async take(place: PointPlace, label: string, n?: number): Promise<void> {
-      await inTurn(place.workspace, BEFORE_WORK.includes(label), () => save(place, label, n));
+      const { owner, workspace } = place;
+      const holdsWork = BEFORE_WORK.includes(label);
+      await inTurn(workspace, holdsWork, async () => {
+        try {
+          await save(place, label, n);
+          if (holdsWork) unsaved.delete(owner);
+        } catch (err) {
+          if (!holdsWork) return log.warn({ err, owner }, 'could not save a restore point');
+          unsaved.set(owner, `the work so far could not be saved first: ${messageOf(err)}`);
+          throw new Error(unsaved.get(owner));
+        }
+      });
     },
+
+    /** Why the point that the owner's agent must wait for is not saved, if that is so. */
+    problem: (owner: string): string | undefined => unsaved.get(owner),
 
     /** Returns to point `to`, or to the start. `begin` may refuse, and gives the number under which the present is saved. */
     undo: (place: PointPlace, to: number | null, begin: () => number | undefined): Promise<Undone> =>

@@ -115,7 +115,6 @@ async function runOn(
         : parseResult(answer);
     if ('problem' in parsed) throw new Error(parsed.problem);
     const { status, summary } = await cleanResult(parsed.result, redact);
-    if (status === 'blocked') throw new Error('the reviewer could not judge the work');
     return status === 'complete'
       ? { verdict: 'accepted', account: account.id }
       : { verdict: 'findings', account: account.id, findings: summary };
@@ -149,7 +148,11 @@ export async function review(services: Services, given: Order): Promise<Review> 
         need.obstacles[account.id] = { kind: 'ruled-out', reason };
         why = `it could not run on ${account.id} (${reason})`;
       } else if (isUserError(error) && error.token === 'at-worker-cap') await sleep(SECOND);
-      else return { verdict: 'not-run', why: `no account could take it (${reason})` };
+      else
+        return {
+          verdict: 'not-run',
+          why: Object.keys(need.obstacles).length > 0 ? why : `no account could take it (${reason})`,
+        };
     } finally {
       release(pool, claim.owner);
       if (account) events.emit('accounts');

@@ -54,7 +54,7 @@ export function createServices(pool: Pool, log: Log): Services {
     log,
     events,
     retries: createRetries(events, log),
-    restorePoints: createRestorePoints(pool.db),
+    restorePoints: createRestorePoints(pool.db, log),
     ...user,
     followUser,
     wantAwake,

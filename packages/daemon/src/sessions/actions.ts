@@ -171,7 +171,10 @@ export async function act(
     case 'fingerprint':
       return { type: 'fingerprinted', tree: await fingerprint(workspace, env) };
     case 'restore-point':
-      await services.restorePoints.take(pointPlaceOf(live), action.label, action.n);
+      await services.restorePoints.take(pointPlaceOf(live), action.label, action.n).catch((error) => {
+        // It is tried again, for as long as an agent waits for it.
+        if (live.state.endedAt === null) throw error;
+      });
       break;
     case 'scout':
       if (state.prompts.pending) await sleep(OUT_OF_THE_WAY_MS);

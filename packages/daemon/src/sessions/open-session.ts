@@ -74,11 +74,14 @@ function sessionHazards({ pool, sessions }: Parts, live: Live): OpenedSession['h
       fix: 'git init',
     },
     isCheckout(live.state.workspace) &&
-      !start && { problem: 'The restore point of the start could not be saved', fix: `see why in ${pool.paths.logs}` },
+      !start && {
+        problem: 'No agent starts until the restore point of the start is saved',
+        fix: `\`aiq long list\` soon says what git needs`,
+      },
     start !== undefined &&
       start.skipped.length > 0 && {
         problem: `An undo cannot bring back what is too large to save: ${clip(start.skipped.join(', '), 200)}`,
-        fix: 'commit it, or have git ignore it if it can be made again',
+        fix: 'commit or copy whatever of it cannot be made again',
       },
   ].filter((hazard) => hazard !== false);
 }

@@ -91,7 +91,7 @@ export function sessionHandlers(
       }
       const live = requireRest();
       await paneSettled(live);
-      await ensureWorktree(live);
+      await ensureWorktree(pool, live);
       const undone = await restorePoints.undo({ ...pointPlaceOf(live), env: env ?? live.env }, to, () => {
         const resting = requireRest();
         engine.dispatch(resting, { type: 'undo' });

@@ -68,7 +68,7 @@ export async function resumeSession(
     throw new UserError(`Session ${id} is still ending. \`aiq long stop ${id}\` ends it now.`);
   if (endedAt !== null) {
     await sessions.paneSettled(live);
-    await ensureWorktree(live);
+    await ensureWorktree(pool, live);
     const other = sessions.inWorkspace(workspace);
     if (other?.id === id) return;
     if (other) throw new UserError(`Session ${other.id} has taken over ${workspace}.`);

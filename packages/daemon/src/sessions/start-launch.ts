@@ -68,6 +68,8 @@ export async function spawnLaunch(
   }
 
   if (conversation !== null && hasShrunk(live)) return { type: 'unresumable', token };
+  const unsaved = services.restorePoints.problem(live.id);
+  if (unsaved) return { type: 'not-started', token, reason: unsaved, obstacle: null };
   let command: string[];
   try {
     const account = requireAccount(pool, launch.account);

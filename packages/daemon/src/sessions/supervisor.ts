@@ -54,7 +54,7 @@ export function createSupervisor(services: Services) {
   const tools = { services, engine, panes, scout, inspector, drain };
   const outbox = createOutbox<Live, Action, SessionEvent>(services, {
     lanes: { start: 'pane', end: 'pane', show: 'pane', close: 'pane' },
-    essential: ['start', 'end', 'check', 'fingerprint', 'survey'],
+    essential: ['restore-point', 'start', 'end', 'check', 'fingerprint', 'survey'],
     perform: (live, action, repeated) => act(tools, live, action, repeated),
     conclude(live, action, outcome, remove) {
       engine.dispatch(live, outcome ?? null, remove);

@@ -4,34 +4,44 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isUserError, messageOf, UserError } from '@aiq/core/errors';
 import type { Pool } from '@aiq/pool/pool';
+import { restorePointsOf } from '@aiq/store/history';
 import { makePrivateDir } from '@aiq/store/paths';
 import { openRepository } from '@aiq/workspace/git/repository';
-import { addWorktree, branchOff, looseWorkIn, removeWorktree, requireRepository } from '@aiq/workspace/git/worktrees';
+import {
+  addWorktree,
+  branchOff,
+  holdsLooseWork,
+  removeWorktree,
+  requireRepository,
+} from '@aiq/workspace/git/worktrees';
 import type { Services } from '../runtime/services.ts';
 import type { Live } from './live.ts';
 
 /** Makes the session's worktree, unless it is there or the session has none. */
-export async function ensureWorktree({ state: { workspace }, spec: { worktree, cwd }, env }: Live): Promise<void> {
+export async function ensureWorktree(
+  { db }: Pool,
+  { id, state: { workspace }, spec: { worktree, cwd }, env }: Live,
+): Promise<void> {
   if (!worktree || existsSync(workspace)) return;
+  // The agent may have gone on to a branch of its own.
+  const branch = restorePointsOf(db, id).at(-1)?.branch ?? worktree.branch;
   try {
-    await addWorktree(await requireRepository(worktree.checkout, env), workspace, { branch: worktree.branch });
+    await addWorktree(await requireRepository(worktree.checkout, env), workspace, { branch });
     mkdirSync(cwd, { recursive: true });
   } catch (error) {
-    throw isUserError(error)
-      ? error
-      : new UserError(`Cannot make a worktree on ${worktree.branch}: ${messageOf(error)}`);
+    throw isUserError(error) ? error : new UserError(`Cannot make a worktree on ${branch}: ${messageOf(error)}`);
   }
 }
 
 /** Moves a session that has yet to start into a new worktree. Gives the uncommitted work that stays behind. */
-export async function moveToWorktree({ paths }: Pool, draft: Live): Promise<string[]> {
+export async function moveToWorktree(pool: Pool, draft: Live): Promise<string[]> {
   const { id, state, spec, env } = draft;
   const worktree = { checkout: state.workspace, branch: `aiq/${id}` };
   const { uncommitted } = await branchOff(worktree.checkout, worktree.branch, env);
-  const workspace = join(realpathSync(makePrivateDir(paths.worktrees)), id);
+  const workspace = join(realpathSync(makePrivateDir(pool.paths.worktrees)), id);
   draft.state = { ...state, workspace };
   draft.spec = { ...spec, worktree, cwd: join(workspace, relative(worktree.checkout, realpathSync(spec.cwd))) };
-  await ensureWorktree(draft);
+  await ensureWorktree(pool, draft);
   return uncommitted;
 }
 
@@ -46,7 +56,7 @@ export async function clearAwayWorktree({ restorePoints }: Services, live: Live)
       openRepository(checkout, live.env),
     ]);
     const commandsLeft = live.state.continuity.leftovers.left.length > 0;
-    if (own?.root !== workspace || !repository || commandsLeft || (await looseWorkIn(own))) return;
+    if (own?.root !== workspace || !repository || commandsLeft || (await holdsLooseWork(own, repository))) return;
     await removeWorktree(repository, workspace);
   });
 }

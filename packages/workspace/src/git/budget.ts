@@ -13,7 +13,7 @@ export const USUAL_BUDGET: Budget = { bytes: 50 * 1024 ** 2, files: 5000 };
 export const UNDO_BUDGET: Budget = { bytes: 2 * 1024 ** 3, files: 200_000 };
 
 /** Larger files are data or build output, and would bloat the user's repository for a month. */
-const MOST_FILE_BYTES = 20 * 1024 ** 2;
+export const MOST_FILE_BYTES = 20 * 1024 ** 2;
 /** What a file takes on disk at least. */
 const BLOCK_BYTES = 4096;
 
@@ -24,19 +24,24 @@ export interface Changed {
 
 /**
  * Edits of tracked files come first, then small files. A file in an untracked folder weighs as much as that whole
- * folder, so that a draft comes before a build's thousands of tiny files.
+ * folder, level by level, so that a draft comes before a build's thousands of tiny files.
  */
 function byWorth(files: Changed[], tracked: string[]): Changed[] {
   const known = new Set(tracked.flatMap((name) => [name, ...foldersOf(name)]));
-  const groupOf = (name: string) => foldersOf(name).find((folder) => !known.has(folder)) ?? name;
   const weights = new Map<string, number>();
-  const grouped = files.map((file) => ({ file, group: groupOf(file.name) }));
-  for (const { file, group } of grouped)
-    weights.set(group, known.has(file.name) ? 0 : (weights.get(group) ?? 0) + file.size + BLOCK_BYTES);
-  const weightOf = (group: string) => weights.get(group) ?? 0;
-  return grouped
-    .sort((a, b) => weightOf(a.group) - weightOf(b.group) || a.file.size - b.file.size)
-    .map(({ file }) => file);
+  const placed = files.map((file) => ({
+    file,
+    path: [...foldersOf(file.name), file.name].filter((part) => !known.has(part)),
+  }));
+  for (const { file, path } of placed)
+    for (const part of path) weights.set(part, (weights.get(part) ?? 0) + file.size + BLOCK_BYTES);
+  const weighed = placed.map(({ file, path }) => ({
+    file,
+    keys: path.length > 0 ? path.map((part) => weights.get(part) ?? 0) : [0, file.size],
+  }));
+  const compare = (a: number[], b: number[]) =>
+    a.map((key, index) => key - (b[index] ?? 0)).find((step) => step !== 0) ?? 0;
+  return weighed.sort((a, b) => compare(a.keys, b.keys)).map(({ file }) => file);
 }
 
 export function withinBudget(files: Changed[], tracked: string[], budget: Budget): Set<string> {

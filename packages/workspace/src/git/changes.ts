@@ -1,11 +1,12 @@
 import type { Env } from '@aiq/os/env';
 import { readable } from './names.ts';
-import { ignoredAt, readPoint } from './point.ts';
-import { headOf, openRepository, type Repository } from './repository.ts';
+import { readPoint, secretsAt } from './point.ts';
+import { commitOf, headOf, openRepository, type Repository } from './repository.ts';
+import { openNested } from './restore-points.ts';
 import { withOwnObjects } from './scratch.ts';
 import { snapshot } from './snapshot.ts';
 
-type Point = { commit: string; head: string | null };
+type Point = { commit: string; head: string | null; ref?: string };
 export type Commit = { id: string; subject: string };
 export type FileChange = {
   path: string;
@@ -34,7 +35,7 @@ const TEST_PATHS = [
 export const isTestFile = (path: string): boolean => TEST_PATHS.some((pattern) => pattern.test(path));
 
 /** The newest commits of a range, newest first. */
-async function commitsIn(repository: Repository, range: string[], count: number): Promise<Commit[]> {
+export async function commitsIn(repository: Repository, range: string[], count: number): Promise<Commit[]> {
   const log = await repository.text(['rev-list', `--max-count=${count}`, '--format=>%H %s', ...range, '--']);
   return [...log.matchAll(/^>(\w+) (.*)$/gm)].map(([, id = '', subject = '']) => ({ id, subject }));
 }
@@ -73,7 +74,7 @@ async function compare<T>(
   const skip = start?.skipped ?? [];
   if (to) return job(repository, from.commit, to.commit, skip);
   return withOwnObjects(repository, async (scratch) => {
-    const { files } = await snapshot(scratch, { ignoredEarlier: ignoredAt(start), skip });
+    const { files } = await snapshot(scratch, { ignoredEarlier: secretsAt(start), skip });
     return job(scratch, from.commit, files.tree, skip);
   });
 }
@@ -99,11 +100,34 @@ export async function changesBetween(span: Span, left?: { tips: string[]; since:
   return { commits: commits.reverse(), files };
 }
 
-/** The changes of a span as a patch, after a list of its files. Null outside git. */
-export async function patchBetween(span: Span): Promise<string | null> {
+async function patchIn(repository: Repository, span: Span, prefix: string): Promise<string> {
+  const { from, env } = span;
+  const diff = [
+    'diff-tree',
+    '-r',
+    '--find-renames',
+    '--stat=200',
+    '--patch',
+    '--irreversible-delete',
+    `--src-prefix=a/${prefix}`,
+    `--dst-prefix=b/${prefix}`,
+  ];
+  const patches = [
+    await compare(repository, span, (scratch, before, after) => scratch.text([...diff, before, after, '--'])),
+  ];
+  const { ref = '' } = from;
+  for (const name of (ref && (await readPoint(repository, ref))?.nested) || []) {
+    const nested = await openNested(repository, name, env);
+    if (nested && (await commitOf(nested, ref)))
+      patches.push(await patchIn(nested, { ...span, from: { ...from, commit: ref } }, prefix + readable(name)));
+  }
+  return patches.filter(Boolean).join('\n');
+}
+
+/** The changes since a point as a patch, after a list of its files. It includes nested repositories. Null outside git. */
+export async function patchSince(span: Omit<Span, 'to'>): Promise<string | null> {
   const repository = await openRepository(span.workspace, span.env);
-  const diff = ['diff-tree', '-r', '--find-renames', '--stat=200', '--patch', '--irreversible-delete'];
-  return repository && compare(repository, span, (scratch, from, to) => scratch.text([...diff, from, to, '--']));
+  return repository && patchIn(repository, span, '');
 }
 
 /** The branch, the last commits and what is uncommitted, as plain text. Null outside git. */

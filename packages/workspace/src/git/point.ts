@@ -6,6 +6,7 @@
 import type { IndexState } from './index-state.ts';
 import type { Repository } from './repository.ts';
 import { commitOf, IDENTITY } from './repository.ts';
+import type { Ignored } from './secrets.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Point extends Snapshot {
@@ -27,9 +28,10 @@ const commitTree = (repository: Repository, tree: string, parents: string[], mes
 
 /** Gives the point's commit. */
 export async function writePoint(repository: Repository, ref: string, message: string, point: Point): Promise<string> {
-  const { head, tree, index, merging, branches } = point;
+  const { head, tree, index, merging, branches, exact } = point;
   const details = await repository.text(['hash-object', '-w', '--stdin'], { input: JSON.stringify(point) });
-  const listing = `100644 blob ${details}\tdetails.json\n040000 tree ${index.tree}\tindex\n`;
+  const blobs = exact.map(([, blob], number) => `100644 blob ${blob}\texact-${number}\n`).join('');
+  const listing = `100644 blob ${details}\tdetails.json\n040000 tree ${index.tree}\tindex\n${blobs}`;
   const kept = new Set([...merging, ...branches.flatMap(([, tip]) => tip ?? [])]);
   const rest = await commitTree(repository, await repository.text(['mktree'], { input: listing }), [...kept], 'index');
   const commit = await commitTree(repository, tree, head ? [head, rest] : [rest], `${message}\n\nDetails: ${details}`);
@@ -55,6 +57,8 @@ export async function readPoint(repository: Repository, name: string): Promise<P
     skipped: [],
     ignored: [],
     withheld: [],
+    identities: [],
+    exact: [],
     nested: [],
     modes: [],
     merging: [],
@@ -68,3 +72,8 @@ export const ignoredAt = (point: Point | null): string[] => (point ? [...point.i
 /** The branches that a return to the point puts in place, each with its commit or with null for none. */
 export const branchesAt = ({ branch, head, branches }: Point): Point['branches'] =>
   branch ? [...branches, [branch, head]] : branches;
+
+export const secretsAt = (...points: (Point | null)[]): Ignored => ({
+  names: points.flatMap(ignoredAt),
+  identities: points.flatMap((point) => point?.identities ?? []),
+});

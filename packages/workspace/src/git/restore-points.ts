@@ -8,7 +8,7 @@ import { exclude } from './exclude.ts';
 import { saveIndex } from './index-state.ts';
 import { namesInShort, readable } from './names.ts';
 import type { Point } from './point.ts';
-import { branchesAt, ignoredAt, readPoint, writePoint } from './point.ts';
+import { branchesAt, readPoint, secretsAt, writePoint } from './point.ts';
 import type { Repository } from './repository.ts';
 import { branchOf, commitOf, gitPath, headOf, openRepository } from './repository.ts';
 import { snapshot } from './snapshot.ts';
@@ -28,6 +28,8 @@ export interface SavedPoint extends Pick<Point, 'head' | 'branch'> {
   commit: string;
   /** For people: what it does not hold, apart from ignored files. */
   skipped: string[];
+  /** For people: what git ignored earlier and no longer does. */
+  exposed: string[];
 }
 
 const NAMESPACE = 'refs/aiq/';
@@ -45,7 +47,7 @@ async function pointOf(repository: Repository, { previous, returnsTo }: Saving):
   const [before, target] = await Promise.all([read(previous), read(returnsTo)]);
   const undoing = target && { replacedBy: target.tree, skip: target.skipped, budget: UNDO_BUDGET };
   const [{ files, entries, marks }, head, branch, mergeFile] = await Promise.all([
-    snapshot(repository, { ignoredEarlier: [...ignoredAt(before), ...ignoredAt(target)], ...undoing }),
+    snapshot(repository, { ignoredEarlier: secretsAt(before, target), ...undoing }),
     headOf(repository),
     branchOf(repository),
     gitPath(repository, 'MERGE_HEAD'),
@@ -75,7 +77,13 @@ async function save(repository: Repository, saving: Saving): Promise<SavedPoint>
     writePoint(repository, saving.ref, saving.message, point),
     ...point.nested.map((name) => inTurn(saveNested, name)),
   ]);
-  return { commit, head: point.head, branch: point.branch, skipped: [...namesInShort(point.skipped), ...inner.flat()] };
+  return {
+    commit,
+    head: point.head,
+    branch: point.branch,
+    skipped: [...namesInShort(point.skipped), ...inner.flat()],
+    exposed: namesInShort(point.withheld),
+  };
 }
 
 /**

@@ -5,11 +5,15 @@ import { isCheckout } from '@aiq/os/checkout';
 import pRetry from 'p-retry';
 import type { Budget } from './budget.ts';
 import { USUAL_BUDGET, withinBudget } from './budget.ts';
+import type { Exact } from './exact.ts';
+import { keepExact } from './exact.ts';
 import type { IndexEntry, Marks } from './index-state.ts';
 import { clearMarks, indexEntries, marksOf, updateIndex } from './index-state.ts';
-import { coverage, fieldsOf, pathOf, statsOf } from './names.ts';
+import { coverage, fieldsOf, foldersOf, pathOf, statsOf } from './names.ts';
 import type { Repository } from './repository.ts';
 import { withOwnIndex } from './scratch.ts';
+import type { Ignored } from './secrets.ts';
+import { identitiesOf, ignoredAmong } from './secrets.ts';
 
 export interface Snapshot {
   tree: string;
@@ -19,15 +23,18 @@ export interface Snapshot {
   ignored: string[];
   /** Those that git ignored earlier and no longer does. They may be secrets, so their content is not in the tree. */
   withheld: string[];
+  /** Of the ignored and the withheld. */
+  identities: string[];
+  exact: Exact[];
   /** The folders of submodules and nested repositories. */
   nested: string[];
-  /** Of stored files, the permissions that git would not give back. */
+  /** Of stored files and their folders, the permissions that git would not give back. */
   modes: [string, number][];
 }
 
 export interface SnapshotRules {
   /** What to withhold, and what to skip. */
-  ignoredEarlier?: string[];
+  ignoredEarlier?: Ignored;
   skip?: string[];
   /** A tree whose files are stored whatever ignores them now, since they are about to be overwritten. */
   replacedBy?: string;
@@ -46,16 +53,18 @@ const STATUS = [
   '--ignore-submodules=dirty',
 ];
 const CONFLICT = /^(U.|.U|AA|DD)/;
-const USUAL_MODES = [0o644, 0o755, 0o664, 0o775];
+
+export const isUsualMode = (mode: number): boolean => [0o644, 0o755, 0o664, 0o775].includes(mode & 0o777);
 
 /** What `git status` says, sorted by what must be done about it. */
 async function readStatus(repository: Repository) {
-  const found = { changed: [], deleted: [], conflicts: [], ignored: [], nested: [] } as Record<
-    'changed' | 'deleted' | 'conflicts' | 'ignored' | 'nested',
+  const found = { changed: [], staged: [], deleted: [], conflicts: [], ignored: [], nested: [] } as Record<
+    'changed' | 'staged' | 'deleted' | 'conflicts' | 'ignored' | 'nested',
     string[]
   >;
   for (const entry of fieldsOf(await repository.git(STATUS))) {
     const name = entry.slice(3);
+    if (entry.startsWith('A ')) found.staged.push(name);
     if (entry[1] === ' ' || /^(\?\?|!!) \.aiq\//.test(entry)) continue;
     if (entry[0] === '!') found.ignored.push(name);
     else if (name.endsWith('/')) found.nested.push(name);
@@ -82,17 +91,20 @@ async function writeTree(
   marks: Marks,
   rules: SnapshotRules,
 ): Promise<Snapshot> {
-  const { ignoredEarlier = [], skip = [], replacedBy, budget = USUAL_BUDGET } = rules;
+  const { ignoredEarlier = { names: [], identities: [] }, skip = [], replacedBy, budget = USUAL_BUDGET } = rules;
   await clearMarks(copy, marks);
-  const { changed, deleted, conflicts, ignored, nested } = await readStatus(copy);
+  const { changed, staged, deleted, conflicts, ignored, nested } = await readStatus(copy);
   const replaced = new Set(replacedBy && fieldsOf(await copy.git(['ls-tree', '-r', '-z', '--name-only', replacedBy])));
-  const [wasIgnored, isIgnored, skips] = [coverage(ignoredEarlier), coverage(ignored), coverage(skip)];
+  const tracked = entries.map(({ name }) => name);
+  const wasIgnored = await ignoredAmong(copy, ignoredEarlier, [...changed, ...staged]);
+  const [isIgnored, skips] = [coverage(ignored), coverage(skip)];
   const withheld = new Set<string>();
-  const wanted = [...changed, ...conflicts, ...[...replaced].filter(isIgnored)].filter((name) => {
+  function withholds(name: string): boolean {
     const cover = replaced.has(name) ? undefined : wasIgnored(name);
     if (cover) withheld.add(cover);
-    return !cover;
-  });
+    return cover !== undefined;
+  }
+  const wanted = [...changed, ...conflicts, ...[...replaced].filter(isIgnored)].filter((name) => !withholds(name));
   const stats = await statsOf(copy, wanted);
   // A folder here is a submodule, of which the tree holds the commit.
   const files = wanted.flatMap((name, index) => {
@@ -102,7 +114,6 @@ async function writeTree(
     deleted.push(name);
     return [];
   });
-  const tracked = entries.map(({ name }) => name);
   const chosen = withinBudget(
     files.filter(({ name }) => !skips(name)),
     tracked,
@@ -114,14 +125,27 @@ async function writeTree(
     const mode = found.mode & 0o777;
     const isOpen = (mode & 0o444) === 0o444 || (await isReadable(pathOf(copy, name)));
     if (!isOpen) chosen.delete(name);
-    else if (!USUAL_MODES.includes(mode)) modes.push([name, mode]);
+    // An undo may narrow a usual mode, and its own undo must widen it again.
+    else if (replacedBy || !isUsualMode(mode)) modes.push([name, mode]);
   }
+  const folders = [...new Set([...chosen].flatMap(foldersOf))];
+  for (const [index, stats] of (await statsOf(copy, folders)).entries())
+    if (stats && !isUsualMode(stats.mode)) modes.push([folders[index] ?? '', stats.mode & 0o777]);
   // No tree can be written while a conflict is left in the index.
-  await updateIndex(copy, ['--force-remove'], [...deleted, ...conflicts]);
+  await updateIndex(copy, ['--force-remove'], [...deleted, ...conflicts, ...tracked.filter(withholds)]);
   await updateIndex(copy, ['--add', '--remove', '--replace'], [...chosen]);
+  const skipped = files.flatMap(({ name }) => (chosen.has(name) ? [] : name));
+  const plain = files.flatMap(({ name, found }) => (chosen.has(name) && found.isFile() ? name : []));
+  const [tree, exact, identities] = await Promise.all([
+    copy.text(['write-tree']),
+    keepExact(copy, plain, coverage(skipped)),
+    identitiesOf(copy, [...withheld, ...ignored]),
+  ]);
   return {
-    tree: await copy.text(['write-tree']),
-    skipped: files.flatMap(({ name }) => (chosen.has(name) ? [] : name)),
+    tree,
+    exact,
+    identities,
+    skipped,
     ignored,
     withheld: [...withheld],
     nested: [...new Set([...nested, ...submodulesIn(copy, entries)])],

@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { withinBudget } from './budget.ts';
-import { changesBetween } from './changes.ts';
+import { changesBetween, patchSince } from './changes.ts';
 import { expireRestorePoints, saveRestorePoint } from './restore-points.ts';
 import { openForUndo, returnTo } from './undo.ts';
+import { addWorktree, holdsLooseWork, requireRepository } from './worktrees.ts';
 
 let home: string;
 let workspace: string;
@@ -140,6 +141,72 @@ test('a file that was ignored at the start is neither stored nor deleted, and on
   expect([read('.env'), sh('git ls-files')]).toEqual(['SECRET\n', 'a\nb']);
 });
 
+test('an ignored file that is staged or moved is in no point, and the undo says where it is not', async () => {
+  start(
+    'mkdir app data; echo x >app/x; printf "/app/.env\n/data/\nkey\n" >.gitignore; echo SECRET | tee app/.env data/d key; git add .; git commit -m app',
+  );
+  await save();
+  sh('git mv app web; mv data store; git add -f key');
+  expect((await save()).exposed).toEqual(['key', 'store/', 'web/.env']);
+  expect(sh(`git ls-tree -r --name-only ${refOf(2)}`)).toBe('.gitignore\na\nb\nweb/x');
+  expect(await undo(1)).toMatchObject({ leftAlone: ['store/', 'web/.env'], gone: ['app/.env', 'data/'] });
+  expect(['web/.env', 'store/d', 'key', 'app/x'].map(read)).toEqual(['SECRET\n', 'SECRET\n', 'SECRET\n', 'x\n']);
+});
+
+test('what a filter or a rule for line endings drops comes back, and what one encrypts is not stored in the clear', async () => {
+  start(`git config filter.strip.clean 'sed /output/d'; git config filter.hide.clean 'tr a-z b-za'; git config filter.hide.smudge 'tr b-za a-z'
+    printf '*.nb filter=strip\n*.key filter=hide\n' >.gitattributes; echo code >n.nb; git add .; git commit -m nb
+    echo output 1 >>n.nb; git add n.nb; echo plain >new.key; printf 'x\r\n' >'dos "é".csv'`);
+  const evening = everything();
+  await save();
+  sh(`echo '* text=auto' >>.gitattributes; printf 'code\noutput 2\n' >n.nb`);
+  const morning = everything().files;
+  await undo(1);
+  expect(everything().files).toEqual(evening.files);
+  await undo(2);
+  expect(everything().files).toEqual(morning);
+  expect(() => sh('git cat-file -e $(git hash-object --no-filters new.key)')).toThrow();
+});
+
+test('no permission is widened, and nothing is written outside a sparse checkout', async () => {
+  start(
+    'mkdir far; echo x >far/x; git add .; git commit -m far; git sparse-checkout set near; chmod 600 a; mkdir -m 700 own; echo x >own/x',
+  );
+  await save();
+  sh(`echo two >a; rm -r own; blob=$(git hash-object -w a); for name in far/x far/new; do git update-index --add --cacheinfo 100644,$blob,$name; done
+    git update-index --skip-worktree far/x far/new; git commit -am night`);
+  await undo(1);
+  expect([sh('ls -ld a own | cut -c1-10'), read('a'), sh('ls')]).toEqual([
+    '-rw-------\ndrwx------',
+    'one\n',
+    'a\nb\nown',
+  ]);
+});
+
+test('a push is known in a clone of one branch too', async () => {
+  start('git clone --bare . ../remote; git remote add -t main origin ../remote; git checkout -b side');
+  await save();
+  sh('git commit --allow-empty -m night; git push -u origin side');
+  expect([(await undo(1)).notes, sh('git log -1 --format=%s')]).toEqual([[expect.stringContaining('pushed')], 'night']);
+});
+
+test.each([
+  ['mkdir node_modules; echo x >node_modules/x; echo two >a; git commit -am work', false],
+  ['echo changed >.env', true],
+  ['mkdir results; echo x >results/model', true],
+  ['git clone . inner; git add -A; git commit -m inner', true],
+  ['git update-index --assume-unchanged a; echo two >a', true],
+  ['git checkout --detach; git commit --allow-empty -m loose', true],
+])('after `%s`, whether a worktree holds loose work is %s', async (script, holds) => {
+  start(
+    'printf ".env\nnode_modules\nresults\n" >.gitignore; echo .env | tee .env >.worktreeinclude; git add .; git commit -m more; git branch side',
+  );
+  const checkout = await requireRepository(workspace, env);
+  await addWorktree(checkout, `${home}/tree`, { branch: 'side' });
+  sh(`cd ../tree; ${script}`);
+  expect(await holdsLooseWork(await requireRepository(`${home}/tree`, env), checkout)).toBe(holds);
+});
+
 test('edits that are hidden from git come back, still hidden', async () => {
   start('git update-index --assume-unchanged a; git update-index --skip-worktree b; echo local | tee a b');
   const evening = everything();
@@ -155,6 +222,9 @@ test('work in submodules and nested repositories is saved, brought back and expi
   const evening = everything();
   expect((await save()).skipped).toEqual(['nested/huge']);
   sh('git -C sub commit -am night; git commit -am moved; rm nested/draft; git init late; echo x >late/x');
+  expect(await patchSince({ workspace, env, from: { commit: refOf(1), ref: refOf(1), head: null } })).toContain(
+    'a/nested/draft',
+  );
   expect((await undo(1)).leftAlone.sort()).toEqual(['late/', 'nested/huge']);
   sh('rm -rf late');
   expect(everything()).toEqual(evening);
@@ -180,7 +250,10 @@ test('a pushed commit is never rewound, and a branch that was left comes back wi
   await save();
   sh('echo two >a; git commit -am local; git checkout -b side; echo three >a; git commit -am side');
   const [morning, tips] = [everything(), sh('git rev-parse main side')];
-  expect((await undo(1)).notes).toEqual([expect.stringContaining('side is no longer checked out')]);
+  expect((await undo(1)).notes).toEqual([
+    expect.stringMatching(/^1 commit left the branch main.*\n.* local$/),
+    expect.stringContaining('side is no longer checked out'),
+  ]);
   expect(sh('git log --format=%s%d')).toBe('first (HEAD -> main)');
   await undo(2);
   expect([everything(), sh('git rev-parse main side')]).toEqual([morning, tips]);
@@ -228,7 +301,7 @@ test('over the budget, edits and drafts come before the tiny files of a build', 
   const own = [
     { name: 'src/edited', size: 900_000 },
     { name: 'src/draft', size: 9000 },
-    { name: 'notes/plan', size: 9000 },
+    { name: 'out/plan', size: 9000 },
   ];
   const chosen = withinBudget([...build, ...own], ['src/edited'], { bytes: 1_000_000, files: 4 });
   expect([...chosen]).toEqual([...own.map(({ name }) => name), 'out/0/0']);

@@ -16,6 +16,8 @@ import { openNested } from './restore-points.ts';
 export interface Remainder {
   /** Files that may still differ from the point, since one of the two points does not hold them. */
   leftAlone: string[];
+  /** Files that the point knew of and did not hold, such as ignored ones, and that are no longer there. */
+  gone: string[];
   /** Sentences about branches. */
   notes: string[];
 }
@@ -53,14 +55,17 @@ export async function returnTo(
     readPoint(repository, refs.target),
   ]);
   if (!present || !target || obstacleIn(repository)) return null;
-  const leftAlone = namesInShort(await restoreFiles(repository, present, target));
+  const files = await restoreFiles(repository, present, target);
+  const [leftAlone, gone] = [namesInShort(files.left), namesInShort(files.gone)];
   await restoreIndex(repository, target.index, present.index.marks);
   const notes = await restoreBranches(repository, present, target);
   for (const name of new Set([...present.nested, ...target.nested])) {
+    if (files.gone.includes(name)) continue;
     const nested = await openNested(repository, name, env);
     const inner = nested && (await returnTo(nested, refs, env));
     leftAlone.push(...(inner?.leftAlone ?? ['']).map((path) => readable(name) + path));
+    gone.push(...(inner?.gone ?? []).map((path) => readable(name) + path));
     notes.push(...(inner?.notes ?? []).map((note) => `In ${readable(name)}: ${note}`));
   }
-  return { leftAlone, notes };
+  return { leftAlone, gone, notes };
 }

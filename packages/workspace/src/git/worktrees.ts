@@ -1,13 +1,15 @@
 /** The worktrees that aiq makes, for a session or for a slot of a batch. */
 
 import { existsSync } from 'node:fs';
-import { cp, mkdir, rm } from 'node:fs/promises';
+import { cp, mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
-import { fieldsOf, inputOf, namesInShort, readable } from './names.ts';
+import { fieldsOf, inputOf, namesInShort, pathOf, readable } from './names.ts';
 import type { Repository } from './repository.ts';
 import { headOf, IDENTITY, openRepository } from './repository.ts';
+import { withOwnObjects } from './scratch.ts';
+import { snapshot } from './snapshot.ts';
 
 /** Lists, as .gitignore does, the ignored files that a new worktree gets a copy of. */
 const INCLUDE_FILE = '.worktreeinclude';
@@ -72,11 +74,29 @@ export async function removeWorktree(repository: Repository, path: string): Prom
   await repository.git(['worktree', 'remove', '--force', '--force', path]).catch(() => {});
 }
 
-/** Why a worktree holds work that no ref does, or null if it holds none. */
-export async function looseWorkIn(worktree: Repository): Promise<string | null> {
-  if ((await uncommittedIn(worktree)).length > 0) return 'uncommitted changes';
-  if (await worktree.text(['rev-list', '--max-count=1', 'HEAD', '--not', '--branches', '--tags', '--remotes', '--']))
-    return 'commits on no branch';
+export const isDirty = async (worktree: Repository): Promise<boolean> => (await uncommittedIn(worktree)).length > 0;
+
+/** Ignored folders that a command makes again. */
+const CACHE = /(^|\/)(\.aiq|node_modules|\.venv|__pycache__|\.\w+_cache)\/$/;
+
+async function isCopyOf(checkout: Repository, worktree: Repository, name: string): Promise<boolean> {
+  const [theirs, ours] = await Promise.all(
+    [checkout, worktree].map((tree) => readFile(pathOf(tree, name)).catch(() => null)),
+  );
+  return Boolean(theirs && ours?.equals(theirs));
+}
+
+/** Whether a worktree holds anything that no branch does, apart from caches and copies of the checkout's files. */
+export async function holdsLooseWork(worktree: Repository, checkout: Repository): Promise<boolean> {
+  const { files } = await withOwnObjects(worktree, (scratch) => snapshot(scratch));
+  const [committed, onNoBranch] = await Promise.all([
+    worktree.text(['rev-parse', 'HEAD^{tree}']),
+    worktree.text(['rev-list', '--max-count=1', 'HEAD', '--not', '--branches', '--tags', '--remotes', '--']),
+  ]);
   // The commits of its submodules are stored with the worktree, and would go with it.
-  return existsSync(join(dirname(worktree.indexFile), 'modules')) ? 'submodules' : null;
+  const hasModules = existsSync(join(dirname(worktree.indexFile), 'modules'));
+  const unheld = files.skipped.length + files.nested.length + files.exact.length;
+  if (files.tree !== committed || onNoBranch || hasModules || unheld > 0 || (await isDirty(worktree))) return true;
+  for (const name of files.ignored) if (!CACHE.test(name) && !(await isCopyOf(checkout, worktree, name))) return true;
+  return false;
 }
