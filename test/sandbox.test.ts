@@ -162,7 +162,11 @@ describe.skipIf(process.platform !== 'linux')('--sandbox', () => {
     write(join(w.workspace, '.git/info/exclude'), 'steps.log\n.mcp.json\n');
     w.job.steps = 0;
     const replies: Record<string, Reply[]> = {
-      'claude/a': [shell(trial.command('resumed'))],
+      // The sandbox's placeholders are in the workspace for as long as this server runs.
+      'claude/a': [
+        shell(trial.command('resumed')),
+        { tool: { name: 'Bash', input: { command: 'sleep 600', run_in_background: true } } },
+      ],
       'codex/a': [
         shell('cat README.md ~/.ssh/id_test; touch by-reviewer'),
         answerOn('codex/a', resultOf('complete', 'Fine.')),
@@ -172,6 +176,8 @@ describe.skipIf(process.platform !== 'linux')('--sandbox', () => {
     await w.ok(['long', 'resume', '--detach', '--sandbox']);
     await untilDone(w);
     trial.expectConfined('resumed');
+    expect(fileText(w, '.bashrc')).toBe('');
+    expect(await w.ok(['long', 'report'])).not.toMatch(/\.bashrc|\.claude\/(?!settings)/);
     const reviewer = w.turns('codex/a').at(-1);
     expect([says(reviewer, 'A project.'), says(reviewer, SECRET), fileText(w, 'by-reviewer')]).toEqual([
       true,

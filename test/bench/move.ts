@@ -1,4 +1,5 @@
 /** Dead time of a move: from the predecessor's last model request to the successor's first. */
+import { TASK } from '@aiq/rehearsal/agent';
 import { PROVIDERS, type Provider } from '@aiq/rehearsal/vendors';
 import type { World } from '@aiq/rehearsal/world';
 import { openBareCli } from '../support/bare-cli.ts';
@@ -21,13 +22,14 @@ async function hitLimit(w: World, id: string): Promise<void> {
   exhaust(w, id);
 }
 
-const figure = (provider: Provider, kind: Kind) =>
+export const figure = (provider: Provider, kind: Kind, sandbox = false) =>
   inWorld(async (w) => {
     const [from, to] = [`${provider}/a`, `${provider}/b`];
     w.job.steps = Infinity;
     await w.addAccount(from, { used: kind === 'planned' ? 91 : 0 });
     await w.addAccount(to);
-    await w.startLong(from);
+    if (sandbox) await w.ok(['long', provider, '--account', 'a', '--detach', '--sandbox', '--task', TASK]);
+    else await w.startLong(from);
     if (kind === 'hard limit') await hitLimit(w, from);
     const time = await deadTime(w, to);
     const last = w.turns(from).at(-1)?.status;
@@ -59,5 +61,10 @@ export const move: Benchmark = async (report, runs = 3) => {
       const samples = await inTurns(runs, { figure: () => figure(provider, kind), floor: () => floor(provider, kind) });
       report({ name: `Move, ${provider}, ${kind}`, target: { times: 1.1 }, ...samples });
     }
+    const samples = await inTurns(runs, {
+      figure: () => figure(provider, 'planned', true),
+      floor: () => figure(provider, 'planned'),
+    });
+    report({ name: `Move, ${provider}, in the sandbox against without`, target: { times: 1.2 }, ...samples });
   }
 };

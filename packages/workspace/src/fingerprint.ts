@@ -9,6 +9,7 @@ import type { Env } from '@aiq/os/env';
 import { fieldsOf, pathOf } from './git/names.ts';
 import type { Repository } from './git/repository.ts';
 import { openRepository } from './git/repository.ts';
+import { isPlaceholder } from './placeholders.ts';
 
 export interface Survey {
   /**
@@ -83,7 +84,7 @@ async function addRepository(walk: Walk, repository: Repository): Promise<void> 
     else {
       const stats = await statsOf(path);
       if (stats?.isDirectory() && isCheckout(String(path))) nested.push(String(path));
-      else await addFile(walk, path, stats);
+      else if (!isPlaceholder(name, stats)) await addFile(walk, path, stats);
     }
   }
   if (walk.since !== null) {

@@ -13,6 +13,7 @@ import { PROVIDERS } from '@aiq/providers/registry';
 import { listAccounts } from '@aiq/store/accounts';
 import { socketPath } from '@aiq/store/paths';
 import { gitFilesOf } from '@aiq/workspace/git/settings-files';
+import { ALWAYS_GUARDED } from '@aiq/workspace/placeholders';
 import { ordinaryHome } from '../clis.ts';
 import type { Pool } from '../pool.ts';
 import { makeCaches } from './caches.ts';
@@ -31,14 +32,7 @@ const unique = (items: string[]): string[] => [...new Set(items)];
 /** Sandboxes take these for patterns, and would then guard some other path or none. */
 const WILDCARD = /[*?[\]]/;
 
-/** What a vendor's sandbox keeps from being written in a command's folder, whatever it is told. */
-const ALWAYS_GUARDED = `.bash_profile .bashrc .gitconfig .gitmodules .idea .profile .ripgreprc .vscode .zprofile
-  .zshrc`.split(/\s+/);
-
-/**
- * On Linux a placeholder stands in for each of those that does not exist, and `git add -A` would fail on it or
- * commit it. These variables have git ignore them, beside what the user has it ignore.
- */
+/** `git add -A` fails on a sandbox's placeholders. These variables have git ignore them, beside the user's own list. */
 function ignoring(paths: string[], usersList: string, folder: string, env: Env): Env {
   const patterns = paths.map((path) => `/${path.replace(/[\\ ]/g, '\\$&')}`);
   const text = [String(readRange(usersList, 0, Infinity)), ...patterns, ''].join('\n');
@@ -116,10 +110,7 @@ async function policyAt(pool: Pool, place: SandboxPlace): Promise<Sandbox> {
   if (odd)
     throw refusal('bad-config', `The sandbox cannot guard ${odd}, whose path has one of * ? [ ] in it. Rename it.`);
 
-  const placeholders = [
-    ...inProject('files'),
-    ...folders.flatMap((dir) => ALWAYS_GUARDED.map((name) => join(dir, name))),
-  ];
+  const placeholders = folders.flatMap((dir) => ALWAYS_GUARDED.map((name) => join(dir, name)));
   return {
     workspace,
     writable,

@@ -3,6 +3,7 @@
 import { access, constants } from 'node:fs/promises';
 import { isCheckout } from '@aiq/os/checkout';
 import pRetry from 'p-retry';
+import { isPlaceholder } from '../placeholders.ts';
 import type { Budget } from './budget.ts';
 import { USUAL_BUDGET, withinBudget } from './budget.ts';
 import type { IndexEntry, Marks } from './index-state.ts';
@@ -98,6 +99,7 @@ async function writeTree(
   const files = wanted.flatMap((name, index) => {
     const found = stats[index];
     const isSubmodule = found?.isDirectory() && isCheckout(String(pathOf(copy, name)));
+    if (isPlaceholder(name, found)) return [];
     if (found && (found.isFile() || found.isSymbolicLink() || isSubmodule)) return { name, size: found.size, found };
     deleted.push(name);
     return [];

@@ -31,6 +31,8 @@ export const files: GuardedFiles = {
   inProject: { folders: ['.claude'], files: ['.mcp.json'] },
 };
 
+const LOGIN_FILES = ['.credentials.json', '.claude.json', 'auth.json'];
+
 const MODE_FLAGS = ['--permission-mode', '--dangerously-skip-permissions', '--allow-dangerously-skip-permissions'];
 
 /** `path`, or all that is in it apart from the way to each of `kept`. A deny rule can have no exception. */
@@ -66,11 +68,9 @@ export function sandboxSettings(cli: Cli, sandbox: Sandbox, cwd: string, flags: 
   const home = kept.filter((path) => path !== workspace && roots.some((root) => isWithin(path, root)));
   const unwritable = [...readOnly, ...home, ...countered.paths];
   // An account that is added later has its home beside this one.
-  const laterLogins = kept.flatMap((path) =>
-    hidden
-      .filter((secret) => isWithin(path, secret))
-      .map((dir) => `Read(${rulePath(dir)}/*/*/{auth,.credentials,.claude}.json)`),
-  );
+  const laterLogins = hidden
+    .filter((dir) => kept.some((path) => isWithin(path, dir)))
+    .flatMap((dir) => LOGIN_FILES.map((name) => `Read(${rulePath(dir)}/*/*/${name})`));
   return {
     // Under Codex an agent can make this file, and its servers would run outside the sandbox.
     disabledMcpjsonServers: projectServers(cwd),
@@ -114,7 +114,13 @@ export function sandboxSettings(cli: Cli, sandbox: Sandbox, cwd: string, flags: 
 /** The CLI's environment. It runs `file` before each command, so that its hooks and servers keep the user's variables. */
 export function sandboxEnv(env: Env, sandbox: Sandbox, file: string): Env {
   const own = env.CLAUDE_ENV_FILE ? [`. ${quote(env.CLAUDE_ENV_FILE)}`] : [];
-  const lines = Object.entries(sandbox.env).map(([name, value]) => `export ${name}=${quote(value)}`);
+  // The CLI adds numbered git settings of its own, so the policy's one takes the next number.
+  const lines = Object.entries(sandbox.env).flatMap(([name, value]) =>
+    name === 'GIT_CONFIG_COUNT'
+      ? []
+      : `export "${name.replace(/^(GIT_CONFIG_\w+_)\d+$/, '$1$$((GIT_CONFIG_COUNT))')}"=${quote(value)}`,
+  );
+  lines.push('export GIT_CONFIG_COUNT=$((GIT_CONFIG_COUNT + 1))');
   writeFileSync(file, [...own, ...lines, ''].join('\n'), { mode: 0o600 });
   return { ...env, CLAUDE_ENV_FILE: file };
 }

@@ -169,6 +169,10 @@ export async function prepare(cli: Cli, setting: SessionSetting): Promise<Readin
     return await inspect(cli, setting);
   } catch (error) {
     if (!(error instanceof AppServerError)) throw error;
-    throw new UserError(`Cannot read Codex's settings: ${error.message}. Run \`codex\` in ${setting.cwd} to see why.`);
+    // The rest of its words can quote the file, which can hold secrets.
+    const file = /(\/[^:\n]*\.toml)\b/.exec(error.said)?.[1];
+    throw new UserError(
+      `Cannot read Codex's settings: ${file ? `it rejects ${file}` : error.message}. Run \`codex\` in ${setting.cwd} to see why.`,
+    );
   }
 }
