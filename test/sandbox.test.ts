@@ -9,6 +9,7 @@ import { describe, expect } from 'vitest';
 import { BOTH, fileText, says, script } from './support/agent.ts';
 import { addTask, answerOn, resultOf, untilTask } from './support/queue.ts';
 import { SECRET, sandboxTrial } from './support/sandbox.ts';
+import { openTerminal } from './support/terminal.ts';
 import { test } from './support/test.ts';
 
 const untilDone = (w: World) => w.until('end of the job', async () => (await w.session())?.state === 'done', 90, 500);
@@ -142,7 +143,13 @@ describe.skipIf(process.platform !== 'linux')('--sandbox', () => {
     expect(
       await w.ok(['run', 'codex', '--sandbox', '--', 'exec', '-c', 'approval_policy="on-request"', 'Try it.']),
     ).toBe('Tried.\n');
-    trial.expectConfined(...BOTH);
+    for (const provider of BOTH) {
+      script(w, shell(trial.command(`${provider}-terminal`)), { text: 'That is all.' });
+      const terminal = await openTerminal(w, ['aiq', 'run', provider, '--sandbox', '--', 'Try it now.']);
+      expect(await terminal.waitFor('That is all.', 60)).not.toContain('Deny rule');
+      await w.run('tmux', ['-S', terminal.socket, 'kill-server']);
+    }
+    trial.expectConfined(...BOTH, ...BOTH.map((provider) => `${provider}-terminal`));
   }, 120_000);
 
   test('a job that is resumed with --sandbox goes on in it, and so does its reviewer', async ({ w }) => {

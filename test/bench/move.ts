@@ -22,7 +22,7 @@ async function hitLimit(w: World, id: string): Promise<void> {
   exhaust(w, id);
 }
 
-export const figure = (provider: Provider, kind: Kind, sandbox = false) =>
+const figure = (provider: Provider, kind: Kind, sandbox = false) =>
   inWorld(async (w) => {
     const [from, to] = [`${provider}/a`, `${provider}/b`];
     w.job.steps = Infinity;

@@ -13,7 +13,7 @@ import { PROVIDERS } from '@aiq/providers/registry';
 import { listAccounts } from '@aiq/store/accounts';
 import { socketPath } from '@aiq/store/paths';
 import { gitFilesOf } from '@aiq/workspace/git/settings-files';
-import { ALWAYS_GUARDED } from '@aiq/workspace/placeholders';
+import { ALWAYS_GUARDED, isPlaceholder } from '@aiq/workspace/placeholders';
 import { ordinaryHome } from '../clis.ts';
 import type { Pool } from '../pool.ts';
 import { makeCaches } from './caches.ts';
@@ -97,8 +97,8 @@ async function policyAt(pool: Pool, place: SandboxPlace): Promise<Sandbox> {
     mkdirSync(path, { recursive: true });
   for (const path of git.heeded.files.filter(isMissing)) writeFileSync(path, '', { flag: 'a' });
   const userSettings = vendors.flatMap(({ files, homes }) => homes.flatMap(files.settings));
-  const settings = [...git.settings, ...inProject('folders'), ...inProject('files'), ...userSettings].filter((path) =>
-    existsSync(path),
+  const settings = [...git.settings, ...inProject('folders'), ...inProject('files'), ...userSettings].filter(
+    (path) => existsSync(path) && !isPlaceholder(path, statOf(path)),
   );
   const isHidden = (path: string) =>
     hidden.some((secret) => isWithin(path, secret) && !(isWithin(path, workspace) && isWithin(workspace, secret)));
