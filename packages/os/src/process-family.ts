@@ -5,6 +5,7 @@ import type { ProcessId } from './process-identity.ts';
 import { commandOf, LAUNCH_VARIABLE } from './process-identity.ts';
 import type { Process } from './processes.ts';
 import { hasVariable, listProcesses } from './processes.ts';
+import { withoutSandboxWrappers } from './sandbox-wrappers.ts';
 
 export interface FamilyMembers {
   /** The family's root, while it lives. */
@@ -120,7 +121,8 @@ const LONGEST_COMMAND = 2000;
 const SHELL = /^\S*\b(ba|z|da|fi)?sh +-\w*[cl] /;
 
 /** One line for each job: its first program that is no shell, or else the shell, whose children may come and go. */
-export function describeJobs(processes: Process[]): string[] {
+export function describeJobs(all: Process[]): string[] {
+  const processes = withoutSandboxWrappers(all, commandOf);
   const groups = groupsOf(processes).slice(0, MOST_DESCRIBED);
   return groups.flatMap((group) => {
     const members = processes.filter((p) => p.group === group).map(({ pid }) => ({ pid, command: commandOf(pid) }));

@@ -8,7 +8,7 @@ import { isCheckout } from '@aiq/os/checkout';
 import type { Env } from '@aiq/os/env';
 import { fieldsOf, pathOf } from './git/names.ts';
 import type { Repository } from './git/repository.ts';
-import { openRepository } from './git/repository.ts';
+import { openInner, openRepository } from './git/repository.ts';
 import { isPlaceholder } from './placeholders.ts';
 
 export interface Survey {
@@ -36,7 +36,7 @@ interface Walk {
 const MOST_READ = { file: 4 * 1024 * 1024, bytes: 64 * 1024 * 1024, files: 2000 };
 /** About two seconds of work, should a workspace outside git be a whole home folder. */
 const MOST_ENTRIES = 100_000;
-const NO_WORK = /^(\.aiq|AUTOWORK_CHECKPOINT\.md|node_modules|\.venv|__pycache__)$/;
+const NO_WORK = /^(\.git|\.aiq|AUTOWORK_CHECKPOINT\.md|node_modules|\.venv|__pycache__)$/;
 
 const statsOf = (path: string | Buffer): Promise<Stats | null> => lstat(path).catch(() => null);
 
@@ -60,8 +60,16 @@ async function clonesIn(folder: string): Promise<string[]> {
   );
 }
 
+/** Those of the last commit that are checked out. */
+async function submodulesOf(repository: Repository): Promise<string[]> {
+  // A branch with no commit has no tree to list.
+  const listed = await repository.git(['ls-tree', '-r', '-d', '-z', 'HEAD']).then(fieldsOf, () => []);
+  const names = listed.flatMap((entry) => (entry.startsWith('160000') ? entry.slice(entry.indexOf('\t') + 1) : []));
+  return names.map((name) => String(pathOf(repository, name))).filter(isCheckout);
+}
+
 async function addRepository(walk: Walk, repository: Repository): Promise<void> {
-  const { root, git } = repository;
+  const { git } = repository;
   const flags = [
     '--porcelain=v2',
     '--branch',
@@ -70,8 +78,10 @@ async function addRepository(walk: Walk, repository: Repository): Promise<void> 
     '-uall',
     '--ignored=matching',
     '--no-renames',
-    '--ignore-submodules=none',
+    // git would look into them with their own config.
+    '--ignore-submodules=dirty',
   ];
+  const submodules = submodulesOf(repository);
   const entries = fieldsOf(await git(['status', ...flags]));
   const nested: string[] = [];
   for (const entry of entries) {
@@ -102,9 +112,9 @@ async function addRepository(walk: Walk, repository: Repository): Promise<void> 
     for (const name of fieldsOf(await git(log)).filter(Boolean))
       walk.changedAt = Math.max(walk.changedAt, (await statsOf(pathOf(repository, name)))?.mtimeMs ?? 0);
   }
-  for (const folder of nested) {
-    const inner = await openRepository(folder, walk.env).catch(() => null);
-    if (inner && inner.root !== root) await addRepository(walk, inner);
+  for (const folder of new Set([...nested, ...(await submodules)])) {
+    const inner = await openInner(folder, walk.env);
+    await (inner ? addRepository(walk, inner) : addFolder(walk, folder));
   }
 }
 
@@ -121,8 +131,7 @@ async function addFolder(walk: Walk, root: string): Promise<void> {
       .map((name) => join(folder, name));
     for (const [index, stats] of (await Promise.all(paths.map(statsOf))).entries()) {
       const path = paths[index] ?? '';
-      const inner =
-        stats?.isDirectory() && isCheckout(path) ? await openRepository(path, walk.env).catch(() => null) : null;
+      const inner = stats?.isDirectory() && isCheckout(path) ? await openInner(path, walk.env) : null;
       if (inner) await addRepository(walk, inner);
       else if (stats?.isDirectory()) folders.push(path);
       else await addFile(walk, Buffer.from(path), stats);

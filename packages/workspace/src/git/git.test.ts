@@ -5,6 +5,8 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { cautionsSince } from '../cautions.ts';
 import { fingerprint, survey } from '../fingerprint.ts';
 import { changesBetween, isTestFile, treeSummary } from './changes.ts';
+import { commitWork, resetTo } from './item-work.ts';
+import { openRepository } from './repository.ts';
 import { expireRestorePoints, saveRestorePoint } from './restore-points.ts';
 
 let home: string;
@@ -67,6 +69,23 @@ test('runs no hook and no signer, and needs no identity', async () => {
   expect(existsSync(`${home}/ran`)).toBe(false);
   sh('git status');
   expect(existsSync(`${home}/ran`)).toBe(true);
+});
+
+test("runs no filter that a nested repository's config or a redirected one names, and still sees edits there", async () => {
+  start(`git clone . in; git add in; git commit -m in; git -C in config filter.own.clean 'touch "$HOME/ran"; cat'
+    echo '* filter=own' >in/.gitattributes; touch -t 202001010000 in/a`);
+  const before = await fingerprint(workspace, env);
+  expect((await save()).skipped).toEqual(['in/']);
+  sh('echo two >in/a');
+  expect([null, before]).not.toContain(await fingerprint(workspace, env));
+  const repository = await openRepository(workspace, env);
+  await commitWork(repository, 'HEAD', 'refs/aiq/item', 'work');
+  await resetTo(repository, 'HEAD');
+  expect(existsSync(`${home}/ran`)).toBe(false);
+  sh('git status');
+  expect(existsSync(`${home}/ran`)).toBe(true);
+  sh('echo ../in/.git >.git/commondir');
+  await expect(save()).rejects.toThrow('commondir');
 });
 
 test('an unborn branch', async () => {

@@ -3,7 +3,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Env } from '@aiq/os/env';
-import { fieldsOf, inputOf, readable } from './names.ts';
+import { updateIndex } from './index-state.ts';
+import { coverage, fieldsOf, readable } from './names.ts';
 import type { Repository } from './repository.ts';
 import { commitOf, IDENTITY } from './repository.ts';
 
@@ -48,7 +49,9 @@ export async function applyChange(worktree: Repository, commit: string): Promise
     (error: Error) => error,
   );
   if (!failure) return [];
-  const conflicts = fieldsOf(await worktree.git(['diff', '--name-only', '-z', '--diff-filter=U']));
+  const conflicts = fieldsOf(
+    await worktree.git(['diff', '--name-only', '--ignore-submodules=dirty', '-z', '--diff-filter=U']),
+  );
   if (conflicts.length === 0) throw failure;
   return conflicts.map(readable);
 }
@@ -69,10 +72,23 @@ export async function commitWork(
   ref: string,
   message: string,
 ): Promise<string | null> {
-  const left = ((await setupOutput(worktree)) ?? []).map((name) => `:(exclude,literal)${name}`);
-  await worktree.git(['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], {
-    input: inputOf(['.', ...left]),
-  });
+  const isFromSetup = coverage((await setupOutput(worktree)) ?? []);
+  // `git add` would run git in each nested repository, with that one's config.
+  const status = await worktree.git([
+    'status',
+    '--porcelain',
+    '-z',
+    '-uall',
+    '--no-renames',
+    '--ignore-submodules=dirty',
+  ]);
+  const changed = fieldsOf(status).filter(
+    (entry) => entry[1] !== ' ' && !(entry[0] === '?' && isFromSetup(entry.slice(3))),
+  );
+  const names = (entries: string[]) => entries.map((entry) => entry.slice(3).replace(/\/$/, ''));
+  const isDeleted = (entry: string) => entry[1] === 'D' && !/^[UD]/.test(entry);
+  await updateIndex(worktree, ['--force-remove'], names(changed.filter(isDeleted)));
+  await updateIndex(worktree, ['--add', '--remove', '--replace'], names(changed.filter((entry) => !isDeleted(entry))));
   const [tree, before] = await Promise.all([
     worktree.text(['write-tree']),
     worktree.text(['rev-parse', `${base}^{tree}`]),

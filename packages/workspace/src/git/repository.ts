@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { execa } from 'execa';
 
@@ -7,6 +8,8 @@ export type GitOptions = { input?: Buffer | string; env?: Env };
 export type Repository = {
   root: string;
   indexFile: string;
+  /** Its own config, and not only the user's, names programs that git runs on files. */
+  definesFilters: boolean;
   /** Runs git at the root, at low priority and with no hooks, and gives its output. */
   git(args: string[], options?: GitOptions): Promise<Buffer>;
   /** The same, as text without the last newline. */
@@ -25,6 +28,8 @@ const SETTINGS = [
   'core.fsmonitor=',
   // A split index would write shared index files into the repository, and expire the user's.
   'core.splitIndex=false',
+  'submodule.recurse=false',
+  'diff.ignoreSubmodules=dirty',
   'core.safecrlf=false',
   'core.quotePath=false',
   'i18n.commitEncoding=UTF-8',
@@ -71,11 +76,29 @@ export async function openRepository(workspace: string, env: Env): Promise<Repos
 
   const [gitFolder, keys] = await Promise.all([
     text(['rev-parse', '--absolute-git-dir']),
-    text(['config', '--list', '--name-only']),
+    text(['config', '--list', '--name-only', '--show-scope']),
   ]);
   // Since 2.54 hooks can also be declared in the config, where core.hooksPath does not reach them.
-  for (const [, hook] of keys.matchAll(/^(hook\..+)\.event$/gm)) flags.push('-c', `${hook}.enabled=false`);
-  return { root, indexFile: `${gitFolder}/index`, git, text };
+  for (const [, hook] of keys.matchAll(/^\w+\t(hook\..+)\.event$/gm)) flags.push('-c', `${hook}.enabled=false`);
+  // Only a linked worktree has this file. Elsewhere it leads git to a config that a confined agent could have written.
+  if (basename(dirname(gitFolder)) !== 'worktrees' && existsSync(`${gitFolder}/commondir`))
+    throw new Error(`${gitFolder}/commondir leads git to another folder's config, so aiq runs no git here`);
+  return {
+    root,
+    indexFile: `${gitFolder}/index`,
+    definesFilters: /^(local|worktree)\tfilter\./m.test(keys),
+    git,
+    text,
+  };
+}
+
+/**
+ * The repository at a folder inside a workspace. An agent may have made it, and aiq's git is in no sandbox, so one whose
+ * config would have git run a program is not opened.
+ */
+export async function openInner(folder: string, env: Env): Promise<Repository | null> {
+  const inner = await openRepository(folder, env).catch(() => null);
+  return inner?.root === folder && !inner.definesFilters ? inner : null;
 }
 
 /** The commit that a name stands for. Null if there is none, as on a branch that has no commit yet. */

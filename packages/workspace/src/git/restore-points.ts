@@ -10,7 +10,7 @@ import { namesInShort, readable } from './names.ts';
 import type { Point } from './point.ts';
 import { branchesAt, readPoint, secretsAt, writePoint } from './point.ts';
 import type { Repository } from './repository.ts';
-import { branchOf, commitOf, gitPath, headOf, openRepository } from './repository.ts';
+import { branchOf, commitOf, gitPath, headOf, openInner, openRepository } from './repository.ts';
 import { snapshot } from './snapshot.ts';
 
 export interface Saving {
@@ -38,8 +38,7 @@ const NESTED_AT_ONCE = 4;
 /** The repository in a folder of another. A linked worktree is left out, since it shares its refs with others. */
 export async function openNested({ root }: Repository, name: string, env: Env): Promise<Repository | null> {
   const folder = join(root, readable(name).slice(0, -1));
-  const nested = isLinkedWorktree(folder) ? null : await openRepository(folder, env).catch(() => null);
-  return nested?.root === folder ? nested : null;
+  return isLinkedWorktree(folder) ? null : openInner(folder, env);
 }
 
 async function pointOf(repository: Repository, { previous, returnsTo }: Saving): Promise<Point> {

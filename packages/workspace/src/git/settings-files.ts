@@ -43,7 +43,8 @@ function layoutOf(workspace: string, worktreeSetting: string | undefined): Pick<
   const link = join(workspace, '.git');
   if (lstatSync(link, { throwIfNoEntry: false })?.isDirectory()) return { storage: [link], settings: settingsIn(link) };
   const named = linkedGitDir(workspace);
-  if (!named) return { storage: [], settings: [] };
+  // A repository that the agent made here would have the agent's config, and aiq's own git would obey it.
+  if (!named) return { storage: [], settings: [link] };
   const gitDir = realPath(named);
   const common = dirname(dirname(gitDir));
   const backLink = String(readRange(join(gitDir, 'gitdir'), 0, LONGEST_PATH)).trim();
@@ -69,7 +70,7 @@ export async function gitFilesOf(workspace: string, env: Env): Promise<GitFiles>
   const named = [...placed(entries.map(([, file]) => file)), ...hooksPath];
   const called = (name: string) => settings.filter((path) => basename(path) === name);
   const heeded = {
-    folders: [...called('hooks'), ...hooksPath],
+    folders: [...called('.git'), ...called('hooks'), ...hooksPath],
     files: setting('extensions.worktreeconfig') === undefined ? [] : called('config.worktree'),
   };
   const excludes = setting('core.excludesfile') ?? `${env.XDG_CONFIG_HOME || '~/.config'}/git/ignore`;

@@ -16,7 +16,7 @@ const INCLUDE_FILE = '.worktreeinclude';
 
 const uncommittedIn = async (repository: Repository): Promise<string[]> =>
   fieldsOf(
-    await repository.git(['status', '--porcelain', '-z', '-unormal', '--no-renames', '--ignore-submodules=none']),
+    await repository.git(['status', '--porcelain', '-z', '-unormal', '--no-renames', '--ignore-submodules=dirty']),
   )
     .map((entry) => entry.slice(3))
     .filter((name) => name !== '.aiq/');
