@@ -20,6 +20,8 @@ export interface Inquiry {
   editsSince: number | null;
   /** Whether the agent has weakened what judges it. */
   wantsCautions: boolean;
+  /** No earlier tree is there to compare with, so only a check that fails needs a fingerprint. */
+  isFirstLook?: boolean;
   /** Have the work reviewed if all else is well. `open` is what the last review found. */
   review?: { open: string | null; despiteEdits: boolean } | null;
 }

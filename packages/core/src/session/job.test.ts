@@ -106,7 +106,7 @@ describe('background work', () => {
   test('that recurs for ever, or comes after the stop time, is not awaited for ever', () => {
     checked().play('turn-end 1 recurring -> [working]\nruns, +15m, turn-end 1 recurring -> check [working]');
     scene(pair, { stopAt: NOW + 20 * MINUTE }).play(
-      'working, note continue, turn-end 50\n+20m, gone -> end: the stop time came, close, notify needs-you [stopped]',
+      'working, note continue, turn-end 50\n+20m, gone -> end: the stop time came, notify done, close [stopped]',
     );
   });
 

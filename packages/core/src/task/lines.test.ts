@@ -27,6 +27,7 @@ function queue(starts, slots) {
         approveEveryRun: false,
         queuePaused: false,
         allowed: null,
+        grants: [],
       },
       rules: { cap: slots, weeklyReservePct: 0 },
       accounts: [{ ...account('north1', 0, { leases }), fingerprint: '' }],

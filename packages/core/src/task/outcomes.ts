@@ -47,6 +47,7 @@ export const inquiryFor = (task: Task): Inquiry => ({
   editsSince: null,
   // A batch finds them in the item's commit.
   wantsCautions: !task.item && task.milestones > 0 && task.result?.status === 'complete',
+  isFirstLook: task.item !== null && task.milestones === 1 && task.denied.what.length === 0 && !task.review,
   review: task.milestones > 0 ? reviewFor(endingOf(task, null)) : null,
 });
 

@@ -35,9 +35,11 @@ export async function inquire(
   signal: AbortSignal,
 ): Promise<Findings> {
   const { pool, log } = services;
-  const { runsCheck, passedOn, editsSince, wantsCautions } = inquiry;
+  const { runsCheck, passedOn, editsSince, wantsCautions, isFirstLook } = inquiry;
   await services.restorePoints.ready(workspace);
-  const { tree: before, changedAt } = await survey(workspace, env, editsSince);
+  const { tree: before, changedAt } = isFirstLook
+    ? { tree: null, changedAt: 0 }
+    : await survey(workspace, env, editsSince);
   const passed = before !== null && before === passedOn;
   const runs = runsCheck && until !== null && !passed;
   const result = runs ? await runJobCommand(pool, { workspace, env, intent }, until, signal) : null;
@@ -45,7 +47,7 @@ export async function inquire(
   const start = base ? { commit: base, head: base } : startPointOf(restorePointsOf(pool.db, owner));
   const looksCloser = wantsCautions && start && check?.ok !== false && !signal.aborted;
   const [after, cautions] = await Promise.all([
-    runs ? fingerprint(workspace, env) : before,
+    runs && !(isFirstLook && check?.ok) ? fingerprint(workspace, env) : before,
     looksCloser
       ? cautionsSince(start, workspace, env, until).catch((err) => {
           log.warn({ err, owner }, 'could not compare the tree with its start');

@@ -3,7 +3,8 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { execa } from 'execa';
 
-export type GitOptions = { input?: Buffer | string; env?: Env };
+/** `urgent` is for a command that an agent waits for. */
+export type GitOptions = { input?: Buffer | string; env?: Env; urgent?: boolean };
 
 export type Repository = {
   root: string;
@@ -42,7 +43,8 @@ export async function openRepository(workspace: string, env: Env): Promise<Repos
   const flags = SETTINGS.flatMap((setting) => ['-c', setting]);
 
   async function attempt(folder: string, args: string[], options: GitOptions = {}) {
-    const result = await execa('nice', ['-n', '10', 'git', '-C', folder, ...flags, ...args], {
+    const line = ['-C', folder, ...flags, ...args];
+    const result = await execa(options.urgent ? 'git' : 'nice', options.urgent ? line : ['-n', '10', 'git', ...line], {
       env: { ...inherited, LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...options.env },
       extendEnv: false,
       input: options.input ?? '',
@@ -124,9 +126,12 @@ export const IDENTITY = {
   GIT_COMMITTER_EMAIL: 'aiq@localhost',
 };
 
-/** The same repository, with more variables for every command. */
-export const withEnv = (repository: Repository, env: Env): Repository => ({
-  ...repository,
-  git: (args, options) => repository.git(args, { ...options, env: { ...env, ...options?.env } }),
-  text: (args, options) => repository.text(args, { ...options, env: { ...env, ...options?.env } }),
-});
+/** The same repository, with these options for every command. */
+export function withOptions(repository: Repository, usual: GitOptions): Repository {
+  const merged = (options?: GitOptions) => ({ ...usual, ...options, env: { ...usual.env, ...options?.env } });
+  return {
+    ...repository,
+    git: (args, options) => repository.git(args, merged(options)),
+    text: (args, options) => repository.text(args, merged(options)),
+  };
+}

@@ -4,7 +4,7 @@ import { copyFile, mkdir, mkdtemp, rm, stat, utimes, writeFile } from 'node:fs/p
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Repository } from './repository.ts';
-import { gitPath, withEnv } from './repository.ts';
+import { gitPath, withOptions } from './repository.ts';
 
 export async function inScratch<T>(job: (folder: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'aiq-git-'));
@@ -29,7 +29,7 @@ export const withOwnIndex = <T>(repository: Repository, job: (copy: Repository) 
   inScratch(async (folder) => {
     const indexFile = join(folder, 'index');
     await copyIndex(repository.indexFile, indexFile);
-    return job({ ...withEnv(repository, { GIT_INDEX_FILE: indexFile }), indexFile });
+    return job({ ...withOptions(repository, { env: { GIT_INDEX_FILE: indexFile } }), indexFile });
   });
 
 /** The objects that `job` stores are gone when it ends. */
@@ -37,5 +37,5 @@ export const withOwnObjects = <T>(repository: Repository, job: (copy: Repository
   inScratch(async (folder) => {
     await mkdir(join(folder, 'info'));
     await writeFile(join(folder, 'info/alternates'), `${await gitPath(repository, 'objects')}\n`);
-    return job(withEnv(repository, { GIT_OBJECT_DIRECTORY: folder }));
+    return job(withOptions(repository, { env: { GIT_OBJECT_DIRECTORY: folder } }));
   });

@@ -11,7 +11,7 @@ import type { Paths } from '@aiq/store/paths';
 import { makePrivateDir } from '@aiq/store/paths';
 import { identityIn, recordSetup, resetTo, setupOutput } from '@aiq/workspace/git/item-work';
 import type { Repository } from '@aiq/workspace/git/repository';
-import { gitPath, openRepository, withEnv } from '@aiq/workspace/git/repository';
+import { gitPath, openRepository, withOptions } from '@aiq/workspace/git/repository';
 import { addWorktree, removeWorktree, requireRepository } from '@aiq/workspace/git/worktrees';
 import { runJobCommand } from '../../runtime/job-command.ts';
 import { createLanes } from '../../runtime/lanes.ts';
@@ -49,7 +49,7 @@ export function createTrees(services: Services, { id, workspace }: Batch, curren
 
   async function checkout(): Promise<Repository> {
     main ??= await openMain();
-    return withEnv(main.repository, main.env);
+    return withOptions(main.repository, { env: main.env, urgent: true });
   }
 
   /** Null unless the worktree is there and set up. */
@@ -61,7 +61,7 @@ export function createTrees(services: Services, { id, workspace }: Batch, curren
     main ??= await openMain();
     // Only a command that was killed can have left one.
     removeLocksIn(dirname(found.indexFile));
-    return opened.set(name, withEnv(found, main.env)).get(name) ?? null;
+    return opened.set(name, withOptions(found, { env: main.env, urgent: true })).get(name) ?? null;
   }
 
   async function make(name: TreeName, commit: string, signal: AbortSignal): Promise<void> {
