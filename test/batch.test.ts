@@ -1,5 +1,5 @@
 /** Batches, on the real CLIs. */
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BATCH_GOAL, itemIn, itemStep, portsItems } from '@aiq/rehearsal/batch-agent';
 import { write } from '@aiq/rehearsal/files';
@@ -159,6 +159,56 @@ test('a goal at which the first items fail stops the batch, and a cancel keeps t
     '* main\n',
     false,
   ]);
+});
+
+test("items keep the checkout's rule, lose no file, and are parked where their agent strays", async ({ w }) => {
+  write(join(w.workspace, '.gitignore'), '*.log\n');
+  commitSources(w, 1);
+  const past = { env: { GIT_COMMITTER_DATE: '2020-01-01T00:00:00Z' } };
+  await w.run(
+    'sh',
+    ['-c', 'git checkout -qb develop; touch wip; git add wip; git commit -qm wip; git checkout -q main'],
+    past,
+  );
+  w.configure(`[workspaces."${w.workspace}/src"]\naccounts = ["codex/work"]`);
+  await w.addAccount('codex/home');
+  await w.addAccount('codex/work', { used: 50 });
+  const outage = join(w.root, 'outage');
+  const commands = {
+    generates: 'echo x > out/gen.js',
+    forces: 'echo x > fixture.log; git add -f fixture.log; touch broken',
+    strays: 'git checkout -q develop; echo x > mine',
+    nests: 'git init -q scratch',
+    usurps: `git checkout -q "$(git branch --list 'aiq/*' --format='%(refname:short)')"; touch own; git add own; git commit -qm x; touch ${outage}`,
+  };
+  agentDoes(w, (item, prompt) => (prompt.includes('must keep passing') ? 'rm broken' : commands[item]));
+  const plan = [
+    '--each',
+    `printf '%s\\n' ${Object.keys(commands).join(' ')}`,
+    '--jobs',
+    '1',
+    '--setup',
+    'mkdir out; touch out/built',
+  ];
+  const id = await addTask(
+    w,
+    BATCH_GOAL,
+    ...plan,
+    '--yolo',
+    '--tool',
+    'codex',
+    '--keep',
+    `test ! -e broken -a ! -e ${outage}`,
+  );
+  await untilTask(w, id, 'needs-you', /no item is at fault/);
+  rmSync(outage);
+  await w.ok(['queue', 'retry', id, '--item', 'nests']);
+  const batch = await untilTask(w, id, 'needs-you', /2 items are parked/);
+  expect(statesOf(batch)).toBe('landed landed parked parked landed');
+  expect(batch.items[2].reason).toContain('went to the branch develop');
+  expect(existsSync(join(/left in (\S+),/.exec(batch.items[3].reason)[1], 'scratch'))).toBe(true);
+  expect(w.git('diff', '--name-only', 'main', batch.branch)).toBe('fixture.log\nout/gen.js\nown\n');
+  expect([w.git('rev-list', '--count', `main..${batch.branch}`), w.turns('codex/home')]).toEqual(['3\n', []]);
 });
 
 test('a batch that cannot be is refused, and leaves nothing', async ({ w }) => {

@@ -2,6 +2,7 @@
 import { rankForWorkers, type WorkerRules, type WorkerStanding } from '@aiq/core/dispatch';
 import { type Need, plainNeed } from '@aiq/core/standing';
 import type { Pool, PoolAccount } from './pool.ts';
+import { poolAccounts } from './pool.ts';
 import { allowedAccounts } from './workspace-rules.ts';
 
 export type { WorkerStanding };
@@ -31,4 +32,13 @@ export function workerCapacity(standings: WorkerStanding[]): Record<string, numb
   const capacity: Record<string, number> = {};
   for (const { account, slots } of standings) capacity[account.provider] = (capacity[account.provider] ?? 0) + slots;
   return capacity;
+}
+
+/** The accounts that work in `workspace` could use at all, whatever their quota. */
+export function accountsOpenTo(pool: Pool, providers: string[], workspace: string): PoolAccount[] {
+  const { allowed } = needIn(pool, workspace, providers);
+  return poolAccounts(pool).filter(
+    ({ id, provider, enabled, login }) =>
+      enabled && login !== 'signed-out' && providers.includes(provider) && (allowed?.includes(id) ?? true),
+  );
 }

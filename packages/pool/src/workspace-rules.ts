@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { isCheckout, linkedGitDir } from '@aiq/os/checkout';
+import { isCheckout, isLinkedWorktree, linkedGitDir } from '@aiq/os/checkout';
 import type { Env } from '@aiq/os/env';
 import { expandHome } from '@aiq/os/env';
 import { realPath } from '@aiq/os/files';
@@ -19,10 +19,13 @@ export function allowedAccounts({ workspaces }: Config, workspace: string, env: 
   if (rules.length === 0) return null;
   // A linked worktree holds the same code as its repository, wherever it is.
   const repository = linkedGitDir(workspace);
+  const checkout = repository && isLinkedWorktree(workspace) ? realPath(join(repository, '../../..')) : workspace;
   const lists = rules.flatMap(([name, { accounts }]) => {
     const folder = realPath(expandHome(name, env));
     const covers = within(workspace, folder) || (repository !== undefined && within(realPath(repository), folder));
-    return covers || (isCheckout(workspace) && within(folder, workspace)) ? [accounts] : [];
+    return covers || (isCheckout(workspace) && [workspace, checkout].some((root) => within(folder, root)))
+      ? [accounts]
+      : [];
   });
   return inAll(lists);
 }

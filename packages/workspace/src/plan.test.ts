@@ -4,11 +4,16 @@ import { stepsIn } from './plan.ts';
 
 test.each([
   ['- [ ] a\n- [x] b\n- [X] c\n\n\n* [ ] d\n+ [ ] e\n1. [ ] f\n2) [ ] g', ['a', 'd', 'e', 'f', 'g']],
-  ['-[ ] a\r\n- [] b\r\n[ ] c\r\n• [ ] d\r\n> - [ ] e', ['a', 'b', 'c', 'd', 'e']],
+  ['> - [ ] a\r\n- [] b\r\n[ ] c\r\n• [ ] d\r\n-[ ] e', ['a', 'b', 'c', 'd', 'e']],
   ['- [ ] a\n  more\n\n  - [ ] inner\n- [ ] b\n\nProse.', ['a\n  more\n\n  - [ ] inner', 'b']],
   ['- [x] done\n\t- [ ] left\n- plain\n  - [ ] under\n    it', ['left', 'under\n  it']],
   ['```\n- [ ] code\n```\n<!--\n- [ ] hidden\n-->\n- [x](link)\n- [ ]\n', []],
   ['# One\n- [ ] Test\n# Two\n- [ ] Test', ['Test', 'Test']],
+  [
+    '1. [ ] a\n  - [ ] detail\n  ```\n  [ ] = f();\n  ```\n2. [ ] b',
+    ['a\n  - [ ] detail\n  ```\n  [ ] = f();\n  ```', 'b'],
+  ],
+  ['<details><summary>More</summary>\n- [ ] a\n</details>', ['a']],
   ['Steps:\n3. [ ] a\n4. [ ] b', ['a', 'b']],
   ['Steps:\n\n    - [ ] a\n    - [ ] b', ['a', 'b']],
 ])('%j has the steps %j', (plan, steps) => {

@@ -1,39 +1,38 @@
 /** Reads the steps of a plan: the unticked boxes of a Markdown file. */
 
-import MarkdownIt from 'markdown-it';
+/** People also write `-[ ]`, `- []`, `• [ ]` and a box with no bullet, and nest by any indent, which Markdown does not take. */
+const OPEN_BOX = /^[\s>]*(?:(?:[-*+•–]|\d{1,9}[.)])\s*)?\[[ \u00a0]?\]\s+(?=\S)/;
+const FENCE = /^[\s>]*(`{3,}|~{3,})/;
 
-const BULLET = String.raw`(?:[-*+]|\d{1,9}[.)])`;
-/** People also write `-[ ]`, `- []`, `• [ ]` and a box with no bullet. A link such as `[x](url)` is no box. */
-const LOOSE_BOX = new RegExp(String.raw`^([ \t]*)(?:(${BULLET})|[•–])?[ \t]*\[([ xX\u00a0]?)\](?=\s)`, 'gm');
-const OPEN_BOX = new RegExp(String.raw`^[\s>]*${BULLET} +\[ \]\s*`);
+const indentOf = (line: string): number => line.replaceAll('\t', '    ').search(/[^ >]/);
 
-const MOST_MARGIN = 16;
-
-function textOf([first = '', ...rest]: string[]): string {
-  const indent = /^\s*/.exec(first)?.[0] ?? '';
-  const nested = rest.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
-  return [first.replace(OPEN_BOX, ''), ...nested].join('\n').trim();
+/** For each line, whether it is in a block of code or in a comment. */
+function hiddenLines(lines: string[]): boolean[] {
+  let closer: string | undefined;
+  return lines.map((line) => {
+    const wasOpen = closer !== undefined;
+    if (closer === undefined) closer = FENCE.exec(line)?.[1] ?? (/^\s*<!--(?!.*-->)/.test(line) ? '-->' : undefined);
+    else if (closer === '-->' ? line.includes(closer) : FENCE.exec(line)?.[1]?.startsWith(closer)) closer = undefined;
+    return wasOpen;
+  });
 }
 
 /** Each step has the text that is nested under it. One that stands twice is meant twice. */
 export function stepsIn(plan: string): string[] {
-  const tidy = plan
-    .replace(/\r\n?/g, '\n')
-    // Markdown lets a list break into a paragraph only at the number 1.
-    .replace(
-      LOOSE_BOX,
-      (_, indent, bullet = '-', mark) => `${indent}${bullet.replace(/\d+/, '1')} [${mark.trim() || ' '}]`,
-    );
-  // Markdown takes a list that is indented as a whole for code.
-  const margins = tidy.split('\n').flatMap((line) => (OPEN_BOX.test(line) ? line.search(/\S/) : []));
-  const margin = new RegExp(`^[ \\t]{0,${margins.reduce((least, each) => Math.min(least, each), MOST_MARGIN)}}`);
-  const lines = tidy.split('\n').map((line) => line.replace(margin, ''));
-  const steps: string[] = [];
-  let taken = 0;
-  for (const { type, map } of new MarkdownIt({ html: true }).disable(['inline', 'code']).parse(lines.join('\n'), {})) {
-    if (type !== 'list_item_open' || !map || map[0] < taken || !OPEN_BOX.test(lines[map[0]] ?? '')) continue;
-    steps.push(textOf(lines.slice(...map)));
-    taken = map[1];
+  const lines = plan.split(/\r\n?|\n/);
+  const hidden = hiddenLines(lines);
+  const steps: string[][] = [];
+  let step: { margin: string; indent: number; lines: string[] } | undefined;
+  for (const [index, line] of lines.entries()) {
+    if (step && (hidden[index] || line.trim() === '' || indentOf(line) > step.indent)) {
+      step.lines.push(line.startsWith(step.margin) ? line.slice(step.margin.length) : line);
+      continue;
+    }
+    const box = hidden[index] ? undefined : OPEN_BOX.exec(line)?.[0];
+    step = box
+      ? { margin: /^[\s>]*/.exec(line)?.[0] ?? '', indent: indentOf(line), lines: [line.slice(box.length)] }
+      : undefined;
+    if (step) steps.push(step.lines);
   }
-  return steps.filter(Boolean);
+  return steps.map((own) => own.join('\n').trim());
 }

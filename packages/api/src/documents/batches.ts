@@ -1,12 +1,10 @@
 /** What the command line and the dashboard show of a batch beyond its row in the list. */
 
-import type { Account } from '@aiq/core/account';
 import { forecastEnd } from '@aiq/core/batch/forecast';
 import { batchRef } from '@aiq/core/batch/state';
 import { runningItems } from '@aiq/core/batch/status';
 import type { Pool } from '@aiq/pool/pool';
-import { poolAccounts } from '@aiq/pool/pool';
-import { allowedAccounts } from '@aiq/pool/workspace-rules';
+import { accountsOpenTo } from '@aiq/pool/routing';
 import type { BatchRecord } from '@aiq/store/batches';
 import { itemsOf } from '@aiq/store/batches';
 import { quote } from 'shlex';
@@ -14,12 +12,9 @@ import { quote } from 'shlex';
 const iso = (at: number): string => new Date(at).toISOString();
 
 export function batchFacts(pool: Pool, { batch }: BatchRecord, now: number) {
-  const allowed = allowedAccounts(pool.config, batch.workspace, pool.env);
-  const isUsable = ({ id, provider, enabled, login }: Account) =>
-    enabled && login === 'ok' && batch.task.tools.includes(provider) && (allowed?.includes(id) ?? true);
   const { id, workspace, branch, base, jobs, keep, setup, points, published, tip } = batch;
   const running = new Set(runningItems(batch));
-  const endsAt = forecastEnd(batch, poolAccounts(pool).filter(isUsable), now);
+  const endsAt = forecastEnd(batch, accountsOpenTo(pool, batch.task.tools, workspace), now);
   const git = `git -C ${quote(workspace)}`;
   const source = batch.branchProblem && published !== tip ? batchRef(id, 'tip') : branch;
   return {

@@ -17,7 +17,8 @@ function setbackWords({ keep }: Batch, { setback, conflicts }: Beginning): strin
   if (!setback) return null;
   const files = conflicts.slice(0, MOST_NAMED).join(', ') + (conflicts.length > MOST_NAMED ? ' and more' : '');
   return [
-    'Other items have landed since this one began. The work on it so far is in the tree, uncommitted, on top of theirs.',
+    'Other items have landed since this one began. The work on it so far is in the tree, uncommitted, on top of theirs. ' +
+      'Your summary must cover all of it.',
     conflicts.length > 0 &&
       `It conflicts with theirs in ${files}. Resolve each conflict so that both changes hold, and leave no marker.`,
     setback.cause === 'markers' && 'It was said to be complete, but conflict markers are left in it. Resolve them.',
@@ -47,7 +48,12 @@ export function taskForItem(
   if (setback?.cause === 'conflict') task.spent--;
   // A conversation belongs to its folder.
   if (task.workspace !== workspace) task.conversation = null;
-  const item = { base, returned: setbackWords(batch, beginning), milestonesBefore: task.milestones };
+  const item = {
+    checkout: batch.workspace,
+    base,
+    returned: setbackWords(batch, beginning),
+    milestonesBefore: task.milestones,
+  };
   Object.assign(task, { workspace, item, intent: batch.task.intent, end: null, checkDue: false, points: {} });
   holdToBudget(task);
   if (task.halt && setback?.cause === 'keep')

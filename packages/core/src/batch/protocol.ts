@@ -36,8 +36,8 @@ export type BatchOutcome =
   | { type: 'prepared'; slot: number; conflicts: string[] }
   /** `commit` is null if nothing changed. `markers` says that conflict markers are left in it. */
   | { type: 'collected'; slot: number; commit: string | null; markers: boolean; cautions: string[] }
-  /** The slot's worktree is gone, and the work in it. */
-  | { type: 'lost'; slot: number }
+  /** What the slot holds cannot land. `commit` has it, if it could be made one. */
+  | { type: 'unfit'; slot: number; commit: string | null; reason: string }
   /** `keep` ran on the last commit, if there is one to run and a commit to run it on. */
   | { type: 'tried'; applied: Applied[]; keep: CheckResult | null }
   | { type: 'published'; tip: string; problem: string | null }

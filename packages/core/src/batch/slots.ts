@@ -80,10 +80,10 @@ export function slotPrepared(draft: BatchDraft, { slot: index, conflicts }: Outc
   effects.push({ type: 'begin', slot: index, n: slot.n, base: slot.base, setback: slot.setback, conflicts });
 }
 
-export function slotLost(draft: BatchDraft, index: number): void {
+export function slotUnfit(draft: BatchDraft, { slot: index, commit, reason }: Outcome<'unfit'>): void {
   const slot = draft.batch.slots[index];
   draft.batch.slots[index] = null;
-  if (slot) park(draft, slot.n, null, 'Its worktree was deleted or broken while the agent worked.');
+  if (slot) park(draft, slot.n, commit, reason);
 }
 
 export function slotCollected(
@@ -95,7 +95,7 @@ export function slotCollected(
   if (!slot) return;
   batch.slots[index] = null;
   const { n, conflicts, setback, base, parking } = slot;
-  const unreviewed = /It was not reviewed.*/s.exec(world.taskOf(n)?.end?.reason ?? '') ?? [];
+  const unreviewed = [world.taskOf(n)?.reviews.missed ?? []].flat();
   const remark =
     [...unreviewed, ...(cautions.length > 0 ? [`Look closely: ${cautions.join(', and ')}.`] : [])].join(' ') || null;
   if (parking !== null) park(draft, n, commit, parking);

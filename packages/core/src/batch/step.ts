@@ -5,12 +5,13 @@ import type { NotifyEvent } from '../episode.ts';
 import { CANCELLED } from '../task/commands.ts';
 import { followProposals } from './approval.ts';
 import { obeyBatch } from './commands.ts';
+import { park } from './fates.ts';
 import { landingTried, nextLanding } from './landing.ts';
 import type { BatchAction, BatchDraft, BatchEffect, BatchEvent, BatchWorld } from './protocol.ts';
-import { slotCollected, slotLost, slotPrepared, tendSlots } from './slots.ts';
+import { slotCollected, slotPrepared, slotUnfit, tendSlots } from './slots.ts';
 import type { Batch } from './state.ts';
 import { isHeld, slotsInUse } from './state.ts';
-import { batchStatus, countsOf, countWords, isAtRest, restWords, runningItems } from './status.ts';
+import { batchStatus, countsOf, countWords, isAtRest, runningItems } from './status.ts';
 
 function react(draft: BatchDraft, event: BatchEvent): void {
   const { batch } = draft;
@@ -27,8 +28,8 @@ function react(draft: BatchDraft, event: BatchEvent): void {
     case 'collected':
       slotCollected(draft, event);
       break;
-    case 'lost':
-      slotLost(draft, event.slot);
+    case 'unfit':
+      slotUnfit(draft, event);
       break;
     case 'tried':
       landingTried(draft, event);
@@ -80,8 +81,12 @@ function endIfOver({ batch, world: { now: at } }: BatchDraft): void {
   // Where git fails, a cancelled batch ends all the same, and its worktrees stay with whatever they hold.
   if (batch.cancelling && (batch.halt !== null || isOver(batch)))
     batch.end = { kind: 'cancelled', at, reason: CANCELLED };
-  else if (batch.halt === null && isAtRest(batch) && restWords(batch) === null)
-    batch.end = { kind: 'done', at, reason: `All items are through: ${countWords(countsOf(batch))}.` };
+  else if (batch.halt === null && isAtRest(batch) && batch.parked.length === 0)
+    batch.end = {
+      kind: 'done',
+      at,
+      reason: `All items are through: ${countWords(countsOf(batch))}. ${batch.branchProblem?.reason ?? ''}`.trim(),
+    };
 }
 
 function countWorkingTime({ batch, world: { now } }: BatchDraft): void {
@@ -122,6 +127,9 @@ export function stepBatch(
   // The task of an item that begins exists only once this step is saved. A tick follows.
   if (batch.end || effects.some(({ type }) => type === 'begin')) return { batch, effects };
   tendSlots(draft);
+  if (batch.cancelling && batch.busy !== 'land')
+    for (const { n, commit } of batch.finished.splice(0))
+      park(draft, n, commit, 'It was finished, and you cancelled the batch before it landed.');
   followProposals(draft);
   if (batch.busy === null) takeAction(draft);
   endIfOver(draft);

@@ -12,6 +12,8 @@ export interface Reviews {
   open: string | null;
   /** How often findings have gone back to the agent since the user last acted. */
   rounds: number;
+  /** Why the last review did not take place, if it did not. */
+  missed?: string;
 }
 
 export const NO_REVIEWS: Reviews = { open: null, rounds: 0 };
@@ -26,7 +28,8 @@ export function stepAfterReview({ open, rounds }: Reviews, review: Review | null
 
 export function afterReview(reviews: Reviews, review: Review | null): Reviews {
   if (review?.verdict === 'findings') return { open: review.findings, rounds: reviews.rounds + 1 };
-  return review?.verdict === 'accepted' ? NO_REVIEWS : reviews;
+  if (review?.verdict === 'not-run') return { ...reviews, missed: reviewWords(review) };
+  return review ? NO_REVIEWS : reviews;
 }
 
 export function reviewWords(review: Review): string {

@@ -130,8 +130,8 @@ export interface Task extends TaskStart {
   episode: Episode | null;
   /** What it has spent by account, in percent of a five-hour window. */
   points: Record<string, number>;
-  /** For the task of a batch's item: the commit that it starts from, and what its agent is told if it has come back. */
-  item: { base: string; returned: string | null; milestonesBefore: number } | null;
+  /** For the task of a batch's item: the user's checkout, the commit that it starts from, and what its agent is told if it has come back. */
+  item: { checkout: string; base: string; returned: string | null; milestonesBefore: number } | null;
 }
 
 export const NO_DENIALS: Task['denied'] = { what: [], tree: null, milestones: 0 };
@@ -174,3 +174,6 @@ type Ranked = Pick<Task, 'priority' | 'createdAt'>;
 
 /** Priority, then age. */
 export const queueOrder = (a: Ranked, b: Ranked): number => b.priority - a.priority || a.createdAt - b.createdAt;
+
+/** The folder whose workspace rules hold for the task. */
+export const ruledFolder = ({ item, workspace }: Task): string => item?.checkout ?? workspace;

@@ -5,6 +5,7 @@ import { isHeld, itemOf } from '@aiq/core/batch/state';
 import type { View } from '@aiq/core/task/lines';
 import type { TaskEffect, TaskEvent, TaskWorld, Vetting } from '@aiq/core/task/protocol';
 import type { Task } from '@aiq/core/task/state';
+import { ruledFolder } from '@aiq/core/task/state';
 import { stepTask } from '@aiq/core/task/step';
 import type { PoolAccount } from '@aiq/pool/pool';
 import { workerRules } from '@aiq/pool/routing';
@@ -55,7 +56,7 @@ export function createEngine(services: Services, tasks: Map<string, OpenTask>, b
       queuePaused: isQueuePaused(db) || (batch !== undefined && isHeld(batch)),
       grants: batch?.grants ?? [],
       accounts: candidatesFor(pool, task, accounts, runningOn),
-      allowed: allowedAccounts(config, task.workspace, userEnv),
+      allowed: allowedAccounts(config, ruledFolder(task), userEnv),
       vetted,
       occupant: occupantWords(task),
       workspaceExists: existsSync(task.workspace),

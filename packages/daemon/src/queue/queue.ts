@@ -8,6 +8,7 @@ import type { View } from '@aiq/core/task/lines';
 import { createLines } from '@aiq/core/task/lines';
 import type { TaskCommand, TaskEffect, TaskEvent } from '@aiq/core/task/protocol';
 import type { Task } from '@aiq/core/task/state';
+import { ruledFolder } from '@aiq/core/task/state';
 import { MINUTE } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import { reapLeases } from '@aiq/pool/leases';
@@ -55,8 +56,13 @@ export function createQueue(services: Services) {
   let soon: NodeJS.Immediate | undefined;
 
   // A batch has its own pause and its own approvals.
-  const kindOf = ({ id, tools, intent, workspace }: Task): string =>
-    JSON.stringify([tools, intent.tier, allowedAccounts(pool.config, workspace, userEnv), itemOf(id)?.batch]);
+  const kindOf = (task: Task): string =>
+    JSON.stringify([
+      task.tools,
+      task.intent.tier,
+      allowedAccounts(pool.config, ruledFolder(task), userEnv),
+      itemOf(task.id)?.batch,
+    ]);
   let lines = createLines(kindOf);
   let linesFollow = pool.config;
 

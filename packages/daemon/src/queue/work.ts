@@ -6,6 +6,7 @@ import { checkWords } from '@aiq/core/job/check';
 import { inquiryFor } from '@aiq/core/task/outcomes';
 import type { MilestoneEnd } from '@aiq/core/task/protocol';
 import type { Milestone, Task } from '@aiq/core/task/state';
+import { ruledFolder } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import { allowedAccounts } from '@aiq/pool/workspace-rules';
 import { isProvider } from '@aiq/runner/custom-tool';
@@ -42,7 +43,7 @@ export function createWork(services: Services) {
     await services.restorePoints.ready(task.workspace);
   }
 
-  const reviewingOf = ({ id, tools, seat, workspace, intent, answers }: Task): Reviewing => ({
+  const reviewingOf = ({ id, tools, seat, intent, answers }: Task, workspace: string): Reviewing => ({
     task: goalOf(pool.db, id),
     laterMessages: answers.map(({ answer }) => answer),
     providers: tools.filter(isProvider),
@@ -106,7 +107,7 @@ export function createWork(services: Services) {
           until,
           intent,
           base: task.item?.base,
-          reviewing: () => reviewingOf(task),
+          reviewing: () => reviewingOf(task, ruledFolder(task)),
         },
         inquiryFor(task),
         signal,

@@ -19,7 +19,7 @@ export interface Live extends SessionRecord {
 
 /** The only accounts that may see the session's workspace and the folders that its native flags add, or null for all. */
 export const allowedFor = (config: Config, { spec, env }: Live): string[] | null =>
-  allowedAcross(config, spec.cwd, spec.folders, env);
+  allowedAcross(config, spec.cwd, [...spec.folders, ...(spec.worktree ? [spec.worktree.checkout] : [])], env);
 
 export const launchDir = (paths: Paths, token: string): string => join(paths.launches, token);
 

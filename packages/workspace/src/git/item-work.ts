@@ -2,24 +2,28 @@
 
 import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
 import { updateIndex } from './index-state.ts';
 import { coverage, fieldsOf, readable } from './names.ts';
 import type { Repository } from './repository.ts';
-import { commitOf, IDENTITY } from './repository.ts';
+import { branchOf, commitOf, IDENTITY } from './repository.ts';
 
-/** Lists what the setup has left in a worktree. Once it exists, the worktree is ready. */
-const setupRecord = ({ indexFile }: Repository): string => join(dirname(indexFile), 'aiq-setup');
+/**
+ * Lists what the setup has left in a worktree and git does not ignore: each file, and the same in short, by folder.
+ * Once the second exists, the worktree is ready.
+ */
+const setupRecord = ({ indexFile }: Repository, form: 'files' | 'folders'): string =>
+  join(dirname(indexFile), `aiq-setup-${form}`);
 
-/** The files and folders that the setup made and git does not ignore. Null if the setup has not finished. */
-export const setupOutput = (worktree: Repository): Promise<string[] | null> =>
-  readFile(setupRecord(worktree)).then(fieldsOf, () => null);
+/** Null if the setup has not finished. */
+export const setupOutput = (worktree: Repository, form: 'files' | 'folders' = 'folders'): Promise<string[] | null> =>
+  readFile(setupRecord(worktree, form)).then(fieldsOf, () => null);
 
 export async function recordSetup(worktree: Repository): Promise<void> {
-  await writeFile(
-    setupRecord(worktree),
-    await worktree.git(['ls-files', '-z', '--others', '--exclude-standard', '--directory']),
-  );
+  const others = ['ls-files', '-z', '--others', '--exclude-standard'];
+  await writeFile(setupRecord(worktree, 'files'), await worktree.git(others));
+  await writeFile(setupRecord(worktree, 'folders'), await worktree.git([...others, '--directory']));
 }
 
 /** The user's name for commits, or aiq's where they have none. `env` has what git takes from the environment. */
@@ -53,7 +57,7 @@ export async function applyChange(worktree: Repository, commit: string): Promise
     await worktree.git(['diff', '--name-only', '--ignore-submodules=dirty', '-z', '--diff-filter=U']),
   );
   if (conflicts.length === 0) throw failure;
-  return conflicts.map(readable);
+  return conflicts;
 }
 
 /** Lays the work under `ref`, if there is any, over the tree as uncommitted changes. Gives the files in conflict. */
@@ -61,8 +65,9 @@ export async function layOver(worktree: Repository, ref: string): Promise<string
   const commit = await commitOf(worktree, ref);
   if (!commit) return [];
   const conflicts = await applyChange(worktree, commit);
-  await worktree.git(['reset', '--quiet']);
-  return conflicts;
+  // The change stays staged, so that a file which git would ignore stays part of it.
+  await updateIndex(worktree, ['--add', '--remove'], conflicts);
+  return conflicts.map(readable);
 }
 
 /** Makes one commit on `base` of all that differs from it, whether the agent committed or not. Null if nothing does. */
@@ -72,7 +77,7 @@ export async function commitWork(
   ref: string,
   message: string,
 ): Promise<string | null> {
-  const isFromSetup = coverage((await setupOutput(worktree)) ?? []);
+  const isFromSetup = coverage((await setupOutput(worktree, 'files')) ?? []);
   // `git add` would run git in each nested repository, with that one's config.
   const status = await worktree.git([
     'status',
@@ -85,7 +90,9 @@ export async function commitWork(
   const changed = fieldsOf(status).filter(
     (entry) => entry[1] !== ' ' && !(entry[0] === '?' && isFromSetup(entry.slice(3))),
   );
-  const names = (entries: string[]) => entries.map((entry) => entry.slice(3).replace(/\/$/, ''));
+  const nested = changed.find((entry) => entry.endsWith('/'));
+  if (nested) throw new UserError(`${readable(nested.slice(3))} is a repository of its own, which no commit can hold`);
+  const names = (entries: string[]) => entries.map((entry) => entry.slice(3));
   const isDeleted = (entry: string) => entry[1] === 'D' && !/^[UD]/.test(entry);
   await updateIndex(worktree, ['--force-remove'], names(changed.filter(isDeleted)));
   await updateIndex(worktree, ['--add', '--remove', '--replace'], names(changed.filter((entry) => !isDeleted(entry))));
@@ -105,4 +112,31 @@ export async function addsMarkers(worktree: Repository, base: string, commit: st
   return /^\+(<{7}|>{7}) /m.test(
     await worktree.text(['diff-tree', '-r', '--patch', '--unified=0', '-G^(<{7}|>{7}) ', base, commit]),
   );
+}
+
+/**
+ * Where the agent has gone, if its tree may hold work that is not the item's: to a branch of the user's, or to other
+ * commits than the batch's. `since` is when the batch began.
+ */
+export async function strayedTo(
+  worktree: Repository,
+  { base, tip, since }: { base: string; tip: string; since: number },
+): Promise<string | null> {
+  if ((await readFile(join(dirname(worktree.indexFile), 'HEAD'), 'utf8')).trim() === base) return null;
+  const before = `--until=@${Math.floor(since / 1000)}`;
+  const branch = await branchOf(worktree);
+  const found = await Promise.all([
+    worktree.text(['rev-list', '--max-count=1', base, '^HEAD', '--']),
+    worktree.text(['rev-list', '--max-count=1', before, 'HEAD', `^${tip}`, '--']),
+    branch && worktree.text(['rev-list', '--max-count=1', '--walk-reflogs', before, `refs/heads/${branch}`, '--']),
+  ]);
+  return found.some(Boolean) ? (branch ? `the branch ${branch}` : 'another commit') : null;
+}
+
+/** Takes the worktree off the batch's own branch, if the agent has checked that out, and puts the branch back at `commit`. */
+export async function leaveBranch(worktree: Repository, branch: string, commit: string): Promise<void> {
+  if ((await readFile(join(dirname(worktree.indexFile), 'HEAD'), 'utf8')).trim() !== `ref: refs/heads/${branch}`)
+    return;
+  await worktree.git(['update-ref', '--no-deref', 'HEAD', 'HEAD']);
+  await worktree.git(['update-ref', `refs/heads/${branch}`, commit]);
 }

@@ -4,12 +4,14 @@ import type { BatchAction, BatchOutcome } from '@aiq/core/batch/protocol';
 import { batchRef, itemTaskId } from '@aiq/core/batch/state';
 import { isUserError, messageOf, UserError } from '@aiq/core/errors';
 import { checkWords, firstCheckOf } from '@aiq/core/job/check';
+import { clip } from '@aiq/core/text';
 import { pollAccount } from '@aiq/pool/poll';
-import { poolAccounts } from '@aiq/pool/pool';
+import { accountsOpenTo } from '@aiq/pool/routing';
+import { itemText } from '@aiq/store/batches';
 import { taskById } from '@aiq/store/tasks';
 import { cautionsIn } from '@aiq/workspace/cautions';
 import { filesBetween } from '@aiq/workspace/git/changes';
-import { addsMarkers, commitWork, layOver } from '@aiq/workspace/git/item-work';
+import { addsMarkers, commitWork, layOver, leaveBranch, strayedTo } from '@aiq/workspace/git/item-work';
 import { applyInRow, deleteRefs, dropUnusedBranch, moveBranch } from '@aiq/workspace/git/landing';
 import pRetry from 'p-retry';
 import { runJobCommand } from '../../runtime/job-command.ts';
@@ -32,8 +34,7 @@ export function createBatchActions(services: Services) {
 
   /** The first items would each wait for this. */
   function askVendors({ batch }: OpenBatch): void {
-    for (const { id, provider, enabled } of poolAccounts(pool)) {
-      if (!enabled || !batch.task.tools.includes(provider)) continue;
+    for (const { id } of accountsOpenTo(pool, batch.task.tools, batch.workspace)) {
       pollAccount(pool, id, taskEnv(services, batch.id), batch.createdAt, true).then(
         () => events.emit('accounts', id),
         () => {},
@@ -70,9 +71,26 @@ export function createBatchActions(services: Services) {
     { slot, n, base, again }: ActionOf<'collect'>,
   ): Promise<BatchOutcome> {
     const tree = await trees.find(slot);
-    if (!tree) return { type: 'lost', slot };
+    if (!tree)
+      return {
+        type: 'unfit',
+        slot,
+        commit: null,
+        reason: 'Its worktree was deleted or broken while the agent worked.',
+      };
+    await leaveBranch(tree, batch.branch, batch.published);
     const summary = taskById(pool.db, itemTaskId(batch.id, n))?.task.result?.summary ?? `Unfinished work on item ${n}`;
-    const commit = await commitWork(tree, base, batchRef(batch.id, n), `${summary}\n`);
+    const commit = await commitWork(
+      tree,
+      base,
+      batchRef(batch.id, n),
+      `${summary}\n\nItem: ${clip(itemText(pool.db, batch.id, n).split('\n')[0] ?? '', 200)}\n`,
+    );
+    const place = await strayedTo(tree, { base, tip: batch.tip, since: batch.createdAt });
+    if (place) {
+      const reason = `Its agent went to ${place}, so its work may include what is not the item's. See whether it committed there.`;
+      return { type: 'unfit', slot, commit, reason };
+    }
     if (!commit) return { type: 'collected', slot, commit, markers: false, cautions: [] };
     const [markers, files] = await Promise.all([
       again && addsMarkers(tree, base, commit),
@@ -86,6 +104,26 @@ export function createBatchActions(services: Services) {
       markers,
       cautions: await cautionsIn(tree, base, files, tree.root, checks),
     };
+  }
+
+  /** An item is not blamed for what fails without it, as when a database is down. */
+  async function requireSoundTip(open: OpenBatch, tip: string): Promise<void> {
+    const { root } = await open.trees.at('landing', tip, open.abort.signal);
+    const kept = await run(open, root, open.batch.keep ?? '');
+    if (!kept.ok)
+      throw new UserError(
+        `--keep no longer passes on the branch as it is, so no item is at fault. It ${checkWords(kept)}:\n${kept.output}`.trimEnd(),
+      );
+  }
+
+  /** The other items go on where one's work cannot be made a commit. */
+  async function keepUncollected(
+    { trees }: OpenBatch,
+    { slot, n }: ActionOf<'collect'>,
+    error: unknown,
+  ): Promise<BatchOutcome> {
+    const reason = `Its work is left in ${await trees.setAside(slot, n)}, since aiq could not commit it: ${messageOf(error)}`;
+    return { type: 'unfit', slot, commit: null, reason };
   }
 
   async function land(open: OpenBatch, { onto, commits }: ActionOf<'land'>): Promise<BatchOutcome> {
@@ -105,6 +143,8 @@ export function createBatchActions(services: Services) {
       batch.keep !== null && applied.some((fate) => typeof fate === 'object')
         ? await run(open, tree.root, batch.keep)
         : null;
+    if (keep?.ok === false && applied.filter((fate) => typeof fate === 'object').length === 1)
+      await requireSoundTip(open, onto);
     abort.signal.throwIfAborted();
     return {
       type: 'tried',
@@ -161,6 +201,8 @@ export function createBatchActions(services: Services) {
       const shouldRetry = ({ error }: { error: Error }) => !isUserError(error) && !isCalledOff();
       return await pRetry((tries) => attempt(open, action, repeated || tries > 1), { ...RETRY, shouldRetry });
     } catch (error) {
+      const kept = action.type === 'collect' && (await keepUncollected(open, action, error).catch(() => null));
+      if (kept) return kept;
       const problem = isUserError(error) ? error.message : `aiq could not go on: ${messageOf(error)}`;
       return { type: 'failed', slot: 'slot' in action ? action.slot : null, problem: isCalledOff() ? null : problem };
     }

@@ -9,9 +9,9 @@ import { checkWords } from '@aiq/core/job/check';
 import type { TaskStart } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import type { Pool } from '@aiq/pool/pool';
-import { poolAccounts } from '@aiq/pool/pool';
-import { allowedAccounts } from '@aiq/pool/workspace-rules';
+import { accountsOpenTo } from '@aiq/pool/routing';
 import { branchOff } from '@aiq/workspace/git/worktrees';
+import { stepsIn } from '@aiq/workspace/plan';
 import { runJobCommand } from '../../runtime/job-command.ts';
 
 /** Over a kilobyte for each of the most items. */
@@ -46,17 +46,11 @@ async function itemsFor(
 ): Promise<string[]> {
   if (each !== null && plan !== null) throw refusal('bad-flags', 'Give either --each or --plan, not both.');
   if (each !== null) return listItems(pool, start, each, env);
-  const { stepsIn } = await import('@aiq/workspace/plan');
   return checkedItems(stepsIn(plan ?? ''), 'The plan', 'has no unticked box such as "- [ ] Port the parser"');
 }
 
-function usualJobs(pool: Pool, { tools, workspace }: TaskStart, env: Env): number {
-  const allowed = allowedAccounts(pool.config, workspace, env);
-  const usable = poolAccounts(pool).filter(
-    ({ id, provider, enabled }) => enabled && tools.includes(provider) && (allowed?.includes(id) ?? true),
-  );
-  return Math.min(MOST_USUAL_JOBS, Math.max(1, usable.length));
-}
+const usualJobs = (pool: Pool, { tools, workspace }: TaskStart): number =>
+  Math.min(MOST_USUAL_JOBS, Math.max(1, accountsOpenTo(pool, tools, workspace).length));
 
 /** Makes the batch's branch. `uncommitted` is the work in the checkout that it does not include. */
 export async function draftBatch(
@@ -71,7 +65,7 @@ export async function draftBatch(
   const { base, uncommitted } = await branchOff(workspace, branch, env);
   const { keep, setup } = request;
   const isPlan = request.plan !== null;
-  const jobs = request.jobs ?? (isPlan ? 1 : usualJobs(pool, start, env));
+  const jobs = request.jobs ?? (isPlan ? 1 : usualJobs(pool, start));
   const batch = newBatch(
     { id, workspace, branch, base, total: items.length, isPlan, jobs, keep, setup, task },
     Date.now(),

@@ -72,7 +72,9 @@ export function createTrees(services: Services, { id, workspace }: Batch, curren
     await resetTo(tree, commit);
     const result =
       setup === null ? null : await runJobCommand(pool, { workspace: path, env, intent: task.intent }, setup, signal);
-    if (result && !result.ok) throw new UserError(`--setup ${checkWords(result)}:\n${result.output}`.trimEnd());
+    // Once it has worked, a failure may be the network's, and is tried again.
+    if (result && !result.ok)
+      throw new (current().started ? Error : UserError)(`--setup ${checkWords(result)}:\n${result.output}`.trimEnd());
     await recordSetup(tree);
   }
 
@@ -87,6 +89,15 @@ export function createTrees(services: Services, { id, workspace }: Batch, curren
       if (!tree) throw new Error(`the worktree ${treePath(pool.paths, id, name)} cannot be opened`);
       await resetTo(tree, commit);
       return tree;
+    },
+
+    /** Takes a worktree out of use, with all that is in it, and gives its new place. */
+    async setAside(slot: number, n: number): Promise<string> {
+      const path = treePath(pool.paths, id, slot);
+      const kept = `${path}-item-${n}-${Date.now()}`;
+      opened.delete(slot);
+      await (await checkout()).git(['worktree', 'move', path, kept]);
+      return kept;
     },
 
     /** After a failure or a crash: the worktree is looked at anew. */
