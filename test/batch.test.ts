@@ -211,6 +211,18 @@ test("items keep the checkout's rule, lose no file, and are parked where their a
   expect([w.git('rev-list', '--count', `main..${batch.branch}`), w.turns('codex/home')]).toEqual(['3\n', []]);
 });
 
+test('a running batch that is moved into the sandbox takes its agents along', async ({ w }) => {
+  commitSources(w, 1);
+  await w.addAccount('codex/a');
+  const outside = join(w.data, 'escaped');
+  agentDoes(w, (_item, prompt) => (prompt.includes('was interrupted') ? `touch ${outside} inside` : 'sleep 596'));
+  const id = await addTask(w, BATCH_GOAL, ...EACH, '--yolo', '--tool', 'codex');
+  await w.until('work', () => running(w, 'sleep 596'), 60);
+  await w.ok(['queue', 'retry', id, '--sandbox']);
+  const { branch } = await untilTask(w, id, 'done');
+  expect([w.git('diff', '--name-only', 'main', branch), existsSync(outside)]).toEqual(['inside\n', false]);
+});
+
 test('a batch that cannot be is refused, and leaves nothing', async ({ w }) => {
   commitSources(w, 1);
   await w.addAccount('codex/a');

@@ -1,5 +1,6 @@
 /** The user's prohibitions, for work that may move from one provider to another. */
 
+import { spawnSync } from 'node:child_process';
 import type { Intent } from '@aiq/core/intent';
 import type { Env } from '@aiq/os/env';
 import type { Prohibition } from '@aiq/providers/prohibitions';
@@ -18,6 +19,12 @@ export interface RuledWork {
   args?: Record<string, string[]>;
 }
 
+/** A sandbox would keep git itself from such a file, and then `git add` and `git stash` fail. */
+const hidesTracked = (rule: Prohibition, cwd: string, env: Env): boolean =>
+  rule.kind === 'read' &&
+  spawnSync('git', ['-c', 'core.fsmonitor=', 'ls-files', '--', `:(glob)${rule.pattern}`], { cwd, env }).stdout?.length >
+    0;
+
 /** The other providers' rules that `tool` enforces, and a phrase about the first one that it cannot. */
 export function rulesFor(pool: Pool, tool: string, work: RuledWork): { carried: Prohibition[]; lost: string | null } {
   const { sources, cwd, env, intent, args } = work;
@@ -26,7 +33,7 @@ export function rulesFor(pool: Pool, tool: string, work: RuledWork): { carried: 
     ({ name, prohibitions }) => prohibitions?.read(ordinaryHome(pool, name, env), cwd, args?.[name] ?? [], env) ?? [],
   );
   const target = PROVIDERS.find(({ name }) => name === tool)?.prohibitions;
-  const carried = rules.filter((rule) => target?.keeps(rule, intent));
+  const carried = rules.filter((rule) => target?.keeps(rule, intent) && !hidesTracked(rule, cwd, env));
   const lost = rules.find((rule) => !carried.includes(rule));
   return { carried, lost: lost ? `it cannot enforce ${lost.rule} in ${lost.source}` : null };
 }

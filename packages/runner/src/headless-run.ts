@@ -2,7 +2,7 @@
 
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { messageOf } from '@aiq/core/errors';
+import { messageOf, UserError } from '@aiq/core/errors';
 import type { SignalOf } from '@aiq/core/signal';
 import type { SpendingStop } from '@aiq/core/spending/verdict';
 import type { Seat } from '@aiq/core/task/state';
@@ -31,16 +31,28 @@ export type RunRequest = {
   env: Env;
   /** All that the work may run on. */
   tools: string[];
+  /** The user named them, and so accepts that one cannot enforce another's rules. */
+  named?: boolean;
 } & Omit<HeadlessRequest, 'cli' | 'models' | 'sandbox' | 'carried'>;
 
 /** The process that would do a run on a seat. Starts nothing, and throws if it could not start. */
-export async function prepareRun(pool: Pool, seat: Seat, { env, tools, ...request }: RunRequest): Promise<HeadlessRun> {
+export async function prepareRun(
+  pool: Pool,
+  seat: Seat,
+  { env, tools, named, ...request }: RunRequest,
+): Promise<HeadlessRun> {
   if (request.intent.permission === 'sandbox') await requireConfinement([seat.tool], env);
   if (!isProvider(seat.tool)) return customRun(customCommand(pool, seat.tool, request.cwd, env), env, request.prompt);
   const account = requireAccount(pool, seat.account);
   const [cli, models] = [unattendedCli(pool, account, env), modelsFor(pool, account)];
   const sandbox = await sandboxFor(pool, request.intent, { workspace: request.cwd, env });
-  const { carried } = rulesFor(pool, seat.tool, { sources: tools, cwd: request.cwd, env, intent: request.intent });
+  const { carried, lost } = rulesFor(pool, seat.tool, {
+    sources: tools,
+    cwd: request.cwd,
+    env,
+    intent: request.intent,
+  });
+  if (lost && !named) throw new UserError(`${lost}, so it is used only if --tool names it.`);
   return providerOf(seat.tool).headless.prepare({ ...request, sandbox, carried, cli, models });
 }
 

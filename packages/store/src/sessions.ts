@@ -13,6 +13,8 @@ export interface SessionSpec {
   /** The native arguments that carry over, by provider. */
   args: Record<string, string[]>;
   size: { columns: number; rows: number };
+  /** The user named the providers, and so accepts that one cannot enforce another's rules. */
+  namedProviders?: boolean;
   /** Set where the workspace is a worktree that aiq made of the user's checkout. */
   worktree?: { checkout: string; branch: string } | undefined;
 }

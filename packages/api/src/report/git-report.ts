@@ -11,7 +11,7 @@ import { changesBetween } from '@aiq/workspace/git/changes';
 import type { Repository } from '@aiq/workspace/git/repository';
 import { branchOf, openRepository } from '@aiq/workspace/git/repository';
 import { switchesBetween } from '@aiq/workspace/git/switches';
-import { isDirty } from '@aiq/workspace/git/worktrees';
+import { uncommittedIn } from '@aiq/workspace/git/worktrees';
 import { quote } from 'shlex';
 import type { GitReport, ReportedPoint } from './report.ts';
 import { iso } from './timeline.ts';
@@ -57,8 +57,9 @@ async function mergeCommand({ session, worktree, points }: Night, own: Repositor
     gitIn(session.workspace),
     own ? await branchOf(own) : (points.at(-1)?.branch ?? worktree.branch),
   ];
-  const commit =
-    own && (await isDirty(own)) ? [`${here} add -A`, `${here} commit -m 'Work of session ${session.id}'`] : [];
+  const { work = [], placeholders = [] } = own ? await uncommittedIn(own) : {};
+  const add = [`${here} add -A`, ...placeholders.map((name) => quote(`:!${name}`))].join(' ');
+  const commit = work.length > 0 ? [add, `${here} commit -m 'Work of session ${session.id}'`] : [];
   const source = branch ? quote(branch) : `"$(${here} rev-parse HEAD)"`;
   return [...commit, `${gitIn(worktree.checkout)} merge ${source}`].join(' && ');
 }

@@ -22,6 +22,9 @@ function followTask({ batch, world, effects }: BatchDraft, slot: Slot): void {
   // A task waits for ever for a folder that is gone.
   if (task && !task.end && (task.run || (!task.halt && world.hasWorktree(task)))) {
     slot.wait = task.run ? null : taskStatus(task, world.now);
+    const { permission } = batch.task.intent;
+    if (task.intent.permission !== permission)
+      effects.push({ type: 'order', n, event: { type: 'permit', permission } });
     if (batch.cancelling && task.run?.stop !== 'cancel') effects.push({ type: 'order', n, event: { type: 'cancel' } });
     return;
   }

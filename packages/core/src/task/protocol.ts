@@ -77,6 +77,8 @@ export type TaskEvent =
   | { type: 'behind' }
   /** The whole queue was paused, with no wish to let runs finish. */
   | { type: 'yield' }
+  /** The task's batch has been given other permissions. */
+  | { type: 'permit'; permission: Permission | null }
   | { type: 'conversation'; id: string }
   | { type: 'model'; name: string; tier: Tier | null }
   /** The spending guard has stopped the milestone's agent. */

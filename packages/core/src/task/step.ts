@@ -34,6 +34,9 @@ function react(task: Task, event: TaskEvent, world: TaskWorld): TaskEffect[] {
       return [];
     case 'yield':
       return stopRun(task, 'pause');
+    case 'permit':
+      task.intent.permission = event.permission;
+      return stopRun(task, 'pause');
     case 'conversation':
       if (run) task.conversation = event.id;
       return [];

@@ -1,15 +1,20 @@
 /** Carries out what the task machine decided. Each outcome goes back to it as an event. */
 
 import type { MilestoneEnd, TaskEvent } from '@aiq/core/task/protocol';
-import type { Milestone } from '@aiq/core/task/state';
+import type { Milestone, Task } from '@aiq/core/task/state';
 import type { Grace } from '@aiq/os/end-processes';
 import { taskById } from '@aiq/store/tasks';
+import { sweepPlaceholders } from '@aiq/workspace/placeholders';
 import { notify } from '../runtime/notifier.ts';
 import type { Services } from '../runtime/services.ts';
 import type { OpenTask, TaskAction } from './engine.ts';
 import { taskEnv, taskEnvFile } from './environment.ts';
 import { clearUpAfter } from './milestone.ts';
 import { createWork } from './work.ts';
+
+function clearAway({ intent, workspace }: Task): void {
+  if (intent.permission === 'sandbox') sweepPlaceholders(workspace);
+}
 
 export function createTaskActions(services: Services, tell: (open: OpenTask, event: TaskEvent) => void) {
   const { pool, log, retries } = services;
@@ -71,13 +76,15 @@ export function createTaskActions(services: Services, tell: (open: OpenTask, eve
     else if (action.type === 'check') {
       return {
         type: 'checked',
-        findings: repeated ? null : await stoppable(open, (signal) => work.check(task, signal)),
+        findings: repeated
+          ? null
+          : await stoppable(open, (signal) => work.check(task, signal)).finally(() => clearAway(task)),
       };
     } else if (run?.kind === 'milestone') {
       // What an earlier daemon started keeps the workspace until nothing of it is left.
       const ending = repeated ? clearUpAfter(pool, task, run) : milestone(open, run, action.moved);
       const failure = (err: unknown) => ({ kind: 'failed', cause: 'other', detail: ownFailure(err) }) as const;
-      return { type: 'ended', ending: await ending.catch(failure) };
+      return { type: 'ended', ending: await ending.catch(failure).finally(() => clearAway(task)) };
     }
     return undefined;
   }

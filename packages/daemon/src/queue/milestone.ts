@@ -50,11 +50,12 @@ const runDir = (paths: Paths, id: string): string => join(taskDir(paths, id), 'r
 const tokenOf = ({ id }: Task, { n }: Milestone): string => `task-${id}-${n}`;
 
 /** What every run of the task has in common. */
-export const runRequestOf = ({ workspace, intent, until, tools }: Task) => ({
+export const runRequestOf = ({ ordered: named, workspace, intent, until, tools }: Task) => ({
   tools,
   cwd: workspace,
   intent,
   check: until,
+  named,
   schema: RESULT_SCHEMA,
 });
 

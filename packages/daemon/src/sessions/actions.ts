@@ -17,6 +17,7 @@ import { userMessages } from '@aiq/store/history';
 import { makePrivateDir } from '@aiq/store/paths';
 import { fingerprint } from '@aiq/workspace/fingerprint';
 import { archive, removeNotesBefore } from '@aiq/workspace/notes';
+import { sweepPlaceholders } from '@aiq/workspace/placeholders';
 import { loadRedaction, redact } from '@aiq/workspace/redact';
 import { inquire } from '../runtime/inquiry.ts';
 import { notify } from '../runtime/notifier.ts';
@@ -88,6 +89,8 @@ async function end(tools: Tools, live: Live, launch: Launch): Promise<SessionEve
   });
   const screen = await saveScreen(tools, live, launch).catch(() => undefined);
   const { ended, left } = await endMembers(members);
+  if (live.state.settings.intent.permission === 'sandbox' && live.state.verdict.checkId === null)
+    for (const folder of new Set([live.state.workspace, live.spec.cwd])) sweepPlaceholders(folder);
   const leftovers = { ended: await redacted(ended), left: await redacted(left) };
   drain(live);
   return { type: 'gone', token, screen, ...leftovers };

@@ -142,7 +142,15 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
   };
   const state = newSession({ ...start, hasTask: task !== null }, Date.now());
   const folders = named ? profileOf(named).everyday.folders(request.args) : [];
-  const spec = { cwd, folders, task, taskWasArgument: request.taskWasArgument || prompt !== null, args, size };
+  const spec = {
+    namedProviders: request.providers !== null,
+    cwd,
+    folders,
+    task,
+    taskWasArgument: request.taskWasArgument || prompt !== null,
+    args,
+    size,
+  };
   return { id, state, runtime: { pane: null, launch: null }, spec, env };
 }
 

@@ -45,10 +45,13 @@ function settingOf(pool: Pool, { spec, state, env }: Live, account: PoolAccount)
 export async function fullSettingOf(pool: Pool, live: Live, account: PoolAccount): Promise<SessionSetting> {
   const { spec, state, env } = live;
   const sandbox = await sandboxFor(pool, state.settings.intent, { workspace: state.workspace, cwd: spec.cwd, env });
+  return { ...settingOf(pool, live, account), sandbox, carried: rulesOn(pool, live, account).carried };
+}
+
+function rulesOn(pool: Pool, { spec, state, env }: Live, { provider }: PoolAccount) {
   const { providers, ordered, intent } = state.settings;
   const sources = ordered ? providers.slice(0, 1) : providers;
-  const { carried } = rulesFor(pool, account.provider, { sources, cwd: spec.cwd, env, intent, args: spec.args });
-  return { ...settingOf(pool, live, account), sandbox, carried };
+  return rulesFor(pool, provider, { sources, cwd: spec.cwd, env, intent, args: spec.args });
 }
 
 export function createScout({ pool, log, events }: Services) {
@@ -60,6 +63,8 @@ export function createScout({ pool, log, events }: Services) {
   async function vet(live: Live, account: PoolAccount): Promise<Obstacle | null> {
     const stranger = await strangerOn(pool, account, (id, since) => pollAccount(pool, id, live.env, since, true));
     if (stranger) return { kind: 'ruled-out', reason: stranger };
+    const lost = !live.spec.namedProviders && rulesOn(pool, live, account).lost;
+    if (lost) return { kind: 'ruled-out', reason: `${lost}, so it is used only if --providers names it` };
     const cli = unattendedCli(pool, account, live.env);
     const { reason } = await chargeOf(pool, account, cli, settingOf(pool, live, account));
     return reason ? { kind: 'billing', reason } : null;

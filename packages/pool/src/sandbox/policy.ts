@@ -13,7 +13,7 @@ import { PROVIDERS } from '@aiq/providers/registry';
 import { listAccounts } from '@aiq/store/accounts';
 import { socketPath } from '@aiq/store/paths';
 import { gitFilesOf } from '@aiq/workspace/git/settings-files';
-import { ALWAYS_GUARDED, isPlaceholder } from '@aiq/workspace/placeholders';
+import { ALWAYS_GUARDED, GUARDED_FOLDERS, isPlaceholder } from '@aiq/workspace/placeholders';
 import { ordinaryHome } from '../clis.ts';
 import type { Pool } from '../pool.ts';
 import { makeCaches } from './caches.ts';
@@ -110,7 +110,7 @@ async function policyAt(pool: Pool, place: SandboxPlace): Promise<Sandbox> {
   if (odd)
     throw refusal('bad-config', `The sandbox cannot guard ${odd}, whose path has one of * ? [ ] in it. Rename it.`);
 
-  const placeholders = folders.flatMap((dir) => ALWAYS_GUARDED.map((name) => join(dir, name)));
+  const placeholders = folders.flatMap((dir) => [...ALWAYS_GUARDED, ...GUARDED_FOLDERS].map((name) => join(dir, name)));
   return {
     workspace,
     writable,
@@ -120,7 +120,7 @@ async function policyAt(pool: Pool, place: SandboxPlace): Promise<Sandbox> {
     env: {
       ...caches.env,
       ...ignoring(
-        [...placeholders, ...inProject('folders')].map((path) => relative(workspace, path)),
+        placeholders.map((path) => relative(workspace, path)),
         git.excludes,
         caches.root,
         env,

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { execa } from 'execa';
@@ -82,9 +82,15 @@ export async function openRepository(workspace: string, env: Env): Promise<Repos
   ]);
   // Since 2.54 hooks can also be declared in the config, where core.hooksPath does not reach them.
   for (const [, hook] of keys.matchAll(/^\w+\t(hook\..+)\.event$/gm)) flags.push('-c', `${hook}.enabled=false`);
-  // Only a linked worktree has this file. Elsewhere it leads git to a config that a confined agent could have written.
-  if (basename(dirname(gitFolder)) !== 'worktrees' && existsSync(`${gitFolder}/commondir`))
-    throw new Error(`${gitFolder}/commondir leads git to another folder's config, so aiq runs no git here`);
+  // A confined agent can write this file. Only a linked worktree has one, which leads to the repository around it.
+  const shared = await readFile(`${gitFolder}/commondir`, 'utf8').catch(() => null);
+  const isLinked =
+    basename(dirname(gitFolder)) === 'worktrees' &&
+    resolve(gitFolder, shared?.trim() ?? '') === resolve(gitFolder, '../..');
+  if (shared !== null && !isLinked)
+    throw new Error(
+      `${gitFolder}/commondir leads git to another folder's config. Look into that before you run git here`,
+    );
   return {
     root,
     indexFile: `${gitFolder}/index`,

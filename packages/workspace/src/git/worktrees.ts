@@ -5,7 +5,8 @@ import { cp, mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
-import { fieldsOf, inputOf, namesInShort, pathOf, readable } from './names.ts';
+import { isPlaceholder } from '../placeholders.ts';
+import { fieldsOf, inputOf, namesInShort, pathOf, readable, statsOf } from './names.ts';
 import type { Repository } from './repository.ts';
 import { headOf, IDENTITY, openRepository } from './repository.ts';
 import { withOwnObjects } from './scratch.ts';
@@ -14,12 +15,24 @@ import { snapshot } from './snapshot.ts';
 /** Lists, as .gitignore does, the ignored files that a new worktree gets a copy of. */
 const INCLUDE_FILE = '.worktreeinclude';
 
-const uncommittedIn = async (repository: Repository): Promise<string[]> =>
-  fieldsOf(
-    await repository.git(['status', '--porcelain', '-z', '-unormal', '--no-renames', '--ignore-submodules=dirty']),
-  )
-    .map((entry) => entry.slice(3))
-    .filter((name) => name !== '.aiq/');
+async function statusIn(
+  repository: Repository,
+  untracked: 'normal' | 'all',
+): Promise<Record<'work' | 'placeholders', string[]>> {
+  const status = ['status', '--porcelain', '-z', `-u${untracked}`, '--no-renames', '--ignore-submodules=dirty'];
+  const names = fieldsOf(await repository.git(status)).flatMap((entry) =>
+    entry.startsWith('?? .aiq/') ? [] : entry.slice(3),
+  );
+  const stats = await statsOf(repository, names);
+  const placeholders = names.filter((name, index) => isPlaceholder(name, stats[index]));
+  return { work: names.filter((name) => !placeholders.includes(name)), placeholders };
+}
+
+/** The uncommitted files, apart from the placeholders of a sandbox, which must not be committed with them. */
+export async function uncommittedIn(repository: Repository): Promise<Record<'work' | 'placeholders', string[]>> {
+  const { work, placeholders } = await statusIn(repository, 'all');
+  return { work, placeholders: placeholders.map(readable) };
+}
 
 /** Makes a branch at the checkout's commit. Gives that commit, and the work that it does not include. */
 export async function branchOff(
@@ -32,7 +45,7 @@ export async function branchOff(
   if (!repository || !base)
     throw new UserError(`${checkout} needs a git repository with a commit, for a worktree to start from.`);
   await repository.git(['update-ref', `refs/heads/${branch}`, base, ''], { env: IDENTITY });
-  return { base, uncommitted: namesInShort(await uncommittedIn(repository)) };
+  return { base, uncommitted: namesInShort((await statusIn(repository, 'normal')).work) };
 }
 
 export async function requireRepository(folder: string, env: Env): Promise<Repository> {
@@ -74,10 +87,8 @@ export async function removeWorktree(repository: Repository, path: string): Prom
   await repository.git(['worktree', 'remove', '--force', '--force', path]).catch(() => {});
 }
 
-export const isDirty = async (worktree: Repository): Promise<boolean> => (await uncommittedIn(worktree)).length > 0;
-
 /** Ignored folders that a command makes again. */
-const CACHE = /(^|\/)(\.aiq|node_modules|\.venv|__pycache__|\.\w+_cache)\/$/;
+const CACHE = /(^|\/)(\.aiq|\.cc-writes|node_modules|\.venv|__pycache__|\.\w+_cache)\/$/;
 
 async function isCopyOf(checkout: Repository, worktree: Repository, name: string): Promise<boolean> {
   const [theirs, ours] = await Promise.all(
@@ -96,7 +107,14 @@ export async function holdsLooseWork(worktree: Repository, checkout: Repository)
   // The commits of its submodules are stored with the worktree, and would go with it.
   const hasModules = existsSync(join(dirname(worktree.indexFile), 'modules'));
   const unheld = files.skipped.length + files.nested.length + files.exact.length;
-  if (files.tree !== committed || onNoBranch || hasModules || unheld > 0 || (await isDirty(worktree))) return true;
+  if (
+    files.tree !== committed ||
+    onNoBranch ||
+    hasModules ||
+    unheld > 0 ||
+    (await uncommittedIn(worktree)).work.length > 0
+  )
+    return true;
   for (const name of files.ignored) if (!CACHE.test(name) && !(await isCopyOf(checkout, worktree, name))) return true;
   return false;
 }

@@ -11,6 +11,8 @@ import type { Env } from '@aiq/os/env';
 import type { Pool } from '@aiq/pool/pool';
 import { accountsOpenTo } from '@aiq/pool/routing';
 import { branchOff } from '@aiq/workspace/git/worktrees';
+import { occupantOf } from '@aiq/workspace/occupancy';
+import { sweepPlaceholders } from '@aiq/workspace/placeholders';
 import { stepsIn } from '@aiq/workspace/plan';
 import { runJobCommand } from '../../runtime/job-command.ts';
 
@@ -29,6 +31,7 @@ async function listItems(pool: Pool, { workspace, intent }: TaskStart, each: str
     if (bytes > MOST_LIST_BYTES) flood.abort();
     else chunks.push(chunk);
   });
+  if (intent.permission === 'sandbox' && !occupantOf(pool.db, workspace)) sweepPlaceholders(workspace);
   if (flood.signal.aborted)
     throw refusal('bad-flags', `--each printed over 16 MB, and a batch takes ${MOST_ITEMS} items at most.`);
   const text = new TextDecoder().decode(Buffer.concat(chunks));

@@ -30,6 +30,8 @@ export async function launch(request: LaunchRequest): Promise<LaunchCommand> {
   const args = request.args.filter((arg) => {
     // Codex refuses to start with a writable folder in a read-only sandbox, and aiq's own has only the config's.
     if (arg.startsWith('--add-dir=')) return sandbox !== 'read-only' && !request.sandbox;
+    // The flag would win over the setting that switches the web off.
+    if (arg === '--search') return !request.sandbox && webFlags(prepared.carried).length === 0;
     // Images go with the first prompt, and the conversation has them from then on.
     return !(arg.startsWith('--image=') && conversation && (continuing || prompt === null));
   });
