@@ -47,7 +47,7 @@ test('doctor passes a sound set-up, and names each fault of the accounts with it
       /^config: There is no account claude\/wrok.*`aiq account add claude wrok`/,
       /^login: codex\/revoked is signed out.*`aiq account login codex\/revoked`/,
       /^login: claude\/a and claude\/twin are the same login.*`aiq account remove claude\/twin`/,
-      /^links: claude\/a has a settings.json of its own/,
+      /^links: claude\/a has its own settings.json/,
       /^trust: codex\/b: .*hooks.json reviewed. Run `codex`/,
       /^notify: No test went by command/,
     ),

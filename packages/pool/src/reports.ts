@@ -9,7 +9,7 @@ import { listLeases } from '@aiq/store/leases';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import { siblingHomes } from './clis.ts';
 import type { Pool } from './pool.ts';
-import { recordReading } from './readings.ts';
+import { recordLimit, recordReading } from './readings.ts';
 
 /** File times come from a clock that lags a little. */
 const FILE_CLOCK_LAG_MS = 20;
@@ -37,7 +37,9 @@ export function takeReports(pool: Pool, { owner, account: id, since: startedAt }
   const readings =
     reports?.read(account.home, siblingHomes(pool, account, pool.env), { scratch, startedAt, since }) ?? [];
   for (const reading of readings) recordReading(pool, id, reading);
-  if (readings.length > 0 || ended) writeMeta(pool.db, key, ended ? undefined : now);
+  const limit = reports?.limit?.({ scratch, since });
+  if (limit && limit.at > (account.bench?.since ?? 0)) recordLimit(pool, id, limit, limit.at);
+  if (readings.length > 0 || limit || ended) writeMeta(pool.db, key, ended ? undefined : now);
   // In a transaction, since other processes reap the same lease.
   if (ended) pool.db.transaction(() => removeScratch(scratch));
 }

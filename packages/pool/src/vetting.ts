@@ -9,6 +9,7 @@ import { profileOf } from '@aiq/providers/profiles';
 import type { AccountRecord } from '@aiq/store/accounts';
 import { findAccount } from '@aiq/store/accounts';
 import { cliFor, modelsFor } from './clis.ts';
+import { otherServiceReason } from './diversions.ts';
 import type { Poll } from './placement.ts';
 import type { Pool, PoolAccount } from './pool.ts';
 
@@ -27,9 +28,17 @@ export async function strangerOn(pool: Pool, account: AccountRecord, poll: Poll)
     : null;
 }
 
+interface VettedCli extends Cli {
+  /** Why the user's own environment, which `env` no longer shows, rules the launch out. */
+  otherService?: string;
+}
+
 /** The CLI for work that nobody watches. */
-export function unattendedCli(pool: Pool, account: PoolAccount, env: Env): Cli {
-  const cli = cliFor(pool, account, { ...env, ...profileOf(account.provider).unattendedEnv });
+export function unattendedCli(pool: Pool, account: PoolAccount, env: Env): VettedCli {
+  const cli = {
+    ...cliFor(pool, account, { ...env, ...profileOf(account.provider).unattendedEnv }),
+    otherService: otherServiceReason(account.provider, env),
+  };
   if (account.extraUsage) return cli;
   const bars = (model: string) => paidModelReason(account, model, Date.now()) !== null;
   return { ...cli, bars, env: { ...cli.env, ...profileOf(account.provider).planOnlyEnv } };
@@ -46,7 +55,7 @@ export interface Charge {
 export async function chargeOf(
   pool: Pool,
   account: PoolAccount,
-  cli: Cli,
+  cli: VettedCli,
   { args, intent, cwd }: { args: string[]; intent: Intent; cwd: string },
 ): Promise<Charge> {
   const profile = profileOf(account.provider);
@@ -55,7 +64,11 @@ export async function chargeOf(
   const unasked = paid && !account.extraUsage ? withConsentKey(paid, account) : undefined;
   return {
     reason:
-      detour ?? unasked ?? models.map((model) => paidModelReason(account, model, Date.now())).find(Boolean) ?? null,
+      cli.otherService ??
+      detour ??
+      unasked ??
+      models.map((model) => paidModelReason(account, model, Date.now())).find(Boolean) ??
+      null,
     tier,
   };
 }

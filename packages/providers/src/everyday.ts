@@ -4,7 +4,7 @@
  */
 
 import type { Intent, Tier } from '@aiq/core/intent';
-import type { Reading } from '@aiq/core/signal';
+import type { Limit, Reading } from '@aiq/core/signal';
 import type { CommandLine } from '@aiq/os/supervise';
 import type { Cli, Home, Models } from './cli.ts';
 import type { RunReader } from './headless.ts';
@@ -68,11 +68,15 @@ export interface QuotaReports {
   command?(cli: Cli, command: CommandLine, place: LaunchPlace & { hooksDir: string }): Promise<CommandLine>;
   /** What has come since `since`, also once the launch has ended. `siblings` are the provider's other homes. */
   read(home: Home, siblings: Home[], launch: { scratch: string; startedAt: number; since: number }): Reading[];
+  /** The limit that stopped the launch's last turn, if that was after `since`. A reading need not show it. */
+  limit?(launch: { scratch: string; since: number }): (Limit & { at: number }) | undefined;
 }
 
 export interface Everyday {
   /** Arguments that usually mean a worker. A shim saves a start of Node when it guesses right from these. */
   workerWords?: string[];
+  /** The arguments that go on with the folder's latest conversation. */
+  continueArgs?: string[];
   /** Never throws: arguments that the CLI will reject are the CLI's to reject. `piped` means no terminal. */
   classify(args: string[], piped: { stdin: boolean; stdout: boolean }): Invocation;
   /** The folders that the arguments open to the agent, as typed. Workspace rules apply to them too. */

@@ -13,8 +13,9 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
-import { realPath } from '@aiq/os/files';
+import { realPath, replaceFile } from '@aiq/os/files';
 import type { Home } from './cli.ts';
+import { readRecord } from './records.ts';
 
 /** The names in an account's home that are links into the user's ordinary home. */
 export interface SharedEntries {
@@ -22,9 +23,20 @@ export interface SharedEntries {
   files: string[];
 }
 
+/** The targets of the links that aiq made in a home, by name. Any other link there is the user's. */
+const LINKS_RECORD = '.aiq-links.json';
+
 const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 const listing = (dir: string) => new Map(readdirSync(dir, { withFileTypes: true }).map((entry) => [entry.name, entry]));
 const isOrdinary = (home: Home): boolean => realPath(home.dir) === realPath(home.shared);
+
+function targetOf(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
 
 function holdsData(path: string): boolean {
   const entry = entryAt(path);
@@ -32,11 +44,15 @@ function holdsData(path: string): boolean {
   return !entry.isDirectory() || readdirSync(path).length > 0;
 }
 
-/** Returns false, and changes nothing, where `path` holds or leads to something other than `target`. */
-function link(path: string, entry: Dirent | undefined, target: string): boolean {
+/**
+ * Returns false, and changes nothing, where `path` holds or leads to something other than `target`.
+ * `made` is where aiq last pointed it.
+ */
+function link(path: string, entry: Dirent | undefined, target: string, made: unknown): boolean {
   if (entry?.isSymbolicLink()) {
-    if (readlinkSync(path) === target) return true;
-    if (existsSync(path) && realPath(path) !== target) return false;
+    const current = readlinkSync(path);
+    if (current === target) return true;
+    if (current !== made && existsSync(path) && realPath(path) !== target) return false;
   } else if (entry) {
     // The ordinary home may itself link to this entry.
     if (realPath(path) === target) return true;
@@ -52,7 +68,8 @@ function link(path: string, entry: Dirent | undefined, target: string): boolean 
 }
 
 /**
- * Creates `home.dir` and links `entries` into `home.shared`. Returns the names that hold something of their own.
+ * Creates `home.dir`, links `entries` into `home.shared`, and removes aiq's links to what is no longer among them.
+ * Returns the names that hold something of their own.
  * Links go to resolved targets, so that a CLI that replaces a link's target spares the user's link into their dotfiles.
  * A shared file that does not exist yet is linked all the same, so that it is shared from its first write.
  */
@@ -64,10 +81,23 @@ export function linkEntries(home: Home, entries: SharedEntries): string[] {
   const [theirs, ours] = [listing(shared), listing(home.dir)];
   for (const name of entries.dirs)
     if (!theirs.has(name)) mkdirSync(`${shared}/${name}`, { recursive: true, mode: 0o700 });
-  return [...entries.dirs, ...entries.files].filter((name) => {
+  const record = `${home.dir}/${LINKS_RECORD}`;
+  const made = new Map(Object.entries(readRecord(record)));
+  const names = [...entries.dirs, ...entries.files];
+  for (const [name, target] of made) {
+    const path = `${home.dir}/${name}`;
+    // Another launch may be removing the same link.
+    if (!names.includes(name) && ours.get(name)?.isSymbolicLink() && targetOf(path) === target)
+      rmSync(path, { force: true });
+  }
+  const links = new Map<string, string>();
+  for (const name of names) {
     const target = theirs.get(name)?.isSymbolicLink() ? realPath(`${shared}/${name}`) : `${shared}/${name}`;
-    return !link(`${home.dir}/${name}`, ours.get(name), target);
-  });
+    if (link(`${home.dir}/${name}`, ours.get(name), target, made.get(name))) links.set(name, target);
+  }
+  if (links.size !== made.size || [...links].some(([name, target]) => made.get(name) !== target))
+    replaceFile(record, JSON.stringify(Object.fromEntries(links)));
+  return names.filter((name) => !links.has(name));
 }
 
 /** Throws if any of `linked`, which should be links, holds data that exists nowhere else. */

@@ -6,9 +6,10 @@ import { cliFor, requireBinary } from '@aiq/pool/clis';
 import { type Pool, requireAccount } from '@aiq/pool/pool';
 import { profileOf } from '@aiq/providers/profiles';
 import { runAttached } from '@aiq/runner/cli-process';
-import { type EverydayLaunch, planInteractive } from '@aiq/runner/launch';
+import type { EverydayLaunch } from '@aiq/runner/launch';
 import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
+import { planEveryday } from '../everyday/interactive.ts';
 import { endLike, launchIn, plainCommand, readyProviders, work } from '../everyday/start.ts';
 
 export interface RunOptions extends ModelOptions {
@@ -22,7 +23,7 @@ export interface RunOptions extends ModelOptions {
 const AUTO_TIER = 1;
 
 async function interact(pool: Pool, launch: EverydayLaunch): Promise<Exit> {
-  const { command, handOver } = await planInteractive(pool, launch, process.pid);
+  const { command, handOver } = await planEveryday(pool, launch, process.pid, false);
   return runAttached(command, handOver);
 }
 

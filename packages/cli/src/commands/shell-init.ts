@@ -1,6 +1,7 @@
 import { pathsFor } from '@aiq/store/paths';
 import type { Command } from 'commander';
 import { quote } from 'shlex';
+import { aliasCheck } from '../everyday/aliases.ts';
 import {
   bashCompletions,
   fishCompletions,
@@ -59,5 +60,7 @@ const SCRIPTS: Record<Shell, (shims: string, levels: Level[]) => string[]> = {
   ],
 };
 
-export const shellInit = (shell: Shell, program: Command): void =>
-  print(...SCRIPTS[shell](pathsFor(process.env).shims, levelsOf(program)));
+export function shellInit(shell: Shell, program: Command): void {
+  const { shims } = pathsFor(process.env);
+  print(aliasCheck(shell, shims), ...SCRIPTS[shell](shims, levelsOf(program)));
+}

@@ -3,23 +3,35 @@
  * into the CLI. `--shim-run` has already taken the shim's place, and runs the CLI itself. PIPED lists the shim's
  * descriptors that are no terminal.
  */
-import { closeSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { isUserError, messageOf, refusal } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
+import { LAUNCH_VARIABLE } from '@aiq/os/process-identity';
 import type { CommandLine } from '@aiq/os/supervise';
 import { installedBinary, noBinary } from '@aiq/pool/clis';
 import { loadSettings, type Pool, type Settings } from '@aiq/pool/pool';
 import { allowedAcross } from '@aiq/pool/workspace-rules';
 import { profileOf } from '@aiq/providers/profiles';
 import { deeper } from '@aiq/runner/environment';
-import { planInteractive } from '@aiq/runner/launch';
+import { listAccounts } from '@aiq/store/accounts';
 import type { Config } from '@aiq/store/config';
 import { openDatabase } from '@aiq/store/database';
 import { pathsFor } from '@aiq/store/paths';
 import { storageProblem } from '@aiq/store/storage-problem';
 import { quote, join as shellJoin } from 'shlex';
 import { env } from '../context.ts';
-import { endLike, launchIn, plainCommand, readyProviders, say, work } from '../everyday/start.ts';
+import { planEveryday } from '../everyday/interactive.ts';
+import { CERTIFICATES, routingMark } from '../everyday/shims.ts';
+import {
+  DEEPEST_PLAIN,
+  endLike,
+  launchIn,
+  plainCommand,
+  readyProviders,
+  say,
+  vetVariables,
+  work,
+} from '../everyday/start.ts';
 import { reportFailure } from '../failure.ts';
 
 interface Call {
@@ -29,6 +41,10 @@ interface Call {
   provider: string;
   args: string[];
 }
+
+// The shim kept the user's certificates from this Node. The CLI gets them back.
+if (env[CERTIFICATES]) env.NODE_EXTRA_CA_CERTS = env[CERTIFICATES];
+delete env[CERTIFICATES];
 
 const paths = pathsFor(env);
 const openWith = (settings: Settings): Pool => ({ ...settings, paths, env, db: openDatabase(paths) });
@@ -85,9 +101,36 @@ function withoutState({ config }: Settings, { provider, args }: Call, error: unk
   if (allowedAcross(config, process.cwd(), profile.everyday.folders(args), env)) {
     throw refusal('bad-config', `A workspace rule covers this folder, and aiq cannot tell its accounts. ${problem}`);
   }
+  const home = profile.ordinaryHome(env);
+  const wasRouted = existsSync(routingMark(paths, provider));
+  if (wasRouted) vetVariables([provider], [{ provider, home }], env);
   say(`warning: starting ${provider} without routing. ${problem}`);
-  const aimed = profile.environment(profile.ordinaryHome(env), deeper(env, config.selection.max_depth));
-  return { file: realBinary(config, provider), args, env: aimed };
+  const nested = deeper(env, config.selection.max_depth);
+  return { file: realBinary(config, provider), args, env: wasRouted ? profile.environment(home, nested) : nested };
+}
+
+/**
+ * Whether the user has given aiq anything to route by. The ordinary login that a command adopted by itself is no such
+ * thing, except to an agent that aiq runs, whose own launches need the guard too.
+ */
+function hasRouting({ db, config }: Pool, provider: string): boolean {
+  return listAccounts(db).some(
+    (account) =>
+      account.provider === provider &&
+      (account.name !== 'default' ||
+        account.home.dir !== account.home.shared ||
+        !account.enabled ||
+        account.id in config.accounts ||
+        LAUNCH_VARIABLE in env),
+  );
+}
+
+/** Leaves the shim's script its hint for the next call. */
+function markRouting(provider: string, routes: boolean): void {
+  const mark = routingMark(paths, provider);
+  if (existsSync(mark) === routes) return;
+  if (routes) writeFileSync(mark, '', { mode: 0o600 });
+  else rmSync(mark, { force: true });
 }
 
 async function route(call: Call): Promise<void> {
@@ -98,17 +141,21 @@ async function route(call: Call): Promise<void> {
   });
   const bypass = env.AIQ_BYPASS === '1';
   if (bypass || invocation.kind === 'plain') return become(unrouted(call, bypass), call);
-  if (invocation.kind === 'worker' && plans) {
-    const again = [process.argv[1] ?? '', '--shim-run', String(pid), piped, provider, ...args];
-    return become({ file: process.execPath, args: again, env }, call);
-  }
 
   const settings = loadSettings(paths.config);
-  for (const warning of settings.warnings) say(`warning: ${warning}`);
   let started = false;
   let command: CommandLine;
   try {
     const pool = openWith(settings);
+    const routes = hasRouting(pool, provider);
+    if (!(LAUNCH_VARIABLE in env)) markRouting(provider, routes);
+    if (!routes && !allowedAcross(pool.config, process.cwd(), profileOf(provider).everyday.folders(args), env))
+      return become({ file: realBinary(pool.config, provider), args, env: deeper(env, DEEPEST_PLAIN) }, call);
+    if (invocation.kind === 'worker' && plans) {
+      const again = [process.argv[1] ?? '', '--shim-run', String(pid), piped, provider, ...args];
+      return become({ file: process.execPath, args: again, env }, call);
+    }
+    for (const warning of settings.warnings) say(`warning: ${warning}`);
     const providers = readyProviders(pool, [provider]);
     const { tier } = invocation;
     const wish = launchIn(pool, { providers, account: null, args, prompt: null, intent: NO_INTENT, tier });
@@ -118,7 +165,7 @@ async function route(call: Call): Promise<void> {
       };
       return endLike(await work(pool, { ...wish, replaysStdin: invocation.replaysStdin, onStart }));
     }
-    ({ command } = await planInteractive(pool, wish, pid));
+    ({ command } = await planEveryday(pool, wish, pid, true));
   } catch (error) {
     if (started || (isUserError(error) && error.token)) throw error;
     command = withoutState(settings, call, error);

@@ -5,7 +5,8 @@ import { messageOf } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
 import { billingOf } from '@aiq/core/spending/billing';
 import { isCheckout } from '@aiq/os/checkout';
-import { findBinary, siblingHomes } from '@aiq/pool/clis';
+import { cliFor, findBinary, siblingHomes } from '@aiq/pool/clis';
+import { droppedVariables } from '@aiq/pool/diversions';
 import { pollAccounts, withAccount } from '@aiq/pool/poll';
 import { type Pool, type PoolAccount, poolAccounts } from '@aiq/pool/pool';
 import { sameLogin } from '@aiq/pool/readings';
@@ -14,9 +15,10 @@ import { allowedAccounts } from '@aiq/pool/workspace-rules';
 import { profileOf } from '@aiq/providers/profiles';
 import { providerOf } from '@aiq/providers/registry';
 import { workspaceOf } from '@aiq/workspace/locate';
-import { quote } from 'shlex';
+import { quote, join as shellJoin } from 'shlex';
 import { shortPath } from '../output.ts';
 import { loginWords } from '../views/accounts.ts';
+import { checkAliases } from './aliases.ts';
 import { type Finding, fail, ok, orFine, warn } from './finding.ts';
 
 function checkLogin(account: PoolAccount): Finding {
@@ -46,7 +48,7 @@ function checkLinks({ id, provider, home }: PoolAccount): Finding[] {
       .linkHome(home)
       .map((name) => {
         const [own, shared] = [join(home.dir, name), join(home.shared, name)];
-        const message = `${id} has a ${name} of its own, in place of the link to ${shortPath(shared)}.`;
+        const message = `${id} has its own ${name}, in place of the link to ${shortPath(shared)}.`;
         const aside = quote(`${own}.own-${Date.now()}`);
         return fail('links', message, `Copy over what you want to keep, then run \`mv ${quote(own)} ${aside}\`.`);
       });
@@ -55,17 +57,33 @@ function checkLinks({ id, provider, home }: PoolAccount): Finding[] {
   }
 }
 
+/** What an added account lacks of the user's set-up, or has in its own way. */
+async function checkSetUp(pool: Pool, account: PoolAccount, cwd: string): Promise<Finding[]> {
+  const { id, provider, name: accountName, home } = account;
+  const { reviewHome } = profileOf(provider);
+  if (!reviewHome || home.dir === home.shared) return [];
+  const review = await withAccount(pool, id, async () => reviewHome(cliFor(pool, account, pool.env), cwd));
+  const command = (args: string[]) => `\`aiq run ${provider} --account ${accountName} -- ${shellJoin(args)}\``;
+  const withheld = `${id} goes without ${review.withheld.join(', ')} of ${shortPath(home.shared)}, which may hold a login. A link that you make yourself in ${shortPath(home.dir)} stays.`;
+  return [
+    ...(review.withheld.length > 0 ? [ok('links', withheld)] : []),
+    ...review.signedOutServers.map(({ name, signIn }) =>
+      warn('mcp', `The MCP server ${name} needs its own sign-in on ${id}.`, `Run ${command(signIn)}.`),
+    ),
+    ...review.ownServers.map(({ name, remove }) =>
+      warn(
+        'mcp',
+        `${id} has an MCP server ${name} of its own, which does not follow your set-up.`,
+        `If that is not meant, run ${command(remove)}.`,
+      ),
+    ),
+  ];
+}
+
 /** The variables of this shell that every launch drops. */
 function checkVariables({ env }: Pool, accounts: PoolAccount[]): Finding[] {
-  const dropped = accounts.map(({ provider, home }) => {
-    const profile = profileOf(provider);
-    const kept = profile.environment(home, env);
-    return { provider, names: Object.keys(profile.outside(env)).filter((name) => env[name] && !kept[name]) };
-  });
-  // A key that one of a provider's accounts signs in with is meant to be there.
-  const names = dropped.flatMap(({ provider, names: own }) =>
-    own.filter((name) => dropped.every((other) => other.provider !== provider || other.names.includes(name))),
-  );
+  const providers = [...new Set(accounts.map(({ provider }) => provider))];
+  const names = providers.flatMap((provider) => droppedVariables(provider, accounts, env));
   return [...new Set(names)].map((name) =>
     warn(
       'billing',
@@ -109,7 +127,7 @@ async function checkReadiness(pool: Pool, account: PoolAccount, cwd: string): Pr
   }
 }
 
-export async function checkAccounts(pool: Pool, cwd: string): Promise<Finding[]> {
+async function checkEach(pool: Pool, cwd: string): Promise<Finding[]> {
   if (poolAccounts(pool).length === 0)
     return [warn('login', 'There are no accounts yet.', 'Run `aiq account add claude main --current`.')];
   const usable = ({ enabled, provider }: PoolAccount) => enabled && findBinary(pool, provider, pool.env) !== undefined;
@@ -122,6 +140,8 @@ export async function checkAccounts(pool: Pool, cwd: string): Promise<Finding[]>
   const allowed = allowedAccounts(pool.config, workspaceOf(cwd), pool.env);
   const here = accounts.filter(({ id, login }) => login !== 'signed-out' && (allowed?.includes(id) ?? true));
   const readiness = (await Promise.all(here.map((account) => checkReadiness(pool, account, cwd)))).flat();
+  // A home that cannot be linked is reported as such.
+  const setUp = await Promise.all(here.map((account) => checkSetUp(pool, account, cwd).catch(() => [])));
   const about = (topic: string) => readiness.filter((finding) => finding.topic === topic);
   const billing = [
     ...about('billing'),
@@ -135,7 +155,11 @@ export async function checkAccounts(pool: Pool, cwd: string): Promise<Finding[]>
     ...logins,
     ...checkTwins(accounts),
     ...orFine(accounts.flatMap(checkLinks), 'links', 'Every home shares your settings and conversations.'),
+    ...setUp.flat(),
     ...orFine(billing, 'billing', 'No override and no paid usage was found.'),
     ...(proven ? orFine(about('trust'), 'trust', trusted) : about('trust')),
   ];
 }
+
+export const checkAccounts = async (pool: Pool, cwd: string): Promise<Finding[]> =>
+  (await Promise.all([checkAliases(pool), checkEach(pool, cwd)])).flat();

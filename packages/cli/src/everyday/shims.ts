@@ -23,36 +23,46 @@ export const thisInstallation = (): Installation => ({
   entry: join(installRoot(), 'bin', 'aiq.cjs'),
 });
 
+/** Holds NODE_EXTRA_CA_CERTS past aiq's own Node, which would read every root certificate and makes no TLS connection. */
+export const CERTIFICATES = 'AIQ_EXTRA_CA_CERTS';
+
+/** This file exists while the provider's launches are routed, as the shim last found. */
+export const routingMark = ({ data }: Paths, provider: string): string => join(data, `${provider}.routed`);
+
 /**
- * A worker needs Node to stay, and anything else needs it gone. The script guesses which from the arguments, so that
- * either takes one start of Node; a wrong guess only costs time.
+ * A routed worker needs Node to stay, and anything else needs it gone. The script guesses which from the arguments and
+ * the routing mark, so that either takes one start of Node; a wrong guess only costs time.
  */
-export function shimScript(
-  { name, everyday }: Profile,
-  { data, config }: Paths,
-  { node, entry }: Installation,
-): string {
+export function shimScript({ name, everyday }: Profile, paths: Paths, { node, entry }: Installation): string {
   return `#!/bin/sh
 ${SHIM_MARK}
 # Routes \`${name}\` to an account with room. AIQ_BYPASS=1 goes round it, and \`aiq shim uninstall\` removes it.
-AIQ_DATA_DIR=${quote(data)}
-[ -n "$AIQ_CONFIG" ] || AIQ_CONFIG=${quote(config)}
+AIQ_DATA_DIR=${quote(paths.data)}
+[ -n "$AIQ_CONFIG" ] || AIQ_CONFIG=${quote(paths.config)}
 export AIQ_DATA_DIR AIQ_CONFIG
 aiq_node=${quote(node)}
 aiq_entry=${quote(entry)}
+
+aiq_become() {
+  if [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+    export ${CERTIFICATES}="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
+  exec "$aiq_node" "$aiq_entry" "$@"
+}
 
 if [ -x "$aiq_node" ] && [ -f "$aiq_entry" ]; then
   aiq_piped=
   [ -t 0 ] || aiq_piped=0
   [ -t 1 ] || aiq_piped=$aiq_piped,1
-  [ "$AIQ_BYPASS" = 1 ] || for aiq_word do
+  [ "$AIQ_BYPASS" = 1 ] || [ ! -e ${quote(routingMark(paths, name))} ] || for aiq_word do
     case $aiq_word in
       --) break ;;
-      ${(everyday.workerWords ?? ['--']).map(quote).join(' | ')}) exec "$aiq_node" "$aiq_entry" --shim-run $$ "$aiq_piped" ${name} "$@" ;;
+      ${(everyday.workerWords ?? ['--']).map(quote).join(' | ')}) aiq_become --shim-run $$ "$aiq_piped" ${name} "$@" ;;
     esac
   done
   # In the background, so that the CLI need not wait for Node to exit.
-  eval "$("$aiq_node" "$aiq_entry" --shim-plan $$ "$aiq_piped" ${name} "$@" &)"
+  eval "$(aiq_become --shim-plan $$ "$aiq_piped" ${name} "$@" &)"
   exit 70
 fi
 

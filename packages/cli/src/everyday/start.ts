@@ -5,12 +5,14 @@ import { SECOND } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import type { CommandLine, Exit } from '@aiq/os/supervise';
 import { findBinary, ordinaryHome, requireBinary } from '@aiq/pool/clis';
+import { droppedVariables, otherServiceReason } from '@aiq/pool/diversions';
 import { adoptIfNone } from '@aiq/pool/membership';
 import type { Pool } from '@aiq/pool/pool';
 import { profileOf } from '@aiq/providers/profiles';
 import { deeper, depthOf } from '@aiq/runner/environment';
 import type { EverydayLaunch } from '@aiq/runner/launch';
 import type { Worker } from '@aiq/runner/worker';
+import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
 
 export function say(message: string): void {
   try {
@@ -28,15 +30,35 @@ export function readyProviders(pool: Pool, providers: string[]): string[] {
   return installed;
 }
 
-export const launchIn = (pool: Pool, wish: Omit<EverydayLaunch, 'cwd' | 'poll' | 'say'>): EverydayLaunch => ({
-  ...wish,
-  cwd: process.cwd(),
-  say,
-  poll: async (id, since) => (await import('../commands/launch-poll.ts')).pollAccount(pool, id, pool.env, since, true),
-});
+/** Refuses to send the user's code to another service than they chose, and names the variables that the launch drops. */
+export function vetVariables(
+  providers: string[],
+  accounts: Pick<AccountRecord, 'provider' | 'home'>[],
+  env: Env,
+): void {
+  for (const provider of providers) {
+    const reason = otherServiceReason(provider, env);
+    if (reason)
+      throw refusal('bad-config', `${reason}. Unset it to use your accounts, or run AIQ_BYPASS=1 ${provider}.`);
+    const names = droppedVariables(provider, accounts, env).join(', ');
+    if (names)
+      say(`${provider} runs on a subscription, without ${names}. AIQ_BYPASS=1 ${provider} keeps your environment.`);
+  }
+}
+
+export function launchIn(pool: Pool, wish: Omit<EverydayLaunch, 'cwd' | 'poll' | 'say'>): EverydayLaunch {
+  vetVariables(wish.providers, listAccounts(pool.db), pool.env);
+  return {
+    ...wish,
+    cwd: process.cwd(),
+    say,
+    poll: async (id, since) =>
+      (await import('../commands/launch-poll.ts')).pollAccount(pool, id, pool.env, since, true),
+  };
+}
 
 /** A command that runs no agent is refused only where something is plainly calling itself in a circle. */
-const DEEPEST_PLAIN = 100;
+export const DEEPEST_PLAIN = 100;
 
 /** `binary` as the user would run it without aiq. An agent's own account is not where a sign-in should go. */
 export function plainCommand(

@@ -14,6 +14,7 @@ import { launch } from './long/launch.ts';
 import { parseArgs } from './long/parse-args.ts';
 import { prepare } from './long/prepare.ts';
 import { createTranslator } from './long/translator.ts';
+import { withHookTrust } from './run/across-accounts.ts';
 import { headless } from './run/headless.ts';
 
 /** A running Codex looks at its queue every ten seconds. */
@@ -41,7 +42,13 @@ export const codex: Provider = {
   loginArgs: ({ browser }) => (browser ? ['login'] : ['login', '--device-auth']),
   probe,
   removeHome,
-  headless,
+  headless: {
+    async prepare(request) {
+      const run = await headless.prepare(request);
+      const [file = '', ...args] = run.argv;
+      return { ...run, argv: [file, ...(await withHookTrust(request.cli, args))] };
+    },
+  },
   long: {
     traits: { wakeMs: WAKE_MS, windsDown: false },
     parseArgs,

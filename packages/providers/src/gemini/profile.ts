@@ -29,7 +29,7 @@ export const geminiProfile: Profile = {
     // All homes would share the keychain's one entry.
     aimed.GEMINI_FORCE_FILE_STORAGE = 'true';
     aimed.GEMINI_CLI_TRUSTED_FOLDERS_PATH = trustFile(home, env);
-    // The home's settings are a copy, which may be older than the user's choice of a sandbox.
+    // The home's settings are a copy, and may have been changed to lack the user's choice of a sandbox.
     const sandbox = settingOf(home.shared, 'tools.sandbox');
     if (sandbox && !settingOf(home.dir, 'tools.sandbox') && (sandbox as { enabled?: boolean }).enabled !== false) {
       aimed.GEMINI_SANDBOX ||= typeof sandbox === 'string' ? sandbox : 'true';

@@ -1,11 +1,10 @@
 import type { Home } from '../../cli.ts';
 import type { Project } from '../project.ts';
+import { mirrorServers } from './servers.ts';
 import { editState, readState, type State } from './state.ts';
 
 /** Offers that open a dialog once per home. None is about paying or about changing account. */
 const NUDGES = ['hasSeenAutoDefaultNudge', 'hasSeenAutoDefaultNotice', 'resumeReturnDismissed'];
-
-const MCP_CHOICES = ['enabledMcpjsonServers', 'disabledMcpjsonServers', 'enabledMcpServers', 'disabledMcpServers'];
 
 /** The folder whose trust covers `project` in this home. */
 export const trustedFolder = (state: State, project: Project): string | undefined =>
@@ -36,34 +35,21 @@ function carryAnswers(state: State, from: State, project: Project): void {
   for (const key of NUDGES) if (from[key] === true) state[key] = true;
 }
 
-/** A server or a choice that the home already has stays as it is. */
-function carryServers(state: State, from: State, root: string): void {
-  const isFilled = (value: unknown) => Object.keys(value ?? {}).length > 0;
-  if (isFilled(from.mcpServers)) state.mcpServers = { ...from.mcpServers, ...state.mcpServers };
-  const theirs = from.projects?.[root] ?? {};
-  if (isFilled(theirs.mcpServers)) {
-    entryFor(state, root).mcpServers = { ...theirs.mcpServers, ...entryFor(state, root).mcpServers };
-  }
-  for (const key of MCP_CHOICES) {
-    if (isFilled(theirs[key]) && !isFilled(entryFor(state, root)[key])) entryFor(state, root)[key] = theirs[key];
-  }
-}
-
 /** Gives `home` the answers that the user gave in its siblings for this project, and returns its state. */
-export function carryConsent(home: Home, siblings: Home[], project: Project): Promise<State> {
+export async function carryConsent(home: Home, siblings: Home[], project: Project): Promise<State> {
   const sources = siblings.flatMap((sibling) => {
     try {
-      return [{ from: readState(sibling), ordinary: sibling.dir === home.shared }];
+      return [readState(sibling)];
     } catch {
       // A broken sibling has nothing to give, and its own launch reports it.
       return [];
     }
   });
-  return editState(home, (state) => {
+  await editState(home, (state) => {
     if (state.oauthAccount) state.hasCompletedOnboarding = true;
-    for (const { from, ordinary } of sources) {
-      carryAnswers(state, from, project);
-      if (ordinary) carryServers(state, from, project.root);
-    }
+    for (const from of sources) carryAnswers(state, from, project);
   });
+  // The answers about a project's MCP servers come with the servers.
+  mirrorServers(home);
+  return readState(home);
 }

@@ -9,8 +9,12 @@ import type { Cli } from '../../cli.ts';
 import { parseJson } from '../../loose-json.ts';
 import { removeOverlay, requireOnlyLinks } from '../../overlay.ts';
 import type { LoginReport, Probe } from '../../provider.ts';
+import { sharingOf } from '../../sharing.ts';
 import { maybe, parseAs } from '../json.ts';
-import { SHARED } from './profile.ts';
+import { projectAt } from '../project.ts';
+import { readBillingLayers } from '../settings.ts';
+import { variableIn } from './billing.ts';
+import { SHARING } from './profile.ts';
 import { editState, readState } from './state.ts';
 import { readUsage } from './usage.ts';
 
@@ -93,9 +97,16 @@ async function readLogin(cli: Cli): Promise<LoginReport> {
   };
 }
 
-/** That one switch also blocks the usage request, so it gives way to the switches for its other parts. */
-function allowingUsage({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: quiet, ...env }: Env): Env {
-  return { ...env, DISABLE_AUTOUPDATER: '1', ...(quiet && { DISABLE_TELEMETRY: '1', DISABLE_ERROR_REPORTING: '1' }) };
+const QUIET = 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC';
+
+/**
+ * That one switch also blocks the usage request, so it gives way to the switches for its other parts. A poll gives
+ * these in --settings too, since the `env` of the user's settings outranks the environment.
+ */
+function allowingUsage({ home, env }: Cli): Env {
+  const isQuiet = variableIn(QUIET, env, readBillingLayers(home, projectAt('/'), []));
+  const instead = { [QUIET]: '', DISABLE_TELEMETRY: '1', DISABLE_ERROR_REPORTING: '1' };
+  return { DISABLE_AUTOUPDATER: '1', ...(isQuiet ? instead : {}) };
 }
 
 /** When the vendor sent the figures that the CLI has just given. Without a record, the earliest that it can have been. */
@@ -123,9 +134,10 @@ export async function probe(cli: Cli, uncached = false): Promise<Probe> {
   if (uncached) await editState(cli.home, (state) => void delete state.cachedUsageUtilization).catch(() => {});
   const askedAt = Date.now();
   // Both commands refresh an expired token, so they take turns. The second sees whether a refusal signed the home out.
+  const env = allowingUsage(cli);
   const { stdout } = await run(
-    { ...cli, env: allowingUsage(cli.env) },
-    USAGE_ARGS,
+    { ...cli, env: { ...cli.env, ...env } },
+    [...USAGE_ARGS, `--settings=${JSON.stringify({ env })}`],
     `${JSON.stringify(USAGE_REQUEST)}\n`,
   );
   const usage = readUsage(stdout, fetchedAt(cli, askedAt));
@@ -138,7 +150,8 @@ export async function probe(cli: Cli, uncached = false): Promise<Probe> {
 export async function removeHome(cli: Cli): Promise<void> {
   const { home } = cli;
   if (home.dir === home.shared || !existsSync(home.dir)) return;
-  const linked = [...SHARED.dirs, ...SHARED.files];
+  const { dirs, files } = sharingOf(home, SHARING);
+  const linked = [...dirs, ...files];
   requireOnlyLinks(home, linked);
   const { failed } = await run(cli, ['auth', 'logout']);
   // Only macOS keeps the login outside the home.

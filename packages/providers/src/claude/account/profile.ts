@@ -1,22 +1,38 @@
 import { join, resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { envWhere, userHome } from '@aiq/os/env';
-import { linkEntries, type SharedEntries } from '../../overlay.ts';
-import type { Profile } from '../../provider.ts';
+import type { HomeProfile } from '../../home-profile.ts';
+import { linkEntries } from '../../overlay.ts';
+import { type SharingRules, sharingOf } from '../../sharing.ts';
 import { skimFlags } from '../flags.ts';
 import { claudeEveryday } from '../run/everyday.ts';
+import { withLimitReports } from '../run/limits.ts';
 import { loginStamp } from './login.ts';
-import { NO_FAST_MODE, redirectsBilling } from './variables.ts';
+import { mirrorServers } from './servers.ts';
+import { NO_FAST_MODE, redirectsBilling, serviceVariable } from './variables.ts';
 
-/**
- * An allow-list, so that whatever a new version adds to a home stays private to its account.
- * `plans` is left out because the CLI asks before it writes a plan through a link.
- */
-export const SHARED: SharedEntries = {
+const PRIVATE = [
+  // The login, who it is, and what its organization imposes.
+  /\.credentials\.json|^\.(claude|config)\.json|^(backups|remote-settings\.json|policy-limits\.json)$/,
+  // Running processes and background sessions.
+  /^(sessions|session-env|shell-snapshots|rm-guard|ide|jobs|teams|todos|remote|uploads|daemon([.-].*)?)$/,
+  // Caches, logs and the CLI's own installation.
+  /^(state|telemetry|statsig|debug|logs|traces|usage-data|feedback.*|local|downloads|chrome|\.last-.*)$/,
+  /(^|-)cache(\.json)?$|^(active-time|settings-review|device-mcp-snapshot)\.json$/,
+  // The CLI asks before it writes a plan through a link.
+  /^plans$/,
+];
+
+export const SHARING: SharingRules = {
+  isPrivate: new RegExp(PRIVATE.map(({ source }) => source).join('|')),
+  variable: 'CLAUDE_CONFIG_DIR',
+  settings: ['settings.json'],
   dirs: [
     'projects',
     'rules',
     'agents',
+    'agent-memory',
+    'hooks',
     'commands',
     'skills',
     'plugins',
@@ -51,7 +67,7 @@ const INSIDE = new Set([
 
 const outside = (env: Env): Env => envWhere(env, (name) => !INSIDE.has(name));
 
-export const claudeProfile: Profile = {
+export const claudeProfile: HomeProfile = {
   name: 'claude',
   label: 'Claude Code',
   install: 'npm install -g @anthropic-ai/claude-code',
@@ -64,11 +80,20 @@ export const claudeProfile: Profile = {
     ...envWhere(outside(env), (name, value) => !redirectsBilling(name, value)),
     ...(home.implicit ? {} : { CLAUDE_CONFIG_DIR: home.dir }),
   }),
-  linkHome: (home) => linkEntries(home, SHARED),
+  serviceVariable,
+  linkHome(home) {
+    const own = linkEntries(home, sharingOf(home, SHARING));
+    mirrorServers(home);
+    return own;
+  },
+  reviewHome: async (cli, cwd) => ({
+    withheld: sharingOf(cli.home, SHARING).withheld,
+    ...(await (await import('./review.ts')).reviewServers(cli, cwd)),
+  }),
   loginStamp,
   billing: async (cli, args, cwd) => (await import('./billing.ts')).billing(cli, skimFlags(args).flags, cwd),
   // An update takes the program away for a moment, from every launch on the machine.
   unattendedEnv: { DISABLE_AUTOUPDATER: '1' },
   planOnlyEnv: { [NO_FAST_MODE]: '1' },
-  everyday: claudeEveryday,
+  everyday: withLimitReports(claudeEveryday),
 };

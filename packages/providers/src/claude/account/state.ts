@@ -1,8 +1,7 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import pRetry from 'p-retry';
+import { realPath, replaceFile } from '@aiq/os/files';
 import * as v from 'valibot';
-import writeFileAtomic from 'write-file-atomic';
 import type { Home } from '../../cli.ts';
 import { readJson } from '../json.ts';
 import { statePath } from './login.ts';
@@ -20,10 +19,38 @@ const LOCK_RETRY_MS = 25;
 
 export const readState = (home: Home): State => readJson(State, statePath(home));
 
-function takeLock(lock: string): void {
+const lockOf = (home: Home): string => `${statePath(home)}.lock`;
+
+/** False while another process holds the lock. */
+function takeLock(home: Home): boolean {
+  const lock = lockOf(home);
   const held = statSync(lock, { throwIfNoEntry: false });
-  if (held && Date.now() - held.mtimeMs > STALE_LOCK_MS) rmSync(lock, { recursive: true, force: true });
-  mkdirSync(lock);
+  if (held && Math.abs(Date.now() - held.mtimeMs) > STALE_LOCK_MS) rmSync(lock, { recursive: true, force: true });
+  try {
+    mkdirSync(lock);
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+function useAndUnlock<T>(home: Home, use: (state: State) => T): T {
+  try {
+    return use(readState(home));
+  } finally {
+    rmSync(lockOf(home), { recursive: true, force: true });
+  }
+}
+
+/** Call it with the lock held. */
+export const writeState = (home: Home, state: State): void =>
+  replaceFile(realPath(statePath(home)), JSON.stringify(state, null, 2), { flush: true });
+
+/** For a caller that cannot await: it blocks while another process holds the lock. */
+export function withLockedState(home: Home, use: (state: State) => void): void {
+  while (!takeLock(home)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOCK_RETRY_MS);
+  useAndUnlock(home, use);
 }
 
 /** Applies `edit`, which changes its argument, under the CLI's own lock. Writes nothing where it changes nothing. */
@@ -33,19 +60,10 @@ export async function editState(home: Home, edit: (state: State) => void): Promi
   edit(after);
   if (isDeepStrictEqual(before, after)) return before;
 
-  const lock = `${statePath(home)}.lock`;
-  await pRetry(() => takeLock(lock), {
-    retries: (2 * STALE_LOCK_MS) / LOCK_RETRY_MS,
-    factor: 1,
-    minTimeout: LOCK_RETRY_MS,
-    shouldRetry: ({ error }) => (error as NodeJS.ErrnoException).code === 'EEXIST',
-  });
-  try {
-    const state = readState(home);
+  while (!takeLock(home)) await new Promise((resolve) => setTimeout(resolve, LOCK_RETRY_MS));
+  return useAndUnlock(home, (state) => {
     edit(state);
-    writeFileAtomic.sync(statePath(home), JSON.stringify(state, null, 2), { mode: 0o600 });
+    writeState(home, state);
     return state;
-  } finally {
-    rmSync(lock, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,5 +1,7 @@
 /** The variables that decide who is billed. */
 
+import type { Env } from '@aiq/os/env';
+
 export const isOn = (value: unknown): boolean => !/^(|0|false|no|off)$/i.test(String(value ?? ''));
 
 /** Fast mode draws on credits and not on the windows, and `/fast` saves it in the settings that all accounts share. */
@@ -28,3 +30,13 @@ const BILLING = new Set([
 
 export const redirectsBilling = (name: string, value: string): boolean =>
   BILLING.has(name) || (name === 'ANTHROPIC_CUSTOM_HEADERS' && /^\s*(x-api-key|authorization)\s*:/im.test(value));
+
+export function serviceVariable(env: Env): string | undefined {
+  const set = Object.keys(env).filter((name) => isOn(env[name]) && redirectsBilling(name, env[name] ?? ''));
+  const platform = set.find((name) => /^(CLAUDE_CODE_USE_|ANTHROPIC_UNIX_SOCKET)/.test(name));
+  // Without its own key, a gateway would be sent the subscription's token.
+  const hasGateway = !/^(https:\/\/api\.anthropic\.com\/?)?$/.test(env.ANTHROPIC_BASE_URL ?? '');
+  return (
+    platform ?? (hasGateway && set.some((name) => name.startsWith('ANTHROPIC_')) ? 'ANTHROPIC_BASE_URL' : undefined)
+  );
+}

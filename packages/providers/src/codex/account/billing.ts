@@ -13,6 +13,9 @@ import { overridesIn, tableAt, valuesOf } from '../overrides.ts';
 /** The tier of Codex's own default model. */
 const DEFAULT_TIER = 0;
 
+/** Under this setting Codex signs a ChatGPT login out as it starts. */
+export const FORCED_API_LOGIN = 'forced_login_method = "api"';
+
 const SYSTEM_DIR = '/etc/codex';
 
 /** A missing or broken file sets nothing. Codex itself reports one that a launch depends on. */
@@ -34,7 +37,7 @@ function projectLayers(dir: string, home: Home): Table[] {
 }
 
 function detourIn(layers: Table[], setting: (key: string) => string | undefined): string | null {
-  if (setting('forced_login_method') === 'api') return 'forced_login_method = "api"';
+  if (setting('forced_login_method') === 'api') return FORCED_API_LOGIN;
   const name = setting('model_provider') ?? 'openai';
   const provider: Table = Object.assign({}, ...layers.map((layer) => tableAt(layer, 'model_providers', name)));
   const ownKey = provider.env_key ?? provider.experimental_bearer_token ?? provider.auth;

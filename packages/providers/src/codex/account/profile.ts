@@ -1,11 +1,12 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { envWhere, userHome } from '@aiq/os/env';
 import { statOf } from '@aiq/os/files';
 import type { Home } from '../../cli.ts';
-import { linkEntries, type SharedEntries } from '../../overlay.ts';
-import type { Profile } from '../../provider.ts';
+import type { HomeProfile } from '../../home-profile.ts';
+import { linkEntries } from '../../overlay.ts';
+import { type Sharing, sharingOf } from '../../sharing.ts';
+import { acrossAccounts } from '../run/across-accounts.ts';
 import { codexEveryday, skim } from '../run/everyday.ts';
 
 /** Codex's database records each conversation's path through the home that began it, so these links outlive a home. */
@@ -17,6 +18,7 @@ const SHARED_DIRS = [
   'thread-writer-locks',
   'agents',
   'hooks',
+  'memories',
   'plugins',
   'prompts',
   'rules',
@@ -34,6 +36,18 @@ const SHARED_FILES = [
   'version.json',
 ];
 
+const PRIVATE = [
+  // The login, those of MCP servers, and what is fetched for it.
+  /^(auth\.json|\.credentials\.json|secrets|installation_id)|(^|[_-])cache(\.json)?$/,
+  // The shared daemon belongs to one login.
+  /^(app-server-.*|packages)$/,
+  // These also tell aiq which account has a conversation open.
+  /^(tui-thread-reference-capabilities|shell_snapshots)$/,
+  // Databases are shared through CODEX_SQLITE_HOME. Codex replaces a link to a usage count with a file.
+  /_\d+\.sqlite|^(\.?tmp|logs?|\.\w+_migration|\w+_usage\.json)$/,
+];
+const IS_PRIVATE = new RegExp(PRIVATE.map(({ source }) => source).join('|'));
+
 /** What Codex and its npm wrapper set for their children. */
 const INHERITED =
   /^CODEX_(THREAD_ID|SESSION_ID|TOOL_CALL_ID|VERSION|CI|SANDBOX(_NETWORK_DISABLED)?|APPLY_PATCH_PRESERVE_LINE_ENDINGS|MANAGED_\w+)$/;
@@ -43,17 +57,20 @@ const BILLING = /^(CODEX_(API_KEY|ACCESS_TOKEN)|OPENAI_(IDENTITY_TOKEN_\w+|FEDER
 
 const without = (env: Env, names: RegExp): Env => envWhere(env, (name) => !names.test(name));
 
-export function sharedEntries(home: Home): SharedEntries {
-  // Profiles, and instructions that the config names by a relative path, go by names of the user's choosing.
-  const named = existsSync(home.shared) ? readdirSync(home.shared).filter((name) => /\.(md|toml)$/.test(name)) : [];
-  return { dirs: SHARED_DIRS, files: [...new Set([...SHARED_FILES, ...named])] };
-}
+export const sharedEntries = (home: Home): Sharing =>
+  sharingOf(home, {
+    dirs: SHARED_DIRS,
+    files: SHARED_FILES,
+    isPrivate: IS_PRIVATE,
+    variable: 'CODEX_HOME',
+    settings: ['config.toml', 'hooks.json'],
+  });
 
 function outside({ CODEX_HOME: _home, ...env }: Env): Env {
   return without(env, INHERITED);
 }
 
-export const codexProfile: Profile = {
+export const codexProfile: HomeProfile = {
   name: 'codex',
   label: 'Codex',
   install: 'npm install -g @openai/codex',
@@ -70,8 +87,12 @@ export const codexProfile: Profile = {
     return aimed;
   },
   linkHome: (home) => linkEntries(home, sharedEntries(home)),
+  reviewHome: async (cli, cwd) => ({
+    withheld: sharedEntries(cli.home).withheld,
+    ...(await (await import('./review.ts')).reviewServers(cli, cwd)),
+  }),
   // A refreshed token changes it too, which costs one poll.
   loginStamp: (home) => `${statOf(join(home.dir, 'auth.json'))?.mtimeMs}`,
   billing: async (cli, args, cwd) => (await import('./billing.ts')).billing(cli, skim(args).flags, cwd),
-  everyday: codexEveryday,
+  everyday: acrossAccounts(codexEveryday),
 };

@@ -1,0 +1,59 @@
+/** An interactive launch from a shim or from `aiq run`, and how the user goes on when it meets a limit. */
+
+import { writeFileSync } from 'node:fs';
+import type { Tier } from '@aiq/core/intent';
+import { leftPct } from '@aiq/core/quota';
+import { cliFor } from '@aiq/pool/clis';
+import { reapLeases } from '@aiq/pool/leases';
+import type { Pool } from '@aiq/pool/pool';
+import { scratchOf } from '@aiq/pool/reports';
+import { profileOf } from '@aiq/providers/profiles';
+import { type EverydayLaunch, needOf, planInteractive } from '@aiq/runner/launch';
+import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
+import { listLeases } from '@aiq/store/leases';
+
+const FOR_THE_NIGHT = 'aiq long resume --task "Go on."';
+
+/** The tiers whose own cap the account has reached. */
+const cappedTiers = ({ bench, windows }: AccountRecord, now: number) =>
+  [...(bench && bench.until > now ? [bench] : []), ...windows.filter((window) => leftPct(window, now) === 0)]
+    .map(({ scope }) => scope)
+    .filter((scope) => typeof scope === 'number');
+
+/**
+ * The tier that the settings choose, where only some accounts have reached its cap. Where all have, the launch goes
+ * ahead, so that the user can choose another model in it.
+ */
+async function tierToSpare(pool: Pool, accounts: AccountRecord[], { args, cwd }: EverydayLaunch): Promise<Tier | null> {
+  const now = Date.now();
+  const capped = accounts.find((account) => cappedTiers(account, now).length > 0);
+  if (!capped || !args) return null;
+  const { tier } = await profileOf(capped.provider).billing(cliFor(pool, capped, pool.env), args, cwd);
+  return tier !== null && accounts.some((account) => !cappedTiers(account, now).includes(tier)) ? tier : null;
+}
+
+function limitNotice({ id, provider }: AccountRecord, usable: AccountRecord[], viaShim: boolean): string {
+  const { continueArgs = [] } = profileOf(provider).everyday;
+  const attended = [viaShim ? provider : `aiq run ${provider} --`, ...continueArgs].join(' ');
+  return usable.some((other) => other.provider === provider && other.id !== id)
+    ? `aiq: ${id} is at its limit. Quit, then go on with another account: ${attended}\n     Or, for the night: ${FOR_THE_NIGHT}\n`
+    : `aiq: ${id} is at its limit. To go on as soon as there is quota, quit, then: ${FOR_THE_NIGHT}\n`;
+}
+
+/** As `planInteractive`. It also leaves the words that the launch's hooks show at a limit. */
+export async function planEveryday(pool: Pool, launch: EverydayLaunch, pid: number, viaShim: boolean) {
+  // The last launch may have ended at a limit.
+  reapLeases(pool);
+  const { allowed } = needOf(pool, launch, false);
+  const usable = listAccounts(pool.db).filter(
+    ({ id, provider, enabled, login }) =>
+      enabled && login !== 'signed-out' && launch.providers.includes(provider) && (allowed?.includes(id) ?? true),
+  );
+  const tier = launch.tier ?? (launch.account ? null : await tierToSpare(pool, usable, launch));
+  const plan = await planInteractive(pool, { ...launch, tier }, pid);
+  const lease = listLeases(pool.db).find(({ process }) => process?.pid === pid);
+  const account = usable.find(({ id }) => id === lease?.account);
+  if (lease && account)
+    writeFileSync(`${scratchOf(pool, lease.owner)}.notice`, limitNotice(account, usable, viaShim), { mode: 0o600 });
+  return plan;
+}

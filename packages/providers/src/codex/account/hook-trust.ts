@@ -1,0 +1,66 @@
+/**
+ * Codex trusts a home's hook under that home's path. On another account it would ask for a review again, and
+ * `codex exec` would skip the hook with no word. Only Codex can hash a hook, so its answers are kept.
+ */
+
+import { basename, dirname, join } from 'node:path';
+import { realPath, replaceFile, statOf } from '@aiq/os/files';
+import { readRange } from '@aiq/os/tail';
+import * as v from 'valibot';
+import type { Cli } from '../../cli.ts';
+import { readRecord } from '../../records.ts';
+import { codexExecutable } from '../executable.ts';
+import type { Table } from '../inline-toml.ts';
+import { carryHookConsent } from '../long/consent.ts';
+import { tableAt } from '../overrides.ts';
+import { readToml } from './billing.ts';
+
+const Hook = v.object({
+  key: v.string(),
+  source: v.string(),
+  enabled: v.boolean(),
+  currentHash: v.string(),
+  trustStatus: v.string(),
+});
+const HookList = v.object({ data: v.array(v.object({ hooks: v.array(Hook) })) });
+
+async function listHooks(cli: Cli, flags: string[]) {
+  const { withAppServer } = await import('../app-server.ts');
+  const { data } = await withAppServer(cli, { flags }, (call) => call('hooks/list', { cwds: ['/'] }, HookList));
+  return data.flatMap(({ hooks }) => hooks);
+}
+
+/** What `ask` gave for this Codex and these `facts`, by way of `file`. */
+async function remembered(cli: Cli, file: string, facts: unknown, ask: () => Promise<Table>): Promise<Table> {
+  const program = statOf(codexExecutable(cli).file);
+  const stamp = JSON.stringify([program?.size, program?.mtimeMs, facts]);
+  const known = readRecord(file);
+  if (known.stamp === stamp) return tableAt(known, 'state');
+  const state = await ask();
+  replaceFile(file, JSON.stringify({ stamp, state }));
+  return state;
+}
+
+/** The entries of `hooks.state` that give an added account the user's choices about the hooks that it shares. */
+export async function carriedHookState(cli: Cli): Promise<Table> {
+  const { home } = cli;
+  if (home.dir === home.shared) return {};
+  const config = readToml(join(home.dir, 'config.toml'));
+  const homeDirs = [...new Set([realPath(home.dir), home.dir])];
+  const sources = Object.keys(tableAt(config, 'hooks', 'state')).map((key) => key.replace(/(:[^:]*){3}$/, ''));
+  const isShared = (source: string) => realPath(source) === realPath(join(home.dir, basename(source)));
+  const dirs = [...new Set(sources.filter(isShared).map(dirname))].filter((dir) => !homeDirs.includes(dir));
+  if (dirs.length === 0) return {};
+  const facts = [config.hooks, String(readRange(join(home.dir, 'hooks.json'), 0, Infinity))];
+  return remembered(cli, join(home.dir, '.aiq-hook-trust.json'), facts, async () => {
+    const ledgers = [homeDirs, dirs].map((each) => ({ dirs: each, config }));
+    return carryHookConsent(await listHooks(cli, []), homeDirs, ledgers).state;
+  });
+}
+
+/** The entries of `hooks.state` that trust the hooks in `flags`, which are aiq's own. `file` keeps them. */
+export const ownHookState = (cli: Cli, flags: string[], file: string): Promise<Table> =>
+  remembered(cli, file, flags, async () => {
+    const own = (await listHooks(cli, flags)).filter(({ source }) => source === 'sessionFlags');
+    return Object.fromEntries(own.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
+  });
