@@ -76,6 +76,16 @@ test("Claude Code on an added account has the user's guard hook, agent memory an
     expectGuarded(w, account);
     expect(requestText(w)).toContain('The kettle is blue.');
     expect(takeStarted()).toEqual(['doomed', 'old']);
+
+    const name = `${account.replace('/', '-')}.md`;
+    const folderIn = ({ body }) => /\/[\w/.-]+\/projects\/[\w-]+\/memory/.exec(JSON.stringify(body))?.[0];
+    script(
+      w,
+      (turn) => ({ tool: { name: 'Write', input: { file_path: `${folderIn(turn)}/${name}`, content: 'A fact.' } } }),
+      { text: 'Noted.' },
+    );
+    await w.run('claude', ['-p', '--permission-mode', 'manual', '--strict-mcp-config', 'remember'], options);
+    expect(readdirSync(join(ordinary, 'projects'), { recursive: true }).join()).toContain(`memory/${name}`);
   }
 
   await removeServer('removed');

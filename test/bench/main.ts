@@ -11,6 +11,7 @@ import { hooks } from './hooks.ts';
 import { idle } from './idle.ts';
 import { move } from './move.ts';
 import { queue } from './queue.ts';
+import { shims } from './shims.ts';
 import { HEAD, tableRow } from './table.ts';
 import { transcript } from './transcript.ts';
 import { wake } from './wake.ts';
@@ -19,6 +20,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   move,
   wake,
   hooks,
+  shims,
   commands,
   idle,
   crowd,

@@ -17,7 +17,8 @@ export type Parts = Json;
 /** The ordinary home's parts as they were last mirrored. */
 const recordPath = (home: Home): string => join(home.dir, '.aiq-mirrored.json');
 
-const isObject = (value: unknown): value is Json => value?.constructor === Object;
+export const isObject = (value: unknown): value is Json =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 export const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
 
 function partsAt(value: unknown, [key, ...rest]: string[], path: string[]): [string, unknown][] {

@@ -71,7 +71,7 @@ function judgeFolder(shared: string, name: string): Verdict {
 function namedInSettings({ shared }: Home, { variable, settings }: SharingRules): Set<string> {
   const text = settings.map((file) => readRange(`${shared}/${file}`, 0, Infinity)).join('\n');
   const throughVariable = new RegExp(`\\$(?:${variable}|\\{${variable}[^}]*\\})[\\\\"]*/([^\\s/"'\\\\;]+)`, 'g');
-  const relativePath = /^[\w.]+ *= *["'](?:\.\/)?([^/"'\n]+(?=\/)|[^/"'\n]+\.\w+(?=["']))/gm;
+  const relativePath = /^\s*[\w.]+\s*=\s*["'](?:\.\/)?([^/"'\n]+(?=\/)|[^/"'\n]+\.\w+(?=["']))/gm;
   return new Set([...text.matchAll(throughVariable), ...text.matchAll(relativePath)].map(([, name = '']) => name));
 }
 

@@ -6,7 +6,7 @@ import { isUserError } from '@aiq/core/errors';
 import { realPath, replaceFile } from '@aiq/os/files';
 import type { Home } from '../cli.ts';
 import { parseObject, readSettings } from '../loose-json.ts';
-import { type Parts, partsOf, planMirror } from '../mirror.ts';
+import { isObject, type Parts, partsOf, planMirror } from '../mirror.ts';
 import { linkEntries, removeOverlay, requireOnlyLinks } from '../overlay.ts';
 import { type SharingRules, sharingOf } from '../sharing.ts';
 import { isOrdinary } from './login.ts';
@@ -30,7 +30,7 @@ const stateOf = (home: Home): Home => ({ ...home, dir: statePath(home.dir), shar
 
 /** Each key of each section, and each setting that is in no section. */
 function sharedSettings(settings: Record<string, unknown>): Parts {
-  const loose = Object.keys(settings).filter((key) => settings[key]?.constructor !== Object);
+  const loose = Object.keys(settings).filter((key) => !isObject(settings[key]));
   const parts = partsOf(settings, ['*.*', ...loose]);
   for (const path of Object.keys(partsOf(settings, PRIVATE_SETTINGS))) delete parts[path];
   return parts;

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
@@ -31,7 +31,7 @@ function cliOf(dir, env = {}) {
   return { binary: 'gemini', home, env: gemini.environment(home, env) };
 }
 
-test("a new home gets the user's settings but no login, secret or paid overage", async () => {
+test("a home follows the user's settings but gets no login or paid overage", async () => {
   put('user/.gemini/settings.json', {
     security: { auth: { selectedType: 'gemini-api-key' }, disableYoloMode: true },
     mcpServers: { mine: { env: { TOKEN: 'secret' } } },
@@ -40,11 +40,25 @@ test("a new home gets the user's settings but no login, secret or paid overage",
   const cli = cliOf('a', { GEMINI_API_KEY: 'stray' });
   expect(JSON.parse(readFileSync(join(root, 'a/.gemini/settings.json'), 'utf8'))).toEqual({
     security: { disableYoloMode: true },
+    mcpServers: { mine: { env: { TOKEN: 'secret' } } },
     billing: { overageStrategy: 'never' },
     advanced: { ignoreLocalEnv: true },
   });
   expect(cli.env).toMatchObject({ GEMINI_API_KEY: '', GEMINI_FORCE_FILE_STORAGE: 'true' });
   expect(await gemini.probe(cli)).toMatchObject({ login: 'signed-out' });
+
+  put('user/.gemini/settings.json', { mcpServers: { other: {} }, tools: { core: [] }, policyPaths: ['p'] });
+  for (const name of ['hooks/guard.sh', 'oauth_creds.json', '.env']) put(`user/.gemini/${name}`, '');
+  cliOf('a');
+  expect(JSON.parse(readFileSync(join(root, 'a/.gemini/settings.json'), 'utf8'))).toEqual({
+    security: {},
+    mcpServers: { other: {} },
+    tools: { core: [] },
+    policyPaths: ['p'],
+    billing: { overageStrategy: 'never' },
+    advanced: { ignoreLocalEnv: true },
+  });
+  expect(readdirSync(join(root, 'a/.gemini')).filter((name) => /hooks|creds|env/.test(name))).toEqual(['hooks']);
 });
 
 test('a Google login is named, and gets no key', async () => {

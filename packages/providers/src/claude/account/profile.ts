@@ -5,8 +5,8 @@ import type { HomeProfile } from '../../home-profile.ts';
 import { linkEntries } from '../../overlay.ts';
 import { type SharingRules, sharingOf } from '../../sharing.ts';
 import { skimFlags } from '../flags.ts';
+import { acrossAccounts } from '../run/across-accounts.ts';
 import { claudeEveryday } from '../run/everyday.ts';
-import { withLimitReports } from '../run/limits.ts';
 import { loginStamp } from './login.ts';
 import { mirrorServers } from './servers.ts';
 import { NO_FAST_MODE, redirectsBilling, serviceVariable } from './variables.ts';
@@ -95,5 +95,5 @@ export const claudeProfile: HomeProfile = {
   // An update takes the program away for a moment, from every launch on the machine.
   unattendedEnv: { DISABLE_AUTOUPDATER: '1' },
   planOnlyEnv: { [NO_FAST_MODE]: '1' },
-  everyday: withLimitReports(claudeEveryday),
+  everyday: acrossAccounts(claudeEveryday),
 };

@@ -6,9 +6,7 @@ import type { Home } from '../../cli.ts';
 import { readJson } from '../json.ts';
 import { statePath } from './login.ts';
 
-const servers = v.nullish(v.record(v.string(), v.unknown()));
-const ProjectState = v.looseObject({ mcpServers: servers });
-const State = v.looseObject({ mcpServers: servers, projects: v.nullish(v.record(v.string(), ProjectState)) });
+const State = v.looseObject({ projects: v.nullish(v.record(v.string(), v.looseObject({}))) });
 
 /** A home's .claude.json: who is signed in, what they have answered, and caches. The login's tokens are elsewhere. */
 export type State = v.InferOutput<typeof State>;
