@@ -40,7 +40,7 @@ test('a workspace keeps its account up to switch_pct, with no daemon', async ({ 
   await w.addAccount('codex/a');
   await w.addAccount('codex/b', { used: 30 });
   const real = (await w.run('sh', ['-c', 'command -v codex'])).stdout.trim();
-  const script = `case $* in *app-server*) exec ${real} "$@" ;; pid) echo $$ ;; bytes*) printf '%s|' "$@" | od -An -c ;; *) ${REPORT} ;; esac`;
+  const script = `case $* in *app-server*) exec ${real} "$@" ;; *pid) echo $$ ;; *bytes*) printf '%s|' "$@" | od -An -v -c ;; *) ${REPORT} ;; esac`;
   useScript(w, 'codex', script);
   await useShims(w);
   const use = async (id: string, used: number) => {
@@ -66,7 +66,7 @@ test('a workspace keeps its account up to switch_pct, with no daemon', async ({ 
   const [outer, inner] = (await w.run('sh', ['-c', 'echo $$; exec codex pid'])).stdout.split('\n');
   expect(inner).toBe(outer);
   const bytes = await w.run('sh', ['-c', `codex bytes '' "$(printf 'a\\n\\377')"`]);
-  expect(bytes.stdout.replace(/\s/g, '')).toBe('bytes||a\\n377|');
+  expect(bytes.stdout.replace(/\s/g, '')).toMatch(/\|bytes\|\|a\\n377\|$/);
   expect(existsSync(join(w.data, 'daemon.pid'))).toBe(false);
 });
 

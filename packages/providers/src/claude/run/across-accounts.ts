@@ -7,7 +7,7 @@ import type { Everyday, LaunchPlace } from '../../everyday.ts';
 import { withScratch } from '../../limit-notice.ts';
 import { readRecord } from '../../records.ts';
 import { memorySettings } from '../account/memory.ts';
-import { lastValue, skimFlags } from '../flags.ts';
+import { lastValue, skimFlags, withLastFlags } from '../flags.ts';
 import { projectAt } from '../project.ts';
 import { readLayers, type Settings, withSettings } from '../settings.ts';
 import { limit, withLimitHooks } from './limits.ts';
@@ -21,7 +21,13 @@ function readMemory({ home }: Cli, { args }: CommandLine, cwd: string) {
 
 function worker(cli: Cli, command: CommandLine, { cwd, scratch }: LaunchPlace): CommandLine {
   const { layers, memory } = readMemory(cli, command, cwd);
-  return memory.autoMemoryDirectory ? withSettings(command, layers, memory, `${scratch}.memory.json`) : command;
+  const { flags } = skimFlags(command.args);
+  // aiq's flag must not become the value that the user's last one lacks.
+  const lacksValue = !command.args.includes('--') && flags.at(-1)?.values.at(-1) === '--';
+  if (!memory.autoMemoryDirectory || lacksValue) return command;
+  // It goes last, so that a wrapper script finds the user's arguments where they were.
+  const { args: added } = withSettings({ ...command, args: [] }, layers, memory, `${scratch}.memory.json`);
+  return { ...command, args: withLastFlags(command.args, ...added) };
 }
 
 /** Adds to the settings that aiq wrote for this launch, if it wrote any. */

@@ -4,6 +4,7 @@
  */
 
 import { basename, dirname, join } from 'node:path';
+import { DAY } from '@aiq/core/time';
 import { realPath, replaceFile, statOf } from '@aiq/os/files';
 import { readRange } from '@aiq/os/tail';
 import * as v from 'valibot';
@@ -30,10 +31,10 @@ async function listHooks(cli: Cli, flags: string[]) {
   return data.flatMap(({ hooks }) => hooks);
 }
 
-/** What `ask` gave for this Codex and these `facts`, by way of `file`. */
+/** What `ask` gave for this Codex and these `facts`, by way of `file`. It asks daily, since a wrapper hides an update. */
 async function remembered(cli: Cli, file: string, facts: unknown, ask: () => Promise<Table>): Promise<Table> {
   const program = statOf(codexExecutable(cli).file);
-  const stamp = JSON.stringify([program?.size, program?.mtimeMs, facts]);
+  const stamp = JSON.stringify([program?.size, program?.mtimeMs, Math.floor(Date.now() / DAY), facts]);
   const known = readRecord(file);
   if (known.stamp === stamp) return tableAt(known, 'state');
   const state = await ask();
@@ -61,6 +62,7 @@ export async function carriedHookState(cli: Cli): Promise<Table> {
 /** The entries of `hooks.state` that trust the hooks in `flags`, which are aiq's own. `file` keeps them. */
 export const ownHookState = (cli: Cli, flags: string[], file: string): Promise<Table> =>
   remembered(cli, file, flags, async () => {
-    const own = (await listHooks(cli, flags)).filter(({ source }) => source === 'sessionFlags');
+    // A Codex that is too old for them, or a policy that forbids them, gives none.
+    const own = (await listHooks(cli, flags).catch(() => [])).filter(({ source }) => source === 'sessionFlags');
     return Object.fromEntries(own.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
   });

@@ -40,8 +40,7 @@ async function interactive(cli: Cli, command: CommandLine, place: LaunchPlace & 
   if (flags.some((flag) => flag.startsWith('--config=hooks')))
     return { ...command, args: await withHookTrust(cli, args) };
   const hook = configFlag('hooks.PostModelRequest', [{ hooks: [limitHook(place.hooksDir, 'request')] }]);
-  // A Codex that is too old for the hook, or a policy that forbids it, leaves the launch without the notice.
-  const own = await ownHookState(cli, hook, join(dirname(place.scratch), 'codex-hook.json')).catch(() => ({}));
+  const own = await ownHookState(cli, hook, join(dirname(place.scratch), 'codex-hook.json'));
   const state = stateFlag({ ...(await carriedHookState(cli)), ...own });
   return withScratch(
     { ...command, args: [...(Object.keys(own).length > 0 ? hook : []), ...state, ...args] },
