@@ -1,10 +1,12 @@
 /** Made-up history, written straight into a world's database, for the dashboard's benchmark and picture. */
+
 import { join } from 'node:path';
 import type { QuotaWindow } from '@aiq/core/account';
 import { NO_INTENT } from '@aiq/core/intent';
 import type { Entry, State } from '@aiq/core/session/protocol';
 import { newSession, type Session } from '@aiq/core/session/state';
 import { DAY, HOUR, MINUTE } from '@aiq/core/time';
+import { profileOf } from '@aiq/providers/profiles';
 import type { World } from '@aiq/rehearsal/world';
 import { type AccountRecord, addReading, saveAccount } from '@aiq/store/accounts';
 import type { Db } from '@aiq/store/database';
@@ -47,19 +49,24 @@ export function madeUpAccount(
 ): void {
   const now = Date.now();
   const [provider = '', name = ''] = id.split('/');
+  const home = { dir: join(w.data, id), shared: join(w.home, `.${provider}`), implicit: false };
   const account: AccountRecord = {
     id,
     provider,
     name,
-    home: { dir: join(w.data, id), shared: join(w.home, `.${provider}`), implicit: false },
+    home,
     owned: true,
     enabled: true,
     login: 'ok',
     identity: id,
+    loginStamp: profileOf(provider).loginStamp(home),
     email: `${name}@example.com`,
     plan: 'pro',
     windows: [],
     canBill: false,
+    billingAt: now,
+    quota: 'plan',
+    paidModels: [],
     tiers: null,
     models: null,
     bench: null,
