@@ -14,7 +14,7 @@ import { launch } from './long/launch.ts';
 import { parseArgs } from './long/parse-args.ts';
 import { prepare } from './long/prepare.ts';
 import { createTranslator } from './long/translator.ts';
-import { withHookTrust } from './run/across-accounts.ts';
+import { withHookTrust } from './run/adapt.ts';
 import { headless } from './run/headless.ts';
 
 /** A running Codex looks at its queue every ten seconds. */

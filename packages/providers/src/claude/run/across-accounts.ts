@@ -1,53 +1,19 @@
 /** Makes a launch of Claude Code on any account behave as it does on the user's own, and go on from a limit. */
 
-import { writeFileSync } from 'node:fs';
-import type { CommandLine } from '@aiq/os/supervise';
-import type { Cli } from '../../cli.ts';
-import type { Everyday, LaunchPlace } from '../../everyday.ts';
-import { withScratch } from '../../limit-notice.ts';
-import { readRecord } from '../../records.ts';
-import { memorySettings } from '../account/memory.ts';
-import { lastValue, skimFlags, withLastFlags } from '../flags.ts';
-import { projectAt } from '../project.ts';
-import { readLayers, type Settings, withSettings } from '../settings.ts';
-import { limit, withLimitHooks } from './limits.ts';
+import type { Everyday } from '../../everyday.ts';
+import { limit } from './limits.ts';
 
-function readMemory({ home }: Cli, { args }: CommandLine, cwd: string) {
-  const project = projectAt(cwd);
-  const { layers, faults } = readLayers(home, project, skimFlags(args).flags);
-  // The CLI says best what is wrong with its settings.
-  return { layers, memory: faults.length > 0 ? {} : memorySettings(home, project, layers) };
-}
-
-function worker(cli: Cli, command: CommandLine, { cwd, scratch }: LaunchPlace): CommandLine {
-  const { layers, memory } = readMemory(cli, command, cwd);
-  const { flags } = skimFlags(command.args);
-  // aiq's flag must not become the value that the user's last one lacks.
-  const lacksValue = !command.args.includes('--') && flags.at(-1)?.values.at(-1) === '--';
-  if (!memory.autoMemoryDirectory || lacksValue) return command;
-  // It goes last, so that a wrapper script finds the user's arguments where they were.
-  const { args: added } = withSettings({ ...command, args: [] }, layers, memory, `${scratch}.memory.json`);
-  return { ...command, args: withLastFlags(command.args, ...added) };
-}
-
-/** Adds to the settings that aiq wrote for this launch, if it wrote any. */
-function interactive(cli: Cli, command: CommandLine, { cwd, scratch, hooksDir }: LaunchPlace & { hooksDir: string }) {
-  const file = lastValue(skimFlags(command.args).flags, '--settings');
-  if (!file?.startsWith(`${scratch}.`)) return command;
-  const settings: Settings = readRecord(file);
-  const { memory } = readMemory(cli, command, cwd);
-  writeFileSync(file, JSON.stringify({ ...settings, ...memory, hooks: withLimitHooks(settings.hooks, hooksDir) }));
-  return withScratch(command, scratch);
-}
+/** Every shim loads this file, and only a launch on this provider needs that one. */
+const adapt = () => import('./adapt.ts');
 
 export const acrossAccounts = ({ reports, ...everyday }: Everyday): Everyday => ({
   ...everyday,
   continueArgs: ['--continue'],
-  watch: (cli, command, place) => everyday.watch(cli, worker(cli, command, place), place),
+  watch: async (cli, command, place) => everyday.watch(cli, (await adapt()).worker(cli, command, place), place),
   reports: reports && {
     ...reports,
     command: async (cli, command, place) =>
-      interactive(cli, (await reports.command?.(cli, command, place)) ?? command, place),
+      (await adapt()).interactive(cli, (await reports.command?.(cli, command, place)) ?? command, place),
     limit,
   },
 });

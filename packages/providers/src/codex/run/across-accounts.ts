@@ -1,63 +1,17 @@
 /** Makes a launch of Codex on any account behave as it does on the user's own, and go on from a limit. */
 
-import { dirname, join } from 'node:path';
-import { refusal } from '@aiq/core/errors';
-import type { CommandLine } from '@aiq/os/supervise';
-import type { Cli } from '../../cli.ts';
-import type { Everyday, LaunchPlace } from '../../everyday.ts';
-import { limitHook, withScratch } from '../../limit-notice.ts';
-import { billing, FORCED_API_LOGIN } from '../account/billing.ts';
-import { carriedHookState, ownHookState } from '../account/hook-trust.ts';
-import { configFlag, type Table } from '../inline-toml.ts';
-import { skim } from './everyday.ts';
+import type { Everyday } from '../../everyday.ts';
 
-/** These open no conversation on this terminal. */
-const OTHER_SUBCOMMANDS = /^(a|agents|app|app-server|apply|cloud|exec-server|mcp-server|remote-control)$/;
-
-/** A later flag for the same key wins, so the user's own stays as it is. */
-const stateFlag = (state: Table): string[] => (Object.keys(state).length > 0 ? configFlag('hooks.state', state) : []);
-
-/** The arguments of a run with no terminal, with the trust that the user gave their hooks. */
-export const withHookTrust = async (cli: Cli, args: string[]): Promise<string[]> => [
-  ...stateFlag(await carriedHookState(cli)),
-  ...args,
-];
-
-const withLastThread = async (cli: Cli, args: string[], cwd: string): Promise<string[]> =>
-  args.includes('--last') ? (await import('./last-thread.ts')).namingLastThread(cli, args, cwd) : args;
-
-async function interactive(cli: Cli, command: CommandLine, place: LaunchPlace & { hooksDir: string }) {
-  const { subcommand, flags } = skim(command.args);
-  if (billing(cli, flags, place.cwd).detour?.startsWith(FORCED_API_LOGIN)) {
-    throw refusal(
-      'bad-config',
-      `${FORCED_API_LOGIN} in Codex's config would sign this account out. AIQ_BYPASS=1 runs Codex without aiq.`,
-    );
-  }
-  if (OTHER_SUBCOMMANDS.test(subcommand) || flags.some((flag) => /^--(remote=|cloud)/.test(flag))) return command;
-  const args = await withLastThread(cli, command.args, place.cwd);
-  // The user's own flag would take the place of the hook, or of its trust.
-  if (flags.some((flag) => flag.startsWith('--config=hooks')))
-    return { ...command, args: await withHookTrust(cli, args) };
-  const hook = configFlag('hooks.PostModelRequest', [{ hooks: [limitHook(place.hooksDir, 'request')] }]);
-  const own = await ownHookState(cli, hook, join(dirname(place.scratch), 'codex-hook.json'));
-  const state = stateFlag({ ...(await carriedHookState(cli)), ...own });
-  return withScratch(
-    { ...command, args: [...(Object.keys(own).length > 0 ? hook : []), ...state, ...args] },
-    place.scratch,
-  );
-}
+/** Every shim loads this file, and only a launch on this provider needs that one. */
+const adapt = () => import('./adapt.ts');
 
 export const acrossAccounts = ({ reports, ...everyday }: Everyday): Everyday => ({
   ...everyday,
   continueArgs: ['resume', '--last'],
-  async watch(cli, command, place) {
-    const args = await withHookTrust(cli, await withLastThread(cli, command.args, place.cwd));
-    return everyday.watch(cli, { ...command, args }, place);
-  },
+  watch: async (cli, command, place) => everyday.watch(cli, await (await adapt()).worker(cli, command, place), place),
   reports: reports && {
     ...reports,
     command: async (cli, command, place) =>
-      interactive(cli, (await reports.command?.(cli, command, place)) ?? command, place),
+      (await adapt()).interactive(cli, (await reports.command?.(cli, command, place)) ?? command, place),
   },
 });
