@@ -41,8 +41,8 @@ interface MilestoneJob extends RunControls {
   admitted: Pool;
   goal: string;
   env: Env;
-  /** The path of the checkpoint. */
-  checkpoint: string;
+  /** The path of the checkpoint. The item of a batch has it only in its prompt. */
+  checkpoint: string | null;
   log: TaskLog;
 }
 
@@ -50,7 +50,8 @@ const runDir = (paths: Paths, id: string): string => join(taskDir(paths, id), 'r
 const tokenOf = ({ id }: Task, { n }: Milestone): string => `task-${id}-${n}`;
 
 /** What every run of the task has in common. */
-export const runRequestOf = ({ workspace, intent, until }: Task) => ({
+export const runRequestOf = ({ workspace, intent, until, tools }: Task) => ({
+  tools,
   cwd: workspace,
   intent,
   check: until,
@@ -86,6 +87,11 @@ async function attempt({ pool: livePool, events }: Services, job: MilestoneJob):
     if (text !== undefined) log.write(text);
     const calls = signals.flatMap((heard) => (heard.type === 'called' ? { key: heard.key, words: heard.words } : []));
     const denied = signals.flatMap((heard) => (heard.type === 'denied' ? heard.what : []));
+    for (const heard of task.intent.permission === 'sandbox' ? signals : []) {
+      if (heard.type !== 'confined') continue;
+      log.write(`The sandbox refused ${heard.about}. ${heard.remedy}`);
+      denied.push(heard.about);
+    }
     if (calls.length + denied.length > 0) tell({ type: 'worked', calls, denied, points: 0 });
     for (const heard of signals) {
       if (heard.type === 'conversation') tell({ type: 'conversation', id: heard.id });

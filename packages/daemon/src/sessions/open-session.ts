@@ -12,6 +12,7 @@ import { channels } from '@aiq/os/notify/send';
 import { ordinaryHome } from '@aiq/pool/clis';
 import { poolAccounts } from '@aiq/pool/pool';
 import { longSupportOf } from '@aiq/providers/registry';
+import { requireConfinement } from '@aiq/runner/confinement';
 import { restorePointsOf, startPointOf } from '@aiq/store/history';
 import { serviceSetting } from '@aiq/store/service-setting';
 import { insertSession, sessionFor } from '@aiq/store/sessions';
@@ -45,13 +46,18 @@ function standingsOf({ pool, sessions }: Parts, live: Live): Standing[] {
 }
 
 /** Refuses a start that only the user can make possible: on the account or the provider that they named, or at all. */
-function refuseIfBarred(standings: Standing[], { state }: Live): void {
+function refuseIfBarred({ sessions }: Parts, standings: Standing[], live: Live, detach: boolean): void {
+  const { state } = live;
   const { ordered, providers } = state.settings;
   const { preferred } = state.route;
   const asked = standings.filter(({ account }) =>
     preferred ? account.id === preferred : !ordered || account.provider === providers[0],
   );
-  if (asked.some(({ verdict }) => verdict !== 'barred')) return;
+  const possible = asked.filter(({ verdict }) => verdict !== 'barred');
+  const dialogs = possible.map(({ account }) => sessions.scout.obstacles(live)[account.id]);
+  if (detach && dialogs[0] && dialogs.every(Boolean))
+    throw refusal('bad-config', `The session was not started, since it would wait for you. ${dialogs[0].reason}`);
+  if (possible.length > 0) return;
   throw refusal('no-accounts', `No account can take this session: ${whyNot(asked) || '`aiq account add` adds one'}.`);
 }
 
@@ -61,7 +67,7 @@ function sessionHazards({ pool, sessions }: Parts, live: Live): OpenedSession['h
   return [
     asks && {
       problem: 'A permission prompt would stop the agent until you answer it',
-      fix: 'allow its commands beforehand, or start with --yolo',
+      fix: 'start with --sandbox, which lets it run any command inside the workspace',
     },
     !isCheckout(live.state.workspace) && {
       problem: 'This folder is not in a git repository, so there are no restore points',
@@ -135,7 +141,7 @@ async function openInWorktree(parts: Parts, request: StartRequest, checkout: str
   parts.sessions.panes.binary(request.env);
   const draft = await draftSession(parts.pool, request, checkout);
   await surveyed(parts, draft);
-  refuseIfBarred(standingsOf(parts, draft), draft);
+  refuseIfBarred(parts, standingsOf(parts, draft), draft, request.detach);
   const uncommitted = await moveToWorktree(parts.pool, draft);
   const moved = { ...draft };
   await surveyed(parts, moved);
@@ -149,6 +155,7 @@ async function open(parts: Parts, request: StartRequest): Promise<Opened> {
   const workspace = workspaceOf(request.cwd);
   const latest = request.resume === '' && request.task === null ? sessionFor(pool.db, workspace) : undefined;
   if (latest && isUnfinished(latest.state)) {
+    if (request.sandbox) await requireConfinement([], request.env);
     const live = sessions.get(latest.state.id) ?? sessions.toLive(latest);
     if (live.state.endedAt !== null) await requireClosed(parts, live);
     await resumeSession(parts, live, resumptionOf(pool, request, live));
@@ -169,7 +176,7 @@ async function open(parts: Parts, request: StartRequest): Promise<Opened> {
   const hasTask = draft.spec.task !== null;
   if (before && !hasTask) return [before, 'found'];
   await Promise.all([surveyed(parts, draft), before ?? requireClosed(parts, draft)]);
-  refuseIfBarred(standingsOf(parts, draft), draft);
+  refuseIfBarred(parts, standingsOf(parts, draft), draft, request.detach);
   const present = presentIn(parts, workspace, hasTask);
   if (present && !hasTask) return [present, 'found'];
   makeRoomForNotes(workspace);

@@ -1,5 +1,5 @@
 import type { Overview, TaskSummary } from '@aiq/api/documents/overview';
-import type { MilestoneView, TaskDetail } from '@aiq/api/documents/tasks';
+import type { MilestoneView, TaskDetail } from '@aiq/api/documents/task-detail';
 import { count } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
 import type { LogChunk } from '@aiq/store/task-files';
@@ -181,7 +181,7 @@ function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
             Added: clock(task.created_at, now),
             Milestones: `${task.milestones}, with a budget of ${task.max_milestones}`,
             Priority: task.priority !== 0 && task.priority,
-            Permissions: task.yolo && 'not checked',
+            Permissions: task.sandbox ? 'in the sandbox' : task.yolo && 'not checked',
             Until: task.until && <code>{task.until}</code>,
             Task: id,
           }}

@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import { quote } from 'shlex';
 import type { Headless } from '../../headless.ts';
 import { intentFlags } from '../intent.ts';
+import { carriedSettings } from '../prohibitions.ts';
 import { projectAt } from '../project.ts';
-import { planOnlySettings, readLayers } from '../settings.ts';
+import { sandboxEnv, sandboxSettings } from '../sandbox/settings.ts';
+import type { Settings } from '../settings.ts';
+import { mergeSettings, planOnlySettings, readLayers } from '../settings.ts';
 import { createReader } from './reader.ts';
 
 const ALLOW = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } });
@@ -36,20 +39,26 @@ export function checkSettings(check: string) {
 }
 
 export const headless: Headless = {
-  async prepare({ cli, cwd, dir, intent, models, check, prompt, schema, conversation }) {
+  async prepare({ cli, cwd, dir, intent, sandbox, carried, models, check, prompt, schema, conversation }) {
     const settings = join(dir, 'settings.json');
     const planOnly = planOnlySettings(cli, readLayers(cli.home, projectAt(cwd), []).layers);
-    writeFileSync(settings, JSON.stringify({ ...checkSettings(check ?? ''), ...planOnly }), { mode: 0o600 });
+    const allowed = sandbox ? sandboxSettings(cli, sandbox, cwd, []) : checkSettings(check ?? '');
+    writeFileSync(
+      settings,
+      JSON.stringify(mergeSettings<Settings>({ ...allowed, ...planOnly }, carriedSettings(carried))),
+      { mode: 0o600 },
+    );
     const argv = [
       cli.binary,
       ...['--print', '--verbose', '--output-format', 'stream-json'],
       ...['--json-schema', JSON.stringify(schema)],
       ...['--settings', settings],
-      ...(intent.permission === 'read-only'
+      ...((intent.narrowedTo ?? intent.permission) === 'read-only'
         ? [...intentFlags({ ...intent, permission: 'ask' }, models), ...READ_ONLY]
         : intentFlags({ ...intent, permission: intent.permission ?? 'edits' }, models)),
       ...(conversation ? ['--resume', conversation] : []),
     ];
-    return { argv, env: cli.env, stdin: prompt, reader: createReader() };
+    const env = sandbox ? sandboxEnv(cli.env, sandbox, join(dir, 'env.sh')) : cli.env;
+    return { argv, env, stdin: prompt, reader: createReader() };
   },
 };

@@ -5,6 +5,7 @@ import { isCheckout, linkedGitDir } from '@aiq/os/checkout';
 import { realPath } from '@aiq/os/files';
 import * as v from 'valibot';
 import type { Cli, Home } from '../../cli.ts';
+import type { Prohibition } from '../../prohibitions.ts';
 import type { Readiness, SessionSetting } from '../../provider.ts';
 import { readToml } from '../account/billing.ts';
 import type { CodexConfig } from '../account/config.ts';
@@ -14,6 +15,7 @@ import { configFlag, type Table } from '../inline-toml.ts';
 import type { Catalogue } from '../intent-flags.ts';
 import { asksUser, completeMode, GUARDED, type Mode, modeFor } from '../mode.ts';
 import { overridesIn, tableAt, valuesOf } from '../overrides.ts';
+import { requireSandbox } from '../sandbox.ts';
 import { carryHookConsent, folderVerdict, type Ledger, type ListedHook } from './consent.ts';
 import { hookFlags, ownHooks } from './hooks.ts';
 
@@ -21,6 +23,8 @@ import { hookFlags, ownHooks } from './hooks.ts';
 export interface Prepared {
   hookState: Table;
   projects: Table;
+  /** The rules whose hook is trusted. */
+  carried?: Prohibition[];
   /** The permissions that the user's config gives a new conversation. */
   defaultMode: Mode;
   defaultModel?: string;
@@ -41,7 +45,7 @@ const Hook = v.object({
 });
 const HookList = v.object({ data: v.array(v.object({ hooks: v.array(Hook) })) });
 
-const listHooks = async (call: Call, cwd: string) =>
+export const listHooks = async (call: Call, cwd: string) =>
   (await call('hooks/list', { cwds: [cwd] }, HookList)).data.flatMap(({ hooks }) => hooks);
 
 const spellings = (path: string): string[] => [...new Set([realPath(path), path])];
@@ -82,7 +86,10 @@ function defaultModeOf({ config, layers }: CodexConfig): Mode {
   return completeMode(configured, GUARDED);
 }
 
-async function inspect(cli: Cli, { cwd, hooksDir, intent, args, siblings }: SessionSetting): Promise<Readiness> {
+async function inspect(
+  cli: Cli,
+  { cwd, hooksDir, intent, sandbox, carried: rules, args, siblings }: SessionSetting,
+): Promise<Readiness> {
   const overrides = overridesIn(args);
   const profiles = valuesOf(args, 'profile').map((name) => `${name}.config.toml`);
   const files = [...profiles, 'config.toml'];
@@ -100,14 +107,15 @@ async function inspect(cli: Cli, { cwd, hooksDir, intent, args, siblings }: Sess
   const flags = [
     ...Object.entries(profile).flatMap(([key, value]) => configFlag(key, value)),
     ...args.filter((arg) => /^--(config|enable|disable)=/.test(arg)),
-    ...hookFlags(hooksDir, overrides),
+    ...hookFlags(hooksDir, overrides, rules),
     ...(carried ? configFlag('projects', { ...projects, ...tableAt(overrides, 'projects') }) : []),
   ];
+  if (sandbox) await requireSandbox(cli, cwd, args, flags);
   const [settings, hooks, models] = await withAppServer(cli, { cwd, flags }, (call) =>
     Promise.all([readConfig(call, cwd), listHooks(call, cwd).catch(() => []), listModels(call).catch(() => [])]),
   );
 
-  const commands = ownHooks(hooksDir).map(({ handler }) => handler.command);
+  const commands = ownHooks(hooksDir, rules).map(({ handler }) => handler.command);
   const ours = hooks.filter(({ source, command }) => source === 'sessionFlags' && commands.includes(command ?? ''));
   const theirs: ListedHook[] = hooks.filter((hook) => !ours.includes(hook));
   for (const file of profiles) theirs.push(...(await profileHooks(cli, cwd, file)));
@@ -140,6 +148,7 @@ async function inspect(cli: Cli, { cwd, hooksDir, intent, args, siblings }: Sess
       ...Object.fromEntries(ours.map(({ key, currentHash }) => [key, { trusted_hash: currentHash, enabled: true }])),
     },
     projects,
+    carried: rules,
     defaultMode: defaultModeOf(settings),
     defaultModel: settings.config.model ?? models.find(({ isDefault }) => isDefault)?.model,
     catalogue: Object.fromEntries(
