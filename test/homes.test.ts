@@ -103,6 +103,7 @@ test("Claude Code on an added account has the user's guard hook, agent memory an
   await w.until('a server', () => existsSync(log));
   await w.ok(['long', 'stop', '.']);
   expect(takeStarted()).toEqual(['session']);
+  expect(readFileSync(join(w.data, 'claude/added/.aiq-mirrored.json'), 'utf8')).not.toContain('session');
 });
 
 test("Codex on an added account has the user's model catalogue, memories, trusted hook and last conversation", async ({
@@ -133,7 +134,11 @@ test("Codex on an added account has the user's model catalogue, memories, truste
   ] as const) {
     script(w, FORBIDDEN, { text: 'Stopped.' });
     const resume = account === 'codex/added' ? ['resume', '--last'] : [];
-    await w.run('codex', ['exec', '-c', 'hide_agent_reasoning=true', '--yolo', ...resume, `asked ${account}`], options);
+    await w.run(
+      'codex',
+      ['exec', '-c', 'hooks.state={other={enabled=false}}', '--yolo', ...resume, `asked ${account}`],
+      options,
+    );
     expectGuarded(w, account);
     expect(
       w

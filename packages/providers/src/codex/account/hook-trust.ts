@@ -7,7 +7,6 @@ import { basename, dirname, join } from 'node:path';
 import { DAY } from '@aiq/core/time';
 import { realPath, replaceFile, statOf } from '@aiq/os/files';
 import { readRange } from '@aiq/os/tail';
-import * as v from 'valibot';
 import type { Cli } from '../../cli.ts';
 import { readRecord } from '../../records.ts';
 import { codexExecutable } from '../executable.ts';
@@ -16,19 +15,9 @@ import { carryHookConsent } from '../long/consent.ts';
 import { tableAt } from '../overrides.ts';
 import { readToml } from './billing.ts';
 
-const Hook = v.object({
-  key: v.string(),
-  source: v.string(),
-  enabled: v.boolean(),
-  currentHash: v.string(),
-  trustStatus: v.string(),
-});
-const HookList = v.object({ data: v.array(v.object({ hooks: v.array(Hook) })) });
-
 async function listHooks(cli: Cli, flags: string[]) {
-  const { withAppServer } = await import('../app-server.ts');
-  const { data } = await withAppServer(cli, { flags }, (call) => call('hooks/list', { cwds: ['/'] }, HookList));
-  return data.flatMap(({ hooks }) => hooks);
+  const [{ withAppServer }, long] = await Promise.all([import('../app-server.ts'), import('../long/prepare.ts')]);
+  return withAppServer(cli, { flags }, (call) => long.listHooks(call, '/'));
 }
 
 /** What `ask` gave for this Codex and these `facts`, by way of `file`. It asks daily, since a wrapper hides an update. */

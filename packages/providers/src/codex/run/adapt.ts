@@ -9,19 +9,24 @@ import { limitHook, withScratch } from '../../limit-notice.ts';
 import { billing, FORCED_API_LOGIN } from '../account/billing.ts';
 import { carriedHookState, ownHookState } from '../account/hook-trust.ts';
 import { configFlag, type Table } from '../inline-toml.ts';
+import { overridesIn, tableAt } from '../overrides.ts';
 import { skim } from './everyday.ts';
+import { withLastOptions } from './options.ts';
 
 /** These open no conversation on this terminal. */
 const OTHER_SUBCOMMANDS = /^(a|agents|app|app-server|apply|cloud|exec-server|mcp-server|remote-control)$/;
 
-/** A later flag for the same key wins, so the user's own stays as it is. */
-const stateFlag = (state: Table): string[] => (Object.keys(state).length > 0 ? configFlag('hooks.state', state) : []);
+/** Adds entries to `hooks.state`. Codex heeds only its last flag for a key, so one that is there is repeated. */
+function withHookState(args: string[], state: Table): string[] {
+  if (Object.keys(state).length === 0) return args;
+  const given = tableAt(overridesIn(skim(args).flags), 'hooks', 'state');
+  const flag = configFlag('hooks.state', { ...state, ...given });
+  return Object.keys(given).length > 0 ? withLastOptions(args, flag) : [...flag, ...args];
+}
 
-/** The arguments of a run with no terminal, with the trust that the user gave their hooks. */
-export const withHookTrust = async (cli: Cli, args: string[]): Promise<string[]> => [
-  ...stateFlag(await carriedHookState(cli)),
-  ...args,
-];
+/** The arguments with the trust that the user gave their hooks. */
+export const withHookTrust = async (cli: Cli, args: string[]): Promise<string[]> =>
+  withHookState(args, await carriedHookState(cli));
 
 const withLastThread = async (cli: Cli, args: string[], cwd: string): Promise<string[]> =>
   args.includes('--last') ? (await import('./last-thread.ts')).namingLastThread(cli, args, cwd) : args;
@@ -41,11 +46,9 @@ export async function interactive(cli: Cli, command: CommandLine, place: LaunchP
     return { ...command, args: await withHookTrust(cli, args) };
   const hook = configFlag('hooks.PostModelRequest', [{ hooks: [limitHook(place.hooksDir, 'request')] }]);
   const own = await ownHookState(cli, hook, join(dirname(place.scratch), 'codex-hook.json'));
-  const state = stateFlag({ ...(await carriedHookState(cli)), ...own });
-  return withScratch(
-    { ...command, args: [...(Object.keys(own).length > 0 ? hook : []), ...state, ...args] },
-    place.scratch,
-  );
+  const hooked = Object.keys(own).length > 0 ? [...hook, ...args] : args;
+  const state = { ...(await carriedHookState(cli)), ...own };
+  return withScratch({ ...command, args: withHookState(hooked, state) }, place.scratch);
 }
 
 export const worker = async (cli: Cli, command: CommandLine, { cwd }: LaunchPlace): Promise<CommandLine> => ({
