@@ -40,7 +40,8 @@ for (const [provider, command] of [
 ] as const) {
   test(`at a limit ${provider} shows the command that goes on, which takes another account`, async ({ w }) => {
     const terminal = await runIntoLimit(w, provider, fillFiveHours);
-    await terminal.waitFor(`aiq: ${provider}/a is at its limit. Quit, then go on with another account: ${command}`);
+    await terminal.waitFor(`aiq: ${provider}/a is at its limit.`);
+    await terminal.waitFor(`on another account: ${command}`);
     await terminal.waitFor('for the night: aiq long resume --task "Go on."');
     await close(w, terminal);
 

@@ -206,7 +206,7 @@ test('no login crosses between homes, an older home keeps its own, and doctor na
       expect(said).toContain(
         `tracker needs its own sign-in on ${provider}/added. Run \`aiq run ${provider} --account added -- mcp login tracker\`.`,
       );
-      expect(said).toContain(`${provider}/added goes without refreshTokens.json, seat.json, vault of`);
+      expect(said).toContain(`possible logins: refreshTokens.json, seat.json, vault in ~/.${provider}.`);
       const home = join(w.data, provider, 'added');
       expect(readdirSync(home).filter((name) => /seat|vault|Tokens|not-yet/.test(name))).toEqual([]);
       expect((await w.run('grep', ['-Rls', '-e', 'refresh-mine', '-e', 'made-up login', home])).stdout).toBe('');

@@ -9,9 +9,10 @@ import { profileOf } from '@aiq/providers/profiles';
 import { providerOf } from '@aiq/providers/registry';
 import { runAttached } from '@aiq/runner/cli-process';
 import { confinable, requireConfinement } from '@aiq/runner/confinement';
-import { type EverydayLaunch, planInteractive } from '@aiq/runner/launch';
+import type { EverydayLaunch } from '@aiq/runner/launch';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { open } from '../context.ts';
+import { planEveryday } from '../everyday/interactive.ts';
 import { endLike, launchIn, readyProviders, work } from '../everyday/start.ts';
 import type { RunOptions } from './run.ts';
 
@@ -61,6 +62,6 @@ export async function runSandboxed(wish: Wish, options: RunOptions & { sandbox?:
   });
   if (call.kind === 'worker')
     return endLike(await work(pool, { ...launch, replaysStdin: call.replaysStdin }, options.wait));
-  const { command, handOver } = await planInteractive(pool, launch, process.pid);
+  const { command, handOver } = await planEveryday(pool, launch, process.pid, false);
   endLike(await runAttached(command, handOver));
 }

@@ -1,5 +1,6 @@
 /** Checks each account as a launch would meet it. */
 
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
@@ -64,9 +65,10 @@ async function checkSetUp(pool: Pool, account: PoolAccount, cwd: string): Promis
   if (!reviewHome || home.dir === home.shared) return [];
   const review = await withAccount(pool, id, async () => reviewHome(cliFor(pool, account, pool.env), cwd));
   const command = (args: string[]) => `\`aiq run ${provider} --account ${accountName} -- ${shellJoin(args)}\``;
-  const withheld = `${id} goes without ${review.withheld.join(', ')} of ${shortPath(home.shared)}, which may hold a login. A link that you make yourself in ${shortPath(home.dir)} stays.`;
+  const lacking = review.withheld.filter((name) => !existsSync(join(home.dir, name)));
+  const withheld = `Left out of added accounts, as possible logins: ${lacking.join(', ')} in ${shortPath(home.shared)}. To share one that is none, link it into their homes.`;
   return [
-    ...(review.withheld.length > 0 ? [ok('links', withheld)] : []),
+    ...(lacking.length > 0 ? [ok('links', withheld)] : []),
     ...review.signedOutServers.map(({ name, signIn }) =>
       warn('mcp', `The MCP server ${name} needs its own sign-in on ${id}.`, `Run ${command(signIn)}.`),
     ),
@@ -155,7 +157,7 @@ async function checkEach(pool: Pool, cwd: string): Promise<Finding[]> {
     ...logins,
     ...checkTwins(accounts),
     ...orFine(accounts.flatMap(checkLinks), 'links', 'Every home shares your settings and conversations.'),
-    ...setUp.flat(),
+    ...new Map(setUp.flat().map((finding) => [finding.message, finding])).values(),
     ...orFine(billing, 'billing', 'No override and no paid usage was found.'),
     ...(proven ? orFine(about('trust'), 'trust', trusted) : about('trust')),
   ];

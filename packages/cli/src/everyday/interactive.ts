@@ -1,7 +1,7 @@
 /** An interactive launch from a shim or from `aiq run`, and how the user goes on when it meets a limit. */
 
 import { writeFileSync } from 'node:fs';
-import type { Tier } from '@aiq/core/intent';
+import type { Intent, Tier } from '@aiq/core/intent';
 import { leftPct } from '@aiq/core/quota';
 import { cliFor } from '@aiq/pool/clis';
 import { reapLeases } from '@aiq/pool/leases';
@@ -11,8 +11,6 @@ import { profileOf } from '@aiq/providers/profiles';
 import { type EverydayLaunch, needOf, planInteractive } from '@aiq/runner/launch';
 import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
 import { listLeases } from '@aiq/store/leases';
-
-const FOR_THE_NIGHT = 'aiq long resume --task "Go on."';
 
 /** The tiers whose own cap the account has reached. */
 const cappedTiers = ({ bench, windows }: AccountRecord, now: number) =>
@@ -32,12 +30,22 @@ async function tierToSpare(pool: Pool, accounts: AccountRecord[], { args, cwd }:
   return tier !== null && accounts.some((account) => !cappedTiers(account, now).includes(tier)) ? tier : null;
 }
 
-function limitNotice({ id, provider }: AccountRecord, usable: AccountRecord[], viaShim: boolean): string {
+function limitNotice(
+  { id, provider }: AccountRecord,
+  usable: AccountRecord[],
+  viaShim: boolean,
+  { permission }: Intent,
+): string {
+  const confined = permission === 'sandbox' ? ' --sandbox' : '';
+  const forTheNight = `aiq long resume${confined} --task "Go on."`;
   const { continueArgs = [] } = profileOf(provider).everyday;
-  const attended = [viaShim ? provider : `aiq run ${provider} --`, ...continueArgs].join(' ');
-  return usable.some((other) => other.provider === provider && other.id !== id)
-    ? `aiq: ${id} is at its limit. Quit, then go on with another account: ${attended}\n     Or, for the night: ${FOR_THE_NIGHT}\n`
-    : `aiq: ${id} is at its limit. To go on as soon as there is quota, quit, then: ${FOR_THE_NIGHT}\n`;
+  const attended = [viaShim ? provider : `aiq run ${provider}${confined} --`, ...continueArgs].join(' ');
+  const hasOther = usable.some((other) => other.provider === provider && other.id !== id);
+  // Claude Code cuts a status line at the terminal's edge.
+  const ways = hasOther
+    ? [`on another account: ${attended}`, `for the night: ${forTheNight}`]
+    : [`as soon as there is quota: ${forTheNight}`];
+  return `aiq: ${id} is at its limit. Quit, then go on\n${ways.map((way) => `- ${way}\n`).join('')}`;
 }
 
 /** As `planInteractive`. It also leaves the words that the launch's hooks show at a limit. */
@@ -54,6 +62,8 @@ export async function planEveryday(pool: Pool, launch: EverydayLaunch, pid: numb
   const lease = listLeases(pool.db).find(({ process }) => process?.pid === pid);
   const account = usable.find(({ id }) => id === lease?.account);
   if (lease && account)
-    writeFileSync(`${scratchOf(pool, lease.owner)}.notice`, limitNotice(account, usable, viaShim), { mode: 0o600 });
+    writeFileSync(`${scratchOf(pool, lease.owner)}.notice`, limitNotice(account, usable, viaShim, launch.intent), {
+      mode: 0o600,
+    });
   return plan;
 }
