@@ -144,3 +144,10 @@ test.for(['bash', 'zsh', 'fish'] as const)(
     ]);
   },
 );
+
+test('`aiq run auto` adopts only an ordinary login that is signed in', async ({ w }) => {
+  w.signIn('claude/mine', { home: join(w.home, '.claude') });
+  w.override = () => ({ text: 'Served.' });
+  expect(await w.ok(['run', 'auto', '-p', 'hi'])).toBe('Served.\n');
+  expect((await w.json('status')).accounts.map(({ id }) => id)).toEqual(['claude/default']);
+});

@@ -12,6 +12,7 @@ import { confinable, requireConfinement } from '@aiq/runner/confinement';
 import type { EverydayLaunch } from '@aiq/runner/launch';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { open } from '../context.ts';
+import { defaultProviders } from '../default-providers.ts';
 import { planEveryday } from '../everyday/interactive.ts';
 import { endLike, launchIn, readyProviders, work } from '../everyday/start.ts';
 import type { RunOptions } from './run.ts';
@@ -39,7 +40,7 @@ export async function runSandboxed(wish: Wish, options: RunOptions & { sandbox?:
   const tier = options.modelTier ?? (wish.provider === null ? 1 : null);
   const intent: Intent = { ...NO_INTENT, permission: flaggedPermission(options), tier, effort: options.effort ?? null };
   const named = wish.provider === null ? options.providers?.map((name) => profileOf(name).name) : [wish.provider];
-  const names = named ?? confinable(pool.config.auto.providers);
+  const names = named ?? confinable(await defaultProviders(pool));
   await requireConfinement(names, pool.env);
   const providers = readyProviders(pool, names);
   const [args, prompt] = wish.provider === null ? [null, options.print ?? wish.prompt] : [wish.args, null];

@@ -8,6 +8,7 @@ import { profileOf } from '@aiq/providers/profiles';
 import { runAttached } from '@aiq/runner/cli-process';
 import type { EverydayLaunch } from '@aiq/runner/launch';
 import { env, open } from '../context.ts';
+import { defaultProviders } from '../default-providers.ts';
 import type { ModelOptions } from '../definitions/options.ts';
 import { planEveryday } from '../everyday/interactive.ts';
 import { endLike, launchIn, plainCommand, readyProviders, work } from '../everyday/start.ts';
@@ -36,7 +37,7 @@ export async function runAuto(message: string | null, options: RunOptions): Prom
   const tier = options.modelTier ?? AUTO_TIER;
   const permission = options.yolo || pool.config.auto.bypass ? 'bypass' : null;
   const intent: Intent = { ...NO_INTENT, permission, tier, effort: options.effort ?? null };
-  const providers = readyProviders(pool, names);
+  const providers = options.providers ? readyProviders(pool, names) : await defaultProviders(pool);
   const launch = launchIn(pool, { providers, account: null, args: null, prompt, intent, tier });
   if (options.print === undefined) endLike(await interact(pool, launch));
   else endLike(await work(pool, { ...launch, replaysStdin: true }, options.wait));

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { findExecutable, realPath } from '@aiq/os/files';
+import { lastingNode } from '@aiq/os/lasting-paths';
 import { SHIM_MARK } from '@aiq/pool/clis';
 import { LONG_PROFILES } from '@aiq/providers/profiles';
 import type { Profile } from '@aiq/providers/provider';
@@ -19,7 +20,7 @@ export interface Installation {
 }
 
 export const thisInstallation = (): Installation => ({
-  node: process.execPath,
+  node: lastingNode(),
   entry: join(installRoot(), 'bin', 'aiq.cjs'),
 });
 
