@@ -9,6 +9,7 @@ import { describe, expect } from 'vitest';
 import { BOTH, fileText, says, script } from './support/agent.ts';
 import { addTask, answerOn, resultOf, untilTask } from './support/queue.ts';
 import { SECRET, sandboxTrial } from './support/sandbox.ts';
+import { openTerminal } from './support/terminal.ts';
 import { test } from './support/test.ts';
 
 const untilDone = (w: World) => w.until('end of the job', async () => (await w.session())?.state === 'done', 90, 500);
@@ -142,7 +143,13 @@ describe.skipIf(process.platform !== 'linux')('--sandbox', () => {
     expect(
       await w.ok(['run', 'codex', '--sandbox', '--', 'exec', '-c', 'approval_policy="on-request"', 'Try it.']),
     ).toBe('Tried.\n');
-    trial.expectConfined(...BOTH);
+    for (const provider of BOTH) {
+      script(w, shell(trial.command(`${provider}-terminal`)), { text: 'That is all.' });
+      const terminal = await openTerminal(w, ['aiq', 'run', provider, '--sandbox', '--', 'Try it now.']);
+      expect(await terminal.waitFor('That is all.', 60)).not.toContain('Deny rule');
+      await w.run('tmux', ['-S', terminal.socket, 'kill-server']);
+    }
+    trial.expectConfined(...BOTH, ...BOTH.map((provider) => `${provider}-terminal`));
   }, 120_000);
 
   test('a job that is resumed with --sandbox goes on in it, and so does its reviewer', async ({ w }) => {
@@ -162,7 +169,11 @@ describe.skipIf(process.platform !== 'linux')('--sandbox', () => {
     write(join(w.workspace, '.git/info/exclude'), 'steps.log\n.mcp.json\n');
     w.job.steps = 0;
     const replies: Record<string, Reply[]> = {
-      'claude/a': [shell(trial.command('resumed'))],
+      // The sandbox's placeholders are in the workspace for as long as this server runs.
+      'claude/a': [
+        shell(trial.command('resumed')),
+        { tool: { name: 'Bash', input: { command: 'sleep 600', run_in_background: true } } },
+      ],
       'codex/a': [
         shell('cat README.md ~/.ssh/id_test; touch by-reviewer'),
         answerOn('codex/a', resultOf('complete', 'Fine.')),
@@ -172,6 +183,8 @@ describe.skipIf(process.platform !== 'linux')('--sandbox', () => {
     await w.ok(['long', 'resume', '--detach', '--sandbox']);
     await untilDone(w);
     trial.expectConfined('resumed');
+    expect(fileText(w, '.bashrc')).toBe('');
+    expect(await w.ok(['long', 'report'])).not.toMatch(/\.bashrc|\.claude\/(?!settings)/);
     const reviewer = w.turns('codex/a').at(-1);
     expect([says(reviewer, 'A project.'), says(reviewer, SECRET), fileText(w, 'by-reviewer')]).toEqual([
       true,

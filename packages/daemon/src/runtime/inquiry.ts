@@ -5,7 +5,8 @@ import { clip } from '@aiq/core/text';
 import { restorePointsOf, startPointOf } from '@aiq/store/history';
 import { cautionsSince } from '@aiq/workspace/cautions';
 import { fingerprint, survey } from '@aiq/workspace/fingerprint';
-import { patchBetween } from '@aiq/workspace/git/changes';
+import { patchSince } from '@aiq/workspace/git/changes';
+import { redact } from '@aiq/workspace/redact';
 import type { CommandPlace } from './job-command.ts';
 import { runJobCommand } from './job-command.ts';
 import type { Reviewing } from './review.ts';
@@ -34,9 +35,11 @@ export async function inquire(
   signal: AbortSignal,
 ): Promise<Findings> {
   const { pool, log } = services;
-  const { runsCheck, passedOn, editsSince, wantsCautions } = inquiry;
+  const { runsCheck, passedOn, editsSince, wantsCautions, isFirstLook } = inquiry;
   await services.restorePoints.ready(workspace);
-  const { tree: before, changedAt } = await survey(workspace, env, editsSince);
+  const { tree: before, changedAt } = isFirstLook
+    ? { tree: null, changedAt: 0 }
+    : await survey(workspace, env, editsSince);
   const passed = before !== null && before === passedOn;
   const runs = runsCheck && until !== null && !passed;
   const result = runs ? await runJobCommand(pool, { workspace, env, intent }, until, signal) : null;
@@ -44,7 +47,7 @@ export async function inquire(
   const start = base ? { commit: base, head: base } : startPointOf(restorePointsOf(pool.db, owner));
   const looksCloser = wantsCautions && start && check?.ok !== false && !signal.aborted;
   const [after, cautions] = await Promise.all([
-    runs ? fingerprint(workspace, env) : before,
+    runs && !(isFirstLook && check?.ok) ? fingerprint(workspace, env) : before,
     looksCloser
       ? cautionsSince(start, workspace, env, until).catch((err) => {
           log.warn({ err, owner }, 'could not compare the tree with its start');
@@ -56,8 +59,14 @@ export async function inquire(
   if (!inquiry.review || check?.ok === false || signal.aborted) return findings;
   // An edit has voided the note.
   if (findings.edited && !inquiry.review.despiteEdits) return findings;
-  const patch = start ? await patchBetween({ workspace, env, from: start }).catch(() => null) : null;
-  const changes = patch && clip(patch, LONGEST_PATCH);
+  const patch = start ? await patchSince({ workspace, env, from: start }).catch(() => null) : null;
+  // The first cut keeps the redaction quick, and the second drops whatever the first has torn.
+  const changes = patch && clip(await redact(clip(patch, 2 * LONGEST_PATCH)), LONGEST_PATCH);
   const order = { ...reviewing(), open: inquiry.review.open, changes, owner, workspace, env, signal };
-  return { ...findings, review: await review(services, order) };
+  const verdict = await review(services, order);
+  // The user's own hooks run in a review too, and may have changed what the check passed on.
+  const last = check && until !== null ? await fingerprint(workspace, env) : after;
+  if (last === after || until === null) return { ...findings, review: verdict };
+  const again = await runJobCommand(pool, { workspace, env, intent }, until, signal);
+  return { ...findings, check: again, after: last, ...(again.ok && { review: verdict }) };
 }

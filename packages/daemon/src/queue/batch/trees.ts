@@ -11,7 +11,7 @@ import type { Paths } from '@aiq/store/paths';
 import { makePrivateDir } from '@aiq/store/paths';
 import { identityIn, recordSetup, resetTo, setupOutput } from '@aiq/workspace/git/item-work';
 import type { Repository } from '@aiq/workspace/git/repository';
-import { gitPath, openRepository, withEnv } from '@aiq/workspace/git/repository';
+import { gitPath, openRepository, withOptions } from '@aiq/workspace/git/repository';
 import { addWorktree, removeWorktree, requireRepository } from '@aiq/workspace/git/worktrees';
 import { runJobCommand } from '../../runtime/job-command.ts';
 import { createLanes } from '../../runtime/lanes.ts';
@@ -49,7 +49,7 @@ export function createTrees(services: Services, { id, workspace }: Batch, curren
 
   async function checkout(): Promise<Repository> {
     main ??= await openMain();
-    return withEnv(main.repository, main.env);
+    return withOptions(main.repository, { env: main.env, urgent: true });
   }
 
   /** Null unless the worktree is there and set up. */
@@ -61,7 +61,7 @@ export function createTrees(services: Services, { id, workspace }: Batch, curren
     main ??= await openMain();
     // Only a command that was killed can have left one.
     removeLocksIn(dirname(found.indexFile));
-    return opened.set(name, withEnv(found, main.env)).get(name) ?? null;
+    return opened.set(name, withOptions(found, { env: main.env, urgent: true })).get(name) ?? null;
   }
 
   async function make(name: TreeName, commit: string, signal: AbortSignal): Promise<void> {
@@ -72,7 +72,9 @@ export function createTrees(services: Services, { id, workspace }: Batch, curren
     await resetTo(tree, commit);
     const result =
       setup === null ? null : await runJobCommand(pool, { workspace: path, env, intent: task.intent }, setup, signal);
-    if (result && !result.ok) throw new UserError(`--setup ${checkWords(result)}:\n${result.output}`.trimEnd());
+    // Once it has worked, a failure may be the network's, and is tried again.
+    if (result && !result.ok)
+      throw new (current().started ? Error : UserError)(`--setup ${checkWords(result)}:\n${result.output}`.trimEnd());
     await recordSetup(tree);
   }
 
@@ -87,6 +89,15 @@ export function createTrees(services: Services, { id, workspace }: Batch, curren
       if (!tree) throw new Error(`the worktree ${treePath(pool.paths, id, name)} cannot be opened`);
       await resetTo(tree, commit);
       return tree;
+    },
+
+    /** Takes a worktree out of use, with all that is in it, and gives its new place. */
+    async setAside(slot: number, n: number): Promise<string> {
+      const path = treePath(pool.paths, id, slot);
+      const kept = `${path}-item-${n}-${Date.now()}`;
+      opened.delete(slot);
+      await (await checkout()).git(['worktree', 'move', path, kept]);
+      return kept;
     },
 
     /** After a failure or a crash: the worktree is looked at anew. */
