@@ -12,6 +12,7 @@ import { hooks } from './hooks.ts';
 import { idle } from './idle.ts';
 import { move } from './move.ts';
 import { queue } from './queue.ts';
+import { shims } from './shims.ts';
 import { HEAD, tableRow } from './table.ts';
 import { transcript } from './transcript.ts';
 import { wake } from './wake.ts';
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   move,
   wake,
   hooks,
+  shims,
   commands,
   idle,
   crowd,
