@@ -57,6 +57,7 @@ onLinux("the service brings a session back after `brew upgrade` and a reboot tha
 
   w.job.steps = 1000;
   await w.addAccount('claude/a', { cost: 0.01 });
+  await w.ok(['shim', 'install']);
   await w.ok(['daemon', 'install']);
   await w.until('the service', async () => (await w.json('daemon', 'status')).running);
   await w.startLong('claude/a');
@@ -75,6 +76,7 @@ onLinux("the service brings a session back after `brew upgrade` and a reboot tha
   await jobFinishes(w);
   expect(readFileSync(join(w.workspace, 'tool.txt'), 'utf8')).toBe('ran\n');
   expect(launchersNode(w)).toBe(join(formula, 'bin/node'));
+  expect(readFileSync(join(w.data, 'shims/claude'), 'utf8')).toContain(join(formula, 'bin/node'));
   expect(calls().filter((call) => /start/.test(call))).toHaveLength(2);
   expect(
     await w.ok(['daemon', 'preview'], { env: { PATH: `${link(fnmDefault, shellLink)}/bin:${w.env.PATH}` } }),

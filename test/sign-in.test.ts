@@ -43,3 +43,24 @@ test('`add --current` with no login and no terminal starts no sign-in, and leave
   }
   expect(await ids(w)).toEqual([]);
 });
+
+test('a provider that is only among the defaults is adopted once it is signed in, and not before', async ({ w }) => {
+  w.override = () => ({ text: 'Hello.' });
+  const run = () => w.aiq(['run', 'auto', '-p', 'Say hello.']);
+  const start = () => w.aiq(['long', 'auto', '--detach']);
+  for (const { code, stderr } of [await run(), await start()])
+    expect([code, stderr]).toEqual([78, expect.stringContaining('aiq account add')]);
+  expect(await ids(w)).toEqual([]);
+
+  w.signIn('claude/me', { home: join(w.home, '.claude') });
+  expect(await start()).toMatchObject({ code: 0 });
+  expect(await run()).toMatchObject({ code: 0, stdout: 'Hello.\n' });
+  await w.ok(['queue', 'pause']);
+  await w.ok(['queue', 'add', 'Tidy up']);
+  expect(await ids(w)).toEqual(['claude/default']);
+  expect(await w.ok(['status'])).not.toMatch(/needs you|codex/);
+
+  w.signIn('codex/me', { home: join(w.home, '.codex') });
+  await w.ok(['queue', 'add', 'Tidy up']);
+  expect(await ids(w)).toEqual(['claude/default', 'codex/default']);
+});

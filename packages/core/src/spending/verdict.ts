@@ -100,9 +100,11 @@ function judgeUnguarded(account: Account, spender: Spender, rooms: Headroom[], n
   const full = open.filter(({ window }) => window.usedPct >= 100 && !isConfirmed(window));
   if (full.length > 0) return outOfRoom(USED_UP, full, tierOn(account, load), now);
   const doubtful = open.filter((room) => unreadRequests(tally, room.window) > 0 && mayBeFull(tally, room));
-  const lags =
-    doubtful.some(({ window }) => window.scope === 'all') || (wantsReadings && outrunsReadings(spender, rooms));
-  const waits = waitedMs < READING_WAIT_MS && lags;
+  const mayBePaid = doubtful.some(({ window }) => window.scope === 'all');
+  // On a busy machine the status line comes late, and then a poll tells.
+  if (mayBePaid && waitedMs >= READING_WAIT_MS && waitedMs < POLL_WAIT_MS)
+    return { kind: 'wait', forMs: POLL_WAIT_MS, poll: true };
+  const waits = waitedMs < READING_WAIT_MS && (mayBePaid || (wantsReadings && outrunsReadings(spender, rooms)));
   // A run with no gate hears of paid usage with each response, or has polls of its own.
   return waits
     ? { kind: 'wait', forMs: READING_WAIT_MS, poll: false }

@@ -37,7 +37,7 @@ function toolsOf(pool: Pool, { tools: named, sandbox }: Checked<'queue.add'>, wo
       throw refusal('bad-config', `In ${pool.paths.config}, tools.${tool} has the name of a provider. Rename it.`);
     else requireBinary(pool, tool, env);
   }
-  for (const tool of tools.filter(isProvider)) adoptIfNone(pool, tool, env);
+  if (named) for (const tool of tools.filter(isProvider)) adoptIfNone(pool, tool, env);
   return tools;
 }
 

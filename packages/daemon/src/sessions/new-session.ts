@@ -75,8 +75,7 @@ function providersOf(pool: Pool, request: StartRequest, named: string | null): s
   const providers = [...new Set([...(named ? [named] : []), ...rest])];
   const installed = providers.filter((provider) => findBinary(pool, provider, request.env));
   if (installed.length === 0) requireBinary(pool, providers[0] ?? CAPABLE[0] ?? '', request.env);
-  for (const provider of installed)
-    if (!named || provider === named || listed) adoptIfNone(pool, provider, request.env);
+  for (const provider of installed) if (provider === named || listed) adoptIfNone(pool, provider, request.env);
   return providers;
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { QuotaWindow } from '@aiq/core/account';
 import { UserError } from '@aiq/core/errors';
 import type { Env } from '@aiq/os/env';
+import { isKeychainLocked } from '@aiq/os/mac-access';
 import { execa } from 'execa';
 import * as v from 'valibot';
 import type { Cli } from '../../cli.ts';
@@ -23,9 +24,6 @@ const HUNG_MS = 120_000;
 
 /** How long the CLI reuses a usage response. */
 const CACHE_MS = 60_000;
-
-/** The exit status of `security` for a keychain that it may not ask to unlock. */
-const KEYCHAIN_LOCKED = 36;
 
 const USAGE_ARGS = [
   '--print',
@@ -65,12 +63,6 @@ const run = (cli: Cli, args: string[], input = '') =>
     timeout: HUNG_MS,
   });
 
-async function keychainIsLocked(): Promise<boolean> {
-  if (process.platform !== 'darwin') return false;
-  const { exitCode } = await execa('/usr/bin/security', ['show-keychain-info'], { reject: false, timeout: HUNG_MS });
-  return exitCode === KEYCHAIN_LOCKED;
-}
-
 async function readLogin(cli: Cli): Promise<LoginReport> {
   const { stdout, code, exitCode, signal } = await run(cli, ['auth', 'status', '--json']);
   const status = parseAs(AuthStatus, parseJson(stdout));
@@ -81,7 +73,7 @@ async function readLogin(cli: Cli): Promise<LoginReport> {
     };
   }
   if (!status.loggedIn) {
-    return (await keychainIsLocked())
+    return (await isKeychainLocked(cli.env))
       ? { login: 'unknown', problem: 'the keychain is locked' }
       : { login: 'signed-out', problem: 'not signed in' };
   }

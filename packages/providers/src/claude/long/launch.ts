@@ -1,13 +1,14 @@
-import { existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '@aiq/core/errors';
 import { promptArguments } from '../../prompt-file.ts';
 import type { LaunchCommand, LaunchRequest } from '../../provider.ts';
+import { memorySettings } from '../account/memory.ts';
 import { transcriptsDir } from '../conversations.ts';
 import { type Flag, lastValue, readFlags } from '../flags.ts';
 import { intentFlags, modeFor } from '../intent.ts';
 import { carriedSettings } from '../prohibitions.ts';
-import { type Project, projectAt, projectFolder } from '../project.ts';
+import { type Project, projectAt } from '../project.ts';
 import { sandboxEnv, sandboxSettings } from '../sandbox/settings.ts';
 import {
   type Layer,
@@ -49,11 +50,7 @@ function launchSettings(request: LaunchRequest, project: Project, layers: Layer[
   };
   if (hooksOff && !hooksFault(layers, flags)) settings.disableAllHooks = false;
   if (modeFor(intent) === 'bypassPermissions') settings.skipDangerousModePermissionPrompt = true;
-  // The CLI asks before each write to its memory when the path goes through a link.
-  const projects = join(cli.home.dir, 'projects');
-  if (cli.home.dir !== cli.home.shared && !winner(layers, 'autoMemoryDirectory') && existsSync(projects)) {
-    settings.autoMemoryDirectory = join(realpathSync.native(projects), projectFolder(project.root), 'memory');
-  }
+  Object.assign(settings, memorySettings(cli.home, project, layers));
   return settings;
 }
 

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import type { Headless } from '../../headless.ts';
+import { memorySettings } from '../account/memory.ts';
 import { intentFlags } from '../intent.ts';
 import { carriedSettings } from '../prohibitions.ts';
 import { projectAt } from '../project.ts';
@@ -41,11 +42,13 @@ export function checkSettings(check: string) {
 export const headless: Headless = {
   async prepare({ cli, cwd, dir, intent, sandbox, carried, models, check, prompt, schema, conversation }) {
     const settings = join(dir, 'settings.json');
-    const planOnly = planOnlySettings(cli, readLayers(cli.home, projectAt(cwd), []).layers);
+    const project = projectAt(cwd);
+    const { layers } = readLayers(cli.home, project, []);
+    const ofAccount = { ...planOnlySettings(cli, layers), ...memorySettings(cli.home, project, layers) };
     const allowed = sandbox ? sandboxSettings(cli, sandbox, cwd, []) : checkSettings(check ?? '');
     writeFileSync(
       settings,
-      JSON.stringify(mergeSettings<Settings>({ ...allowed, ...planOnly }, carriedSettings(carried))),
+      JSON.stringify(mergeSettings<Settings>({ ...allowed, ...ofAccount }, carriedSettings(carried))),
       { mode: 0o600 },
     );
     const argv = [
