@@ -136,8 +136,8 @@ describe('running low', () => {
   test('an agent that never ends its wrap-up is ended, but not in the middle of a command', () => {
     scene(pair).play(`
       working, reading north1 97, request
-      +9m, request -> [draining]
-      +61s         -> poll, end: it did not finish its wrap-up in time [moving]
+      +9m, reading north1 97, request -> [draining]
+      +61s         -> end: it did not finish its wrap-up in time [moving]
       gone         -> resume north2: continue (quota) [moving]`);
     scene(pair).play(`
       working, reading north1 97, request, edits, shows command
@@ -375,7 +375,7 @@ describe('an idle agent', () => {
     const wrappingUp = () => scene(pair, NO_JOB).play('working, reading north1 97, request');
     wrappingUp().play('escape, shows user, +1h -> [idle]');
     wrappingUp().play('shows idle user, +1h -> [idle]');
-    wrappingUp().play('+595s, request, shows idle user, +1m -> poll [idle]');
+    wrappingUp().play('+595s, reading north1 97, request, shows idle user, +1m -> [idle]');
     scene(pair, NO_JOB).play(`
       working, shows idle, exits killed
       gone -> resume north1: idle [starting]`);

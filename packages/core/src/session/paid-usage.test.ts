@@ -177,3 +177,10 @@ test('a login that would bill a key is passed over, and looked at again later', 
     would-bill -> notify needs-you [needs-you]
     +30m       -> start north1: prompt [starting]`);
 });
+
+test('where a late reading could hide a full window, a request waits for a poll', () => {
+  const { session, play } = scene([account('north1', 90)]).play('working, reading north1 99, request, request, +2s');
+  expect(session().launch.meter.atGate).toHaveLength(1);
+  play('reading north1 99');
+  expect(session().launch.meter.atGate).toEqual([]);
+});
