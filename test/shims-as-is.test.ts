@@ -151,3 +151,35 @@ test('`aiq run auto` adopts only an ordinary login that is signed in', async ({ 
   expect(await w.ok(['run', 'auto', '-p', 'hi'])).toBe('Served.\n');
   expect((await w.json('status')).accounts.map(({ id }) => id)).toEqual(['claude/default']);
 });
+
+test("a shim sends no account's token to a gateway in the settings, and leaves a home of the user's own alone", async ({
+  w,
+}) => {
+  await useShims(w);
+  const config = join(w.root, 'broken.toml');
+  write(config, '[selection');
+  w.override = ({ account }) => ({ text: `Served by ${account}.` });
+  const other = join(w.root, 'other');
+  w.signIn('claude/other', { home: other });
+  const onOther = (env = {}) => w.run('claude', ['-p', 'hi'], { env: { CLAUDE_CONFIG_DIR: other, ...env } });
+  const served = { code: 0, stdout: 'Served by claude/other.\n' };
+  expect(await onOther({ AIQ_CONFIG: config })).toMatchObject(served);
+
+  await Promise.all([w.addAccount('claude/a'), w.addAccount('codex/a')]);
+  expect(await onOther()).toMatchObject({ ...served, stderr: expect.stringContaining('without routing') });
+  w.configure(`[workspaces."${w.workspace}"]\naccounts = ["claude/a", "codex/a"]`);
+  expect(await onOther()).toMatchObject({ code: 78, stderr: expect.stringContaining(other) });
+
+  const gateway = w.standIns.urls.claude;
+  writeJson(join(w.home, '.claude/settings.json'), { env: { ANTHROPIC_BASE_URL: gateway } });
+  write(join(w.home, '.codex/config.toml'), `openai_base_url = "${gateway}"\n`);
+  const env = { ANTHROPIC_API_KEY: 'made-up', CODEX_API_KEY: 'made-up' };
+  for (const [name, flag] of [
+    ['claude', '-p'],
+    ['codex', 'exec'],
+  ])
+    expect(await w.run(name, [flag, 'hi'], { env })).toMatchObject({
+      code: 78,
+      stderr: expect.stringContaining('to another service'),
+    });
+});

@@ -22,8 +22,8 @@ export function droppedVariables(
 }
 
 /** Why no account of the provider may take work under `env`: the user means their code to go somewhere else. */
-export function otherServiceReason(provider: string, env: Env): string | undefined {
-  const { label, serviceVariable } = profileOf(provider);
-  const name = serviceVariable?.(env);
+export async function otherServiceReason(provider: string, env: Env, cwd: string): Promise<string | undefined> {
+  const { label, otherService } = profileOf(provider);
+  const name = await otherService?.(env, cwd);
   return name && `${name} sends ${label} to another service, and aiq would send your code to a subscription instead`;
 }

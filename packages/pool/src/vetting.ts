@@ -29,15 +29,15 @@ export async function strangerOn(pool: Pool, account: AccountRecord, poll: Poll)
 }
 
 interface VettedCli extends Cli {
-  /** Why the user's own environment, which `env` no longer shows, rules the launch out. */
-  otherService?: string;
+  /** The user's own environment, with the variables that `env` goes without. */
+  userEnv?: Env;
 }
 
 /** The CLI for work that nobody watches. */
 export function unattendedCli(pool: Pool, account: PoolAccount, env: Env): VettedCli {
   const cli = {
     ...cliFor(pool, account, { ...env, ...profileOf(account.provider).unattendedEnv }),
-    otherService: otherServiceReason(account.provider, env),
+    userEnv: env,
   };
   if (account.extraUsage) return cli;
   const bars = (model: string) => paidModelReason(account, model, Date.now()) !== null;
@@ -64,7 +64,7 @@ export async function chargeOf(
   const unasked = paid && !account.extraUsage ? withConsentKey(paid, account) : undefined;
   return {
     reason:
-      cli.otherService ??
+      (cli.userEnv && (await otherServiceReason(account.provider, cli.userEnv, cwd))) ??
       detour ??
       unasked ??
       models.map((model) => paidModelReason(account, model, Date.now())).find(Boolean) ??

@@ -38,7 +38,24 @@ export interface Profile {
   planOnlyEnv?: Env;
   /** Variables for all work that nobody watches. */
   unattendedEnv?: Env;
+  /**
+   * The variable or setting that sends the user's own CLI to another service than a subscription's, where a launch
+   * under `env` would undo that or hand the service the subscription's token.
+   */
+  otherService?(env: Env, cwd: string): Promise<string | undefined>;
+  /** It runs the CLI, with no model request. */
+  reviewHome?(cli: Cli, cwd: string): Promise<HomeReview>;
   everyday: Everyday;
+}
+
+/** Where an added account's set-up differs from the user's own. */
+export interface HomeReview {
+  /** The entries of the ordinary home that are not shared, since they may hold a login. */
+  withheld: string[];
+  /** The MCP servers that wait for a sign-in on this home, each with the CLI's arguments that do it. */
+  signedOutServers: { name: string; signIn: string[] }[];
+  /** The MCP servers that this home defines in its own way, each with the CLI's arguments that remove it. */
+  ownServers: { name: string; project?: string; remove: string[] }[];
 }
 
 /** What a launch would run on, and be charged to. Each reason is a phrase that names a setting. */

@@ -2,12 +2,11 @@ import { refusal } from '@aiq/core/errors';
 import { agy } from './agy/provider.ts';
 import { claude } from './claude/provider.ts';
 import { codex } from './codex/provider.ts';
-import { codexSandbox } from './codex/sandbox.ts';
 import { gemini } from './gemini/provider.ts';
 import { profileOf } from './profiles.ts';
 import type { LongSupport, Provider } from './provider.ts';
 
-export const PROVIDERS: Provider[] = [claude, { ...codex, ...codexSandbox }, gemini, agy];
+export const PROVIDERS: Provider[] = [claude, codex, gemini, agy];
 
 export function providerOf(name: string): Provider {
   const known = profileOf(name).name;

@@ -1,9 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claudeProfile } from './claude/account/profile.ts';
+import { claudeProfile, SHARING } from './claude/account/profile.ts';
 import { sandbox } from './claude/fixtures/sandbox.ts';
 import { codexProfile } from './codex/account/profile.ts';
+import { irreplaceableIn } from './sharing.ts';
 
 /** Whether each file, given with its mode, can be read through the account's home. */
 function reached(profile, files: Record<string, number>, settings: Record<string, string> = {}): string[] {
@@ -18,6 +19,8 @@ const USERS = {
   'RTK.md': 0o600,
   'check-secrets.sh': 0o600,
   statusline: 0o700,
+  'secret-guard': 0o755,
+  'bin/check-token': 0o700,
   'rules.json': 0o644,
   'authors.txt': 0o644,
   'scripts/auth/token.py': 0o600,
@@ -31,6 +34,7 @@ const LOGINS = {
   'work.toml': 0o400,
   'oauthSession.json': 0o644,
   'device.pem': 0o644,
+  'tokens.json': 0o777,
   'secrets/local.age': 0o644,
   'profiles/work/current': 0o600,
   'update.lock': 0o644,
@@ -82,4 +86,17 @@ test("links follow removals, a new target and a folder that gains a login, and t
   expect(claudeProfile.linkHome(home)).toEqual([]);
   expect(names.map(read)).toEqual(['second', false, false, 'mine']);
   expect(existsSync(join(root, 'first/guard.sh'))).toBe(true);
+});
+
+test('a folder that the settings name is still left out if it has a file named like a login', () => {
+  const settings = JSON.stringify({ statusLine: { command: 'cat $CLAUDE_CONFIG_DIR/lib/a.txt' } });
+  const files = { 'lib/a.txt': 0o600, 'lib/oauth.json': 0o600 };
+  expect(reached(claudeProfile, files, { 'settings.json': settings })).toEqual([]);
+});
+
+test("what a person wrote in an account's home is irreplaceable, and what the CLI keeps there is not", () => {
+  const { home, put } = sandbox();
+  for (const name of ['NOTES.md', 'tools/a/b.py', 'counts.json', 'shell-snapshots/a.sh']) put(`a/${name}`, '');
+  const { dirs, files } = SHARING;
+  expect(irreplaceableIn(home, SHARING)).toEqual([...dirs, ...files, 'NOTES.md', 'tools']);
 });

@@ -5,6 +5,7 @@
  */
 
 import { existsSync, readdirSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
 import { mayAccess, statOf } from '@aiq/os/files';
 import { readRange } from '@aiq/os/tail';
 import type { Home } from './cli.ts';
@@ -39,10 +40,18 @@ const MOST_ENTRIES_SEEN = 300;
 
 const namesLogin = (path: string): boolean => LOGIN_WORD.test(path.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase());
 
-/** The CLIs write a login with mode 600. A program is the user's, whatever its mode. */
-const isOwnerOnlyData = ({ mode }: Stats): boolean => (mode & 0o177) === 0;
+/** A Windows drive under WSL shows every file as executable, so a data file's name counts for more than its mode. */
+const isAuthored = (path: string, { mode }: Stats): boolean =>
+  AUTHORED.test(path) || ((mode & 0o100) !== 0 && !/\.(json|toml|ya?ml|pem|age|p12|bak)$/.test(path));
 
-type Verdict = 'shared' | 'withheld' | 'nothing';
+/** `owner-only` is data with the mode that the CLIs give a login, and `login` is data with the name of one. */
+type Verdict = 'shared' | 'owner-only' | 'login' | 'nothing';
+
+function judgeFile(path: string, stats: Stats): Verdict {
+  if (isAuthored(path, stats)) return 'shared';
+  if (namesLogin(path)) return 'login';
+  return (stats.mode & 0o077) === 0 ? 'owner-only' : 'shared';
+}
 
 function judgeFolder(shared: string, name: string): Verdict {
   const folders = [name];
@@ -59,9 +68,10 @@ function judgeFolder(shared: string, name: string): Verdict {
         continue;
       }
       const stats = AUTHORED.test(path) ? undefined : statOf(`${shared}/${path}`);
-      if (stats?.isFile() && (namesLogin(path) || isOwnerOnlyData(stats))) return 'withheld';
+      const ofFile = stats?.isFile() ? judgeFile(path, stats) : 'shared';
+      if (ofFile === 'login') return ofFile;
       // A folder with no file in it may be where a CLI is about to write its login.
-      verdict = 'shared';
+      if (verdict !== 'owner-only') verdict = ofFile;
     }
   }
   return verdict;
@@ -83,11 +93,9 @@ export function sharingOf(home: Home, rules: SharingRules): Sharing {
 
   function judge(name: string): Verdict {
     const stats = statOf(`${home.shared}/${name}`);
-    if (stats?.isFile() && AUTHORED.test(name)) return 'shared';
     if (!stats?.isFile() && !stats?.isDirectory()) return 'nothing';
-    const ofFile = namesLogin(name) || isOwnerOnlyData(stats) ? 'withheld' : 'shared';
-    const verdict = stats.isFile() ? ofFile : judgeFolder(home.shared, name);
-    if (verdict === 'shared' || namesLogin(name)) return verdict;
+    const verdict = stats.isFile() ? judgeFile(name, stats) : judgeFolder(home.shared, name);
+    if (verdict === 'shared' || verdict === 'login' || namesLogin(name)) return verdict;
     named ??= namedInSettings(home, rules);
     return named.has(name) ? 'shared' : verdict;
   }
@@ -98,7 +106,24 @@ export function sharingOf(home: Home, rules: SharingRules): Sharing {
     if (`${home.dir}/`.startsWith(`${home.shared}/${name}/`)) continue;
     const verdict = judge(name);
     if (verdict === 'shared') sharing.files.push(name);
-    if (verdict === 'withheld') sharing.withheld.push(name);
+    else if (verdict !== 'nothing') sharing.withheld.push(name);
   }
   return sharing;
+}
+
+/** The entries of an account's home that must be links before it is deleted: the shared ones, and any that a person wrote. */
+export function irreplaceableIn(home: Home, rules: SharingRules): string[] {
+  const { dirs, files } = sharingOf(home, rules);
+  const own = existsSync(home.dir) ? readdirSync(home.dir, { withFileTypes: true }) : [];
+  const authored = own
+    .filter((entry) => !entry.isSymbolicLink() && !rules.isPrivate.test(entry.name) && !OF_A_PROCESS.test(entry.name))
+    .filter((entry) => {
+      const inside = entry.isDirectory() ? readdirSync(`${home.dir}/${entry.name}`, { recursive: true }) : [];
+      return ['', ...inside].some((below) => {
+        const path = join(home.dir, entry.name, `${below}`);
+        const stats = statOf(path);
+        return stats?.isFile() && isAuthored(path, stats);
+      });
+    });
+  return [...new Set([...dirs, ...files, ...authored.map(({ name }) => name)])];
 }

@@ -52,7 +52,7 @@ export async function runSandboxed(wish: Wish, options: RunOptions & { sandbox?:
   if (call.kind === 'plain')
     throw refusal('bad-flags', 'These arguments start no agent, so there is nothing for --sandbox to confine.');
   const account = options.account === undefined ? null : requireAccount(pool, options.account, providers).id;
-  const launch = launchIn(pool, {
+  const launch = await launchIn(pool, {
     providers,
     account,
     args,

@@ -38,7 +38,7 @@ export async function runAuto(message: string | null, options: RunOptions): Prom
   const permission = options.yolo || pool.config.auto.bypass ? 'bypass' : null;
   const intent: Intent = { ...NO_INTENT, permission, tier, effort: options.effort ?? null };
   const providers = options.providers ? readyProviders(pool, names) : await defaultProviders(pool);
-  const launch = launchIn(pool, { providers, account: null, args: null, prompt, intent, tier });
+  const launch = await launchIn(pool, { providers, account: null, args: null, prompt, intent, tier });
   if (options.print === undefined) endLike(await interact(pool, launch));
   else endLike(await work(pool, { ...launch, replaysStdin: true }, options.wait));
 }
@@ -54,7 +54,7 @@ export async function runNative(provider: string, args: string[], options: RunOp
   }
   const intent: Intent = { ...NO_INTENT, tier: options.modelTier ?? null, effort: options.effort ?? null };
   const tier = invocation.tier ?? intent.tier;
-  const launch = launchIn(pool, { providers, account: account?.id ?? null, args, prompt: null, intent, tier });
+  const launch = await launchIn(pool, { providers, account: account?.id ?? null, args, prompt: null, intent, tier });
   if (invocation.kind === 'interactive') endLike(await interact(pool, launch));
   else endLike(await work(pool, { ...launch, replaysStdin: invocation.replaysStdin }, options.wait));
 }

@@ -3,9 +3,10 @@
  * into the CLI. `--shim-run` has already taken the shim's place, and runs the CLI itself. PIPED lists the shim's
  * descriptors that are no terminal.
  */
-import { closeSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { isUserError, messageOf, refusal } from '@aiq/core/errors';
 import { NO_INTENT } from '@aiq/core/intent';
+import { mayAccess, realPath } from '@aiq/os/files';
 import { LAUNCH_VARIABLE } from '@aiq/os/process-identity';
 import type { CommandLine } from '@aiq/os/supervise';
 import { installedBinary, noBinary } from '@aiq/pool/clis';
@@ -95,7 +96,7 @@ function unrouted({ provider, args }: Call, bypass: boolean): CommandLine {
 }
 
 /** The ordinary login, for when aiq cannot read its own state. A workspace rule may forbid that login this code. */
-function withoutState({ config }: Settings, { provider, args }: Call, error: unknown): CommandLine {
+async function withoutState({ config }: Settings, { provider, args }: Call, error: unknown): Promise<CommandLine> {
   const problem = (storageProblem(error, paths.database) ?? messageOf(error)).split('\n')[0];
   const profile = profileOf(provider);
   if (allowedAcross(config, process.cwd(), profile.everyday.folders(args), env)) {
@@ -103,7 +104,7 @@ function withoutState({ config }: Settings, { provider, args }: Call, error: unk
   }
   const home = profile.ordinaryHome(env);
   const wasRouted = existsSync(routingMark(paths, provider));
-  if (wasRouted) vetVariables([provider], [{ provider, home }], env);
+  if (wasRouted) await vetVariables([provider], [{ provider, home }], env);
   say(`warning: starting ${provider} without routing. ${problem}`);
   const nested = deeper(env, config.selection.max_depth);
   return { file: realBinary(config, provider), args, env: wasRouted ? profile.environment(home, nested) : nested };
@@ -125,6 +126,20 @@ function hasRouting({ db, config }: Pool, provider: string): boolean {
   );
 }
 
+/** The home that the user's own variable names, if no account has it or shares it. */
+function foreignHome({ db }: Pool, provider: string): string | undefined {
+  const { dir, implicit } = profileOf(provider).ordinaryHome(env);
+  if (implicit || LAUNCH_VARIABLE in env) return undefined;
+  const known = listAccounts(db).flatMap(({ home }) => [home.dir, home.shared]);
+  return known.map(realPath).includes(realPath(dir)) ? undefined : dir;
+}
+
+/** Whether the config could matter to this launch, whatever is wrong with it. */
+const mayRoute = (provider: string): boolean =>
+  existsSync(routingMark(paths, provider)) ||
+  !mayAccess(paths.config, 'read') ||
+  readFileSync(paths.config, 'utf8').replaceAll('\0', '').includes('workspaces');
+
 /** Leaves the shim's script its hint for the next call. */
 function markRouting(provider: string, routes: boolean): void {
   const mark = routingMark(paths, provider);
@@ -142,15 +157,28 @@ async function route(call: Call): Promise<void> {
   const bypass = env.AIQ_BYPASS === '1';
   if (bypass || invocation.kind === 'plain') return become(unrouted(call, bypass), call);
 
-  const settings = loadSettings(paths.config);
+  let settings: Settings;
+  try {
+    settings = loadSettings(paths.config);
+  } catch (error) {
+    if (mayRoute(provider)) throw error;
+    return become(unrouted(call, false), call);
+  }
   let started = false;
   let command: CommandLine;
   try {
     const pool = openWith(settings);
     const routes = hasRouting(pool, provider);
     if (!(LAUNCH_VARIABLE in env)) markRouting(provider, routes);
-    if (!routes && !allowedAcross(pool.config, process.cwd(), profileOf(provider).everyday.folders(args), env))
-      return become({ file: realBinary(pool.config, provider), args, env: deeper(env, DEEPEST_PLAIN) }, call);
+    const foreign = routes ? foreignHome(pool, provider) : undefined;
+    if (!routes || foreign) {
+      const isRuled = allowedAcross(pool.config, process.cwd(), profileOf(provider).everyday.folders(args), env);
+      const stranger = `${foreign} is the home of none of your accounts`;
+      if (foreign && isRuled) throw refusal('bad-config', `A workspace rule covers this folder, and ${stranger}.`);
+      if (foreign) say(`${stranger}, so ${provider} runs there without routing.`);
+      if (!isRuled)
+        return become({ file: realBinary(pool.config, provider), args, env: deeper(env, DEEPEST_PLAIN) }, call);
+    }
     if (invocation.kind === 'worker' && plans) {
       const again = [process.argv[1] ?? '', '--shim-run', String(pid), piped, provider, ...args];
       return become({ file: process.execPath, args: again, env }, call);
@@ -158,7 +186,7 @@ async function route(call: Call): Promise<void> {
     for (const warning of settings.warnings) say(`warning: ${warning}`);
     const providers = readyProviders(pool, [provider]);
     const { tier } = invocation;
-    const wish = launchIn(pool, { providers, account: null, args, prompt: null, intent: NO_INTENT, tier });
+    const wish = await launchIn(pool, { providers, account: null, args, prompt: null, intent: NO_INTENT, tier });
     if (invocation.kind === 'worker') {
       const onStart = () => {
         started = true;
@@ -168,7 +196,7 @@ async function route(call: Call): Promise<void> {
     ({ command } = await planEveryday(pool, wish, pid, true));
   } catch (error) {
     if (started || (isUserError(error) && error.token)) throw error;
-    command = withoutState(settings, call, error);
+    command = await withoutState(settings, call, error);
   }
   return become(command, call);
 }

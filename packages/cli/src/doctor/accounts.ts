@@ -72,11 +72,11 @@ async function checkSetUp(pool: Pool, account: PoolAccount, cwd: string): Promis
     ...review.signedOutServers.map(({ name, signIn }) =>
       warn('mcp', `The MCP server ${name} needs its own sign-in on ${id}.`, `Run ${command(signIn)}.`),
     ),
-    ...review.ownServers.map(({ name, remove }) =>
+    ...review.ownServers.map(({ name, project, remove }) =>
       warn(
         'mcp',
         `${id} has an MCP server ${name} of its own, which does not follow your set-up.`,
-        `If that is not meant, run ${command(remove)}.`,
+        `If that is not meant, run ${command(remove)}${project ? ` in ${project}` : ''}.`,
       ),
     ),
   ];

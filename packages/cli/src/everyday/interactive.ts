@@ -40,7 +40,9 @@ function limitNotice(
   const forTheNight = `aiq long resume${confined} --task "Go on."`;
   const { continueArgs = [] } = profileOf(provider).everyday;
   const attended = [viaShim ? provider : `aiq run ${provider}${confined} --`, ...continueArgs].join(' ');
-  const hasOther = usable.some((other) => other.provider === provider && other.id !== id);
+  const hasRoom = ({ windows }: AccountRecord) =>
+    windows.every((window) => typeof window.scope === 'number' || leftPct(window, Date.now()) > 0);
+  const hasOther = usable.some((other) => other.provider === provider && other.id !== id && hasRoom(other));
   // Claude Code cuts a status line at the terminal's edge.
   const ways = hasOther
     ? [`on another account: ${attended}`, `for the night: ${forTheNight}`]

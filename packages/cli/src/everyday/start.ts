@@ -31,13 +31,13 @@ export function readyProviders(pool: Pool, providers: string[]): string[] {
 }
 
 /** Refuses to send the user's code to another service than they chose, and names the variables that the launch drops. */
-export function vetVariables(
+export async function vetVariables(
   providers: string[],
   accounts: Pick<AccountRecord, 'provider' | 'home'>[],
   env: Env,
-): void {
+): Promise<void> {
   for (const provider of providers) {
-    const reason = otherServiceReason(provider, env);
+    const reason = await otherServiceReason(provider, env, process.cwd());
     if (reason)
       throw refusal('bad-config', `${reason}. Unset it to use your accounts, or run AIQ_BYPASS=1 ${provider}.`);
     const names = droppedVariables(provider, accounts, env).join(', ');
@@ -46,8 +46,11 @@ export function vetVariables(
   }
 }
 
-export function launchIn(pool: Pool, wish: Omit<EverydayLaunch, 'cwd' | 'poll' | 'say'>): EverydayLaunch {
-  vetVariables(wish.providers, listAccounts(pool.db), pool.env);
+export async function launchIn(
+  pool: Pool,
+  wish: Omit<EverydayLaunch, 'cwd' | 'poll' | 'say'>,
+): Promise<EverydayLaunch> {
+  await vetVariables(wish.providers, listAccounts(pool.db), pool.env);
   return {
     ...wish,
     cwd: process.cwd(),

@@ -4,8 +4,9 @@ import * as v from 'valibot';
 import type { Cli } from '../cli.ts';
 import { removeOverlay, requireOnlyLinks } from '../overlay.ts';
 import type { LiveLaunch, Provider } from '../provider.ts';
+import { irreplaceableIn } from '../sharing.ts';
 import { probe } from './account/probe.ts';
-import { CONVERSATION_DIRS, codexProfile, sharedEntries } from './account/profile.ts';
+import { CONVERSATION_DIRS, codexProfile, SHARING } from './account/profile.ts';
 import { withAppServer } from './app-server.ts';
 import { runCodex } from './command.ts';
 import { explain } from './long/dialogs.ts';
@@ -16,6 +17,7 @@ import { prepare } from './long/prepare.ts';
 import { createTranslator } from './long/translator.ts';
 import { withHookTrust } from './run/adapt.ts';
 import { headless } from './run/headless.ts';
+import { codexSandbox } from './sandbox.ts';
 
 /** A running Codex looks at its queue every ten seconds. */
 const WAKE_MS = 15_000;
@@ -30,8 +32,7 @@ async function wake({ cli, conversation: threadId }: LiveLaunch, text: string): 
 async function removeHome(cli: Cli): Promise<void> {
   const { home } = cli;
   if (!existsSync(home.dir) || realpathSync(home.dir) === realpathSync(home.shared)) return;
-  const { dirs, files } = sharedEntries(home);
-  requireOnlyLinks(home, [...dirs, ...files]);
+  requireOnlyLinks(home, irreplaceableIn(home, SHARING));
   // A login in the keyring would outlive the folder. One in a file goes with it, even where Codex cannot run.
   await runCodex(cli, ['logout']);
   removeOverlay(home, CONVERSATION_DIRS);
@@ -39,6 +40,7 @@ async function removeHome(cli: Cli): Promise<void> {
 
 export const codex: Provider = {
   ...codexProfile,
+  ...codexSandbox,
   loginArgs: ({ browser }) => (browser ? ['login'] : ['login', '--device-auth']),
   probe,
   removeHome,

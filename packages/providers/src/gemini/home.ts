@@ -8,7 +8,7 @@ import type { Home } from '../cli.ts';
 import { parseObject, readSettings } from '../loose-json.ts';
 import { isObject, type Parts, partsOf, planMirror } from '../mirror.ts';
 import { linkEntries, removeOverlay, requireOnlyLinks } from '../overlay.ts';
-import { type SharingRules, sharingOf } from '../sharing.ts';
+import { irreplaceableIn, type SharingRules, sharingOf } from '../sharing.ts';
 import { isOrdinary } from './login.ts';
 import { statePath } from './settings.ts';
 
@@ -81,8 +81,7 @@ function workspaceOf(project: string): string | undefined {
 /** The login is in the home's files and goes with them. Its conversations move to the ordinary home. */
 export function removeHome(home: Home): void {
   if (isOrdinary(home)) return;
-  const { dirs, files } = sharingOf(stateOf(home), SHARING);
-  requireOnlyLinks(stateOf(home), [...dirs, ...files]);
+  requireOnlyLinks(stateOf(home), irreplaceableIn(stateOf(home), SHARING));
   for (const project of projectsOf(home)) {
     const namesake = statePath(home.shared, 'tmp', basename(project));
     const taken = existsSync(namesake) && workspaceOf(namesake) !== workspaceOf(project);

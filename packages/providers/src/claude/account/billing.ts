@@ -1,7 +1,7 @@
 /** What a launch of Claude Code would run on and be charged to, by its arguments, variables and settings. */
 
 import type { Env } from '@aiq/os/env';
-import type { Cli } from '../../cli.ts';
+import type { Cli, Home } from '../../cli.ts';
 import type { BillingCheck } from '../../provider.ts';
 import type { Flag } from '../flags.ts';
 import { lastValue } from '../flags.ts';
@@ -17,6 +17,9 @@ const DEFAULT_TIER = 1;
 /** A variable as the CLI sees it. The settings' `env` wins over the process's. */
 export const variableIn = (name: string, env: Env, layers: Layer[]): unknown =>
   layers.findLast(({ settings }) => settings.env?.[name] !== undefined)?.settings.env?.[name] ?? env[name];
+
+export const baseUrlIn = (home: Home, env: Env, cwd: string): unknown =>
+  variableIn('ANTHROPIC_BASE_URL', env, readBillingLayers(home, projectAt(cwd), []));
 
 function detourIn({ source, settings }: Layer): string | undefined {
   const variable = Object.entries(settings.env ?? {}).find(

@@ -10,7 +10,7 @@ import type { Cli } from '../../cli.ts';
 import { parseJson } from '../../loose-json.ts';
 import { removeOverlay, requireOnlyLinks } from '../../overlay.ts';
 import type { LoginReport, Probe } from '../../provider.ts';
-import { sharingOf } from '../../sharing.ts';
+import { irreplaceableIn } from '../../sharing.ts';
 import { maybe, parseAs } from '../json.ts';
 import { projectAt } from '../project.ts';
 import { readBillingLayers } from '../settings.ts';
@@ -142,8 +142,7 @@ export async function probe(cli: Cli, uncached = false): Promise<Probe> {
 export async function removeHome(cli: Cli): Promise<void> {
   const { home } = cli;
   if (home.dir === home.shared || !existsSync(home.dir)) return;
-  const { dirs, files } = sharingOf(home, SHARING);
-  const linked = [...dirs, ...files];
+  const linked = irreplaceableIn(home, SHARING);
   requireOnlyLinks(home, linked);
   const { failed } = await run(cli, ['auth', 'logout']);
   // Only macOS keeps the login outside the home.

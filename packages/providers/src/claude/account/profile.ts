@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { envWhere, userHome } from '@aiq/os/env';
-import type { HomeProfile } from '../../home-profile.ts';
 import { linkEntries } from '../../overlay.ts';
+import type { Profile } from '../../provider.ts';
 import { type SharingRules, sharingOf } from '../../sharing.ts';
 import { skimFlags } from '../flags.ts';
 import { acrossAccounts } from '../run/across-accounts.ts';
@@ -67,7 +67,7 @@ const INSIDE = new Set([
 
 const outside = (env: Env): Env => envWhere(env, (name) => !INSIDE.has(name));
 
-export const claudeProfile: HomeProfile = {
+export const claudeProfile: Profile = {
   name: 'claude',
   label: 'Claude Code',
   install: 'npm install -g @anthropic-ai/claude-code',
@@ -80,7 +80,10 @@ export const claudeProfile: HomeProfile = {
     ...envWhere(outside(env), (name, value) => !redirectsBilling(name, value)),
     ...(home.implicit ? {} : { CLAUDE_CONFIG_DIR: home.dir }),
   }),
-  serviceVariable,
+  otherService: (env, cwd) =>
+    serviceVariable(env, async () =>
+      (await import('./billing.ts')).baseUrlIn(claudeProfile.ordinaryHome(env), env, cwd),
+    ),
   linkHome(home) {
     const own = linkEntries(home, sharingOf(home, SHARING));
     mirrorServers(home);

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import type { Cli } from '../../cli.ts';
-import type { HomeReview } from '../../home-profile.ts';
+import type { HomeReview } from '../../provider.ts';
 import { ownServers } from './servers.ts';
 
 /** The CLI gives each server 30 seconds to answer. */
@@ -17,6 +17,10 @@ export async function reviewServers({ binary, env, home }: Cli, cwd: string): Pr
       name,
       signIn: ['mcp', 'login', name],
     })),
-    ownServers: ownServers(home).map((name) => ({ name, remove: ['mcp', 'remove', '--scope', 'user', name] })),
+    ownServers: ownServers(home).map(({ name, project }) => ({
+      name,
+      project,
+      remove: ['mcp', 'remove', '--scope', project ? 'local' : 'user', name],
+    })),
   };
 }

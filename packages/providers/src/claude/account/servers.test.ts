@@ -52,7 +52,7 @@ test('what an account has of its own stays, and a malformed file of the user rem
   put('a/.claude.json', { mcpServers: { copied: 1, differs: 'ours' }, projects: off([]) });
   const first = mirror({ mcpServers: { copied: 1, differs: 1 }, projects: off(['copied']) });
   expect(first).toEqual({ mcpServers: { copied: 1, differs: 'ours' }, projects: off(['copied']) });
-  expect(ownServers(home)).toEqual(['differs']);
+  expect(ownServers(home)).toEqual([{ name: 'differs' }]);
   expect(mirror('{"mcpSer')).toEqual(first);
 
   put('a/.claude.json', { ...first, projects: off([]) });
@@ -60,4 +60,10 @@ test('what an account has of its own stays, and a malformed file of the user rem
     mcpServers: { copied: 2, differs: 'ours' },
     projects: off([]),
   });
+});
+
+test('a server that an account has for one project is named with that project', () => {
+  const { home, put } = homes();
+  put('a/.claude.json', { projects: { '/p': { mcpServers: { local: 1 } } } });
+  expect(ownServers(home)).toEqual([{ name: 'local', project: '/p' }]);
 });

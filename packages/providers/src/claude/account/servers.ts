@@ -9,9 +9,9 @@ import { isEmptyList, type Parts, partsOf, planMirror } from '../../mirror.ts';
 import { statePath } from './login.ts';
 import { readState, withLockedState, writeState } from './state.ts';
 
-const USER_SERVERS = 'mcpServers.*';
+const SERVERS = ['mcpServers.*', 'projects.*.mcpServers.*'];
 const CHOICES = ['enabledMcpjsonServers', 'disabledMcpjsonServers', 'enabledMcpServers', 'disabledMcpServers'];
-const MIRRORED = [USER_SERVERS, 'projects.*.mcpServers.*', ...CHOICES.map((key) => `projects.*.${key}`)];
+const MIRRORED = [...SERVERS, ...CHOICES.map((key) => `projects.*.${key}`)];
 
 /** The ordinary state lies beside `~/.claude`, or in it under CLAUDE_CONFIG_DIR. The user's CLI keeps writing the one in use. */
 function ordinaryOf({ shared }: Home): Home | undefined {
@@ -49,11 +49,12 @@ export function mirrorServers(home: Home): void {
   }
 }
 
-/** The user-scoped servers that the home has and the user's own set-up lacks or defines otherwise. */
-export function ownServers(home: Home): string[] {
+/** The servers that the home has and the user's own set-up lacks or defines otherwise, each with its project if it has one. */
+export function ownServers(home: Home): { name: string; project?: string }[] {
   const ordinary = ordinaryOf(home);
   const theirs = ordinary ? partsIn(ordinary) : {};
-  return Object.entries(partsOf(readState(home), [USER_SERVERS]))
+  return Object.entries(partsOf(readState(home), SERVERS))
     .filter(([path, server]) => !isDeepStrictEqual(server, theirs[path]))
-    .map(([path]) => JSON.parse(path)[1]);
+    .map(([path]): string[] => JSON.parse(path))
+    .map(([, first = '', , name]) => (name === undefined ? { name: first } : { name, project: first }));
 }

@@ -31,12 +31,11 @@ const BILLING = new Set([
 export const redirectsBilling = (name: string, value: string): boolean =>
   BILLING.has(name) || (name === 'ANTHROPIC_CUSTOM_HEADERS' && /^\s*(x-api-key|authorization)\s*:/im.test(value));
 
-export function serviceVariable(env: Env): string | undefined {
+/** `baseUrl` reads the settings, so it is asked only where a key is set. */
+export async function serviceVariable(env: Env, baseUrl: () => Promise<unknown>): Promise<string | undefined> {
   const set = Object.keys(env).filter((name) => isOn(env[name]) && redirectsBilling(name, env[name] ?? ''));
   const platform = set.find((name) => /^(CLAUDE_CODE_USE_|ANTHROPIC_UNIX_SOCKET)/.test(name));
+  if (platform || !set.some((name) => name.startsWith('ANTHROPIC_'))) return platform;
   // Without its own key, a gateway would be sent the subscription's token.
-  const hasGateway = !/^(https:\/\/api\.anthropic\.com\/?)?$/.test(env.ANTHROPIC_BASE_URL ?? '');
-  return (
-    platform ?? (hasGateway && set.some((name) => name.startsWith('ANTHROPIC_')) ? 'ANTHROPIC_BASE_URL' : undefined)
-  );
+  return /^(https:\/\/api\.anthropic\.com\/?)?$/.test(`${(await baseUrl()) ?? ''}`) ? undefined : 'ANTHROPIC_BASE_URL';
 }

@@ -44,6 +44,13 @@ function detourIn(layers: Table[], setting: (key: string) => string | undefined)
   return name === 'openai' || (provider.requires_openai_auth && !ownKey) ? null : `model_provider = "${name}"`;
 }
 
+/** Whether the config names a gateway for a key alone. One that also serves the ChatGPT address is meant for a subscription. */
+export function hasKeyGateway({ dir }: Home): boolean {
+  const config = { ...readToml(join(SYSTEM_DIR, 'config.toml')), ...readToml(join(dir, 'config.toml')) };
+  const isOpenAi = /^(https:\/\/api\.openai\.com(\/.*)?)?$/.test(`${config.openai_base_url ?? ''}`);
+  return !isOpenAi && !config.chatgpt_base_url;
+}
+
 /** Each of `flags` has the form `--name=value`, or `--name`. */
 export function billing({ home }: Cli, flags: string[], cwd: string): BillingCheck {
   const profiles = valuesOf(flags, 'profile').map((name) => `${name}.config.toml`);

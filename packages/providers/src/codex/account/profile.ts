@@ -2,10 +2,9 @@ import { join, resolve } from 'node:path';
 import type { Env } from '@aiq/os/env';
 import { envWhere, userHome } from '@aiq/os/env';
 import { statOf } from '@aiq/os/files';
-import type { Home } from '../../cli.ts';
-import type { HomeProfile } from '../../home-profile.ts';
 import { linkEntries } from '../../overlay.ts';
-import { type Sharing, sharingOf } from '../../sharing.ts';
+import type { Profile } from '../../provider.ts';
+import { type SharingRules, sharingOf } from '../../sharing.ts';
 import { acrossAccounts } from '../run/across-accounts.ts';
 import { codexEveryday, skim } from '../run/everyday.ts';
 
@@ -57,20 +56,19 @@ const BILLING = /^(CODEX_(API_KEY|ACCESS_TOKEN)|OPENAI_(IDENTITY_TOKEN_\w+|FEDER
 
 const without = (env: Env, names: RegExp): Env => envWhere(env, (name) => !names.test(name));
 
-export const sharedEntries = (home: Home): Sharing =>
-  sharingOf(home, {
-    dirs: SHARED_DIRS,
-    files: SHARED_FILES,
-    isPrivate: IS_PRIVATE,
-    variable: 'CODEX_HOME',
-    settings: ['config.toml', 'hooks.json'],
-  });
+export const SHARING: SharingRules = {
+  dirs: SHARED_DIRS,
+  files: SHARED_FILES,
+  isPrivate: IS_PRIVATE,
+  variable: 'CODEX_HOME',
+  settings: ['config.toml', 'hooks.json'],
+};
 
 function outside({ CODEX_HOME: _home, ...env }: Env): Env {
   return without(env, INHERITED);
 }
 
-export const codexProfile: HomeProfile = {
+export const codexProfile: Profile = {
   name: 'codex',
   label: 'Codex',
   install: 'npm install -g @openai/codex',
@@ -86,9 +84,14 @@ export const codexProfile: HomeProfile = {
     if (home.dir !== home.shared) aimed.CODEX_SQLITE_HOME ||= home.shared;
     return aimed;
   },
-  linkHome: (home) => linkEntries(home, sharedEntries(home)),
+  async otherService(env) {
+    if (!env.CODEX_API_KEY) return undefined;
+    const { hasKeyGateway } = await import('./billing.ts');
+    return hasKeyGateway(codexProfile.ordinaryHome(env)) ? 'openai_base_url with CODEX_API_KEY' : undefined;
+  },
+  linkHome: (home) => linkEntries(home, sharingOf(home, SHARING)),
   reviewHome: async (cli, cwd) => ({
-    withheld: sharedEntries(cli.home).withheld,
+    withheld: sharingOf(cli.home, SHARING).withheld,
     ...(await (await import('./review.ts')).reviewServers(cli, cwd)),
   }),
   // A refreshed token changes it too, which costs one poll.

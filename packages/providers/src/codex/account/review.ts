@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import * as v from 'valibot';
 import type { Cli } from '../../cli.ts';
-import type { HomeReview } from '../../home-profile.ts';
+import type { HomeReview } from '../../provider.ts';
 import { codexExecutable } from '../executable.ts';
 
 /** Codex asks each remote server how it signs in, and gives it a few seconds. */
