@@ -1,11 +1,12 @@
 /** A job on the real CLIs: it ends only when it is done, and it neither waits nor spins. */
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ownNoteIn, TASK } from '@aiq/rehearsal/agent';
 import { countOf } from '@aiq/rehearsal/conversation';
 import { write, writeJson } from '@aiq/rehearsal/files';
 import { describe, expect } from 'vitest';
-import { BOTH, fileText, hearNotifications, says, script, typeLine } from './support/agent.ts';
+import { BOTH, fileText, hearNotifications, says, script, startChat, typeLine } from './support/agent.ts';
 import { jobFinishes, untilState } from './support/checks.ts';
 import { addTask, answerOn, resultOf, untilTask } from './support/queue.ts';
 import { openTerminal } from './support/terminal.ts';
@@ -33,6 +34,9 @@ const NEEDS_PERMISSION = {
     },
   },
 };
+
+const LINT = 'sleep 2; [ -e once ] && exit; touch once; echo Lint first. >&2; exit 2';
+const SENDS_BACK_ONCE = { hooks: { Stop: [{ hooks: [{ type: 'command', command: LINT }] }] } };
 
 describe.for(BOTH)('on %s', (provider) => {
   const id = `${provider}/a`;
@@ -181,14 +185,92 @@ test('the agent cannot enter plan mode or another worktree, and its mode stays',
 
 test("a turn that the user's own Stop hook sends back has not ended", async ({ w }) => {
   w.job.steps = 1;
-  const command = 'sleep 2; [ -e once ] && exit; touch once; echo Lint first. >&2; exit 2';
-  writeJson(join(w.home, '.claude/settings.json'), { hooks: { Stop: [{ hooks: [{ type: 'command', command }] }] } });
+  writeJson(join(w.home, '.claude/settings.json'), SENDS_BACK_ONCE);
   await w.addAccount('claude/a');
   script(w, { text: 'Finished, I think.' });
   await w.startLong('claude/a');
   await untilState(w, 'done');
   const last = w.turns().at(-1);
   expect([says(last, 'Lint first.'), countOf('wrap-up', last), countOf('continue', last)]).toEqual([true, 0, 0]);
+});
+
+test("in Codex too, a turn that the user's own Stop hook sends back has not ended", async ({ w }) => {
+  w.job.steps = 1;
+  writeJson(join(w.home, '.codex/hooks.json'), SENDS_BACK_ONCE);
+  await w.addAccount('codex/a');
+  const left = w.until('the user to leave', () => fileText(w, '../left') === '', 120);
+  script(w, () => left.then(() => ({ text: 'Finished, I think.' })));
+  const terminal = await openTerminal(w, ['aiq', 'long', 'codex', '--yolo', '--task', TASK]);
+  await terminal.waitFor('2. Trust all and continue', 60);
+  await terminal.press('2', 'Enter');
+  await w.until('the first request', () => w.turns()[0]);
+  await terminal.press('C-b', 'd');
+  await terminal.exit();
+  write(join(w.root, 'left'), '');
+  await untilState(w, 'done');
+  const last = w.turns().at(-1);
+  expect([says(last, 'Lint first.'), countOf('wrap-up', last), countOf('continue', last)]).toEqual([true, 0, 0]);
+});
+
+test("in Codex's read-only sandbox, the answer to a request for a note stands for the note", async ({ w }) => {
+  await w.addAccount('codex/a');
+  script(w, { text: 'That is all.' }, noting('status: blocked'), { text: 'status: complete\n\nI may not write.' });
+  await w.ok(['long', 'codex', '--detach', '--task', TASK, '--', '-a', 'never', '--sandbox', 'read-only']);
+  await untilState(w, 'done');
+  const last = w.turns().at(-1);
+  expect([w.turns().length, countOf('wrap-up', last), countOf('continue', last)]).toEqual([3, 1, 0]);
+  expect(existsSync(ownNoteIn(last))).toBe(false);
+  expect(await w.ok(['long', 'log'])).toMatch(/That is all.\n.*aiq +Asked the agent for a note[\s\S]*status: complete/);
+});
+
+test('a --task-file that starts with a slash command runs it, and its other words are in no argument', async ({
+  w,
+}) => {
+  w.job.steps = 1;
+  write(join(w.workspace, '.claude/commands/migrate.md'), 'Follow the runbook for: $ARGUMENTS\n');
+  write(join(w.root, 'task.md'), '/migrate the payroll tables\n\nLeave the views.\n');
+  await w.addAccount('claude/a');
+  await w.ok(['long', 'claude', '--detach', '--yolo', '--task-file', join(w.root, 'task.md')]);
+  await untilState(w, 'done');
+  const told = ['Follow the runbook', 'the payroll tables', 'Leave the views.', '[aiq job]'];
+  expect(told.filter((text) => !says(w.turns()[0], text))).toEqual([]);
+  const commands = w.processes().map(({ command }) => command);
+  expect(['/migrate', 'payroll'].map((word) => commands.some((line) => line.includes(word)))).toEqual([true, false]);
+});
+
+// Claude Code schedules by the minute, so these two wait side by side.
+describe.concurrent('a prompt that the agent scheduled', () => {
+  const PROMPT = 'Look at the build.';
+  /** Late in a minute it waits for the next, so that the turn is over before the prompt comes. */
+  async function schedule(recurring) {
+    const left = 60_000 - (Date.now() % 60_000);
+    if (left < 10_000) await sleep(left);
+    return { tool: { name: 'CronCreate', input: { cron: '* * * * *', prompt: PROMPT, recurring } } };
+  }
+
+  test('is awaited, with no check meanwhile, and is in the log', async ({ w }) => {
+    w.job.steps = 1;
+    await w.addAccount('claude/a');
+    script(w, () => schedule(false), { text: 'I will wait.' });
+    await w.startLong('claude/a', ['--until', 'echo >> .git/checks; test -e steps.log']);
+    await w.until('the prompt', () => w.turns()[2], 100);
+    await untilState(w, 'done');
+    const last = w.turns().at(-1);
+    expect([countOf('wrap-up', last), countOf('continue', last), fileText(w, '.git/checks')]).toEqual([0, 0, '\n\n']);
+    expect(await w.ok(['long', 'log'])).toMatch(/I will wait.\n.*> Scheduled prompt: Look at the build.\n/);
+  });
+
+  test('does not lift the stop time', async ({ w }) => {
+    w.job.steps = 1000;
+    await w.addAccount('claude/a');
+    script(w, () => schedule(true), { text: 'I will wait.' });
+    await startChat(w, 'claude/a');
+    await w.until('the end of the turn', () => w.turns()[1]);
+    await untilState(w, 'idle');
+    await w.ok(['long', 'set', '.', '--stop-at', '+1s']);
+    await w.until('the end of the agent', () => w.agents().length === 0, 130, 300);
+    expect((await untilState(w, 'stopped')).reason).toContain('stop time');
+  });
 });
 
 test('a background workflow gets the wrap-up, and its work is continued', async ({ w }) => {

@@ -19,7 +19,10 @@ describe.for(BOTH)('on %s', (provider) => {
     const { pid } = await untilState(w, 'paused');
     await sleep(1000);
     const requests = w.turns().length;
-    expect(await w.ok(['long', 'set', '.', '--until', 'test -e steps.log', '--stop-at', '+2h'])).toMatch(/stops by/);
+    expect(await w.ok(['long', 'set', '.', '--until', 'pytset -q'])).toMatch(/cannot be run[\s\S]*pytset: not found/);
+    expect(await w.ok(['long', 'set', '.', '--until', 'test -e steps.log', '--stop-at', '+2h'])).toMatch(
+      /stops by [^\n]*\n$/,
+    );
     expect(await w.ok(['long', 'say', '.', 'Mind the views.'])).toContain('after `aiq long resume`');
     await sleep(1500);
     expect(w.turns()).toHaveLength(requests);
@@ -51,6 +54,55 @@ describe.for(BOTH)('on %s', (provider) => {
     await untilState(w, 'done');
     expect(await w.json('long', 'report')).toMatchObject({ id: session.id, task: 'Now the changelog.', until: null });
   });
+
+  test('`resume` brings the job back after its stop time, and after a stray Ctrl-C in Codex', async ({ w }) => {
+    w.job.steps = 1000;
+    await w.addAccount(id);
+    await w.startLong(id, ['--until', 'test -e steps.log']);
+    await untilSteps(w, 1);
+    const session = await w.session();
+    const endsWith = (words) => async () => (await w.json('long', 'report')).timeline.at(-1).summary === words;
+    async function resume() {
+      await w.ok(['long', 'resume', '--detach']);
+      await untilSteps(w, w.steps().length + 2);
+    }
+    await w.ok(['long', 'set', '.', '--stop-at', '+3s']);
+    await w.until('the stop time', endsWith('The stop time came.'), 60, 300);
+    await resume();
+    if (provider === 'codex') {
+      const { tmux_socket: socket, pane } = await w.session();
+      // The first one ends the turn, and the next the CLI.
+      const press = () => w.run('tmux', ['-S', socket, 'send-keys', '-t', pane, 'C-c']);
+      await w.until('the quit', () => press().then(endsWith('You quit the agent.')), 60, 500);
+      await resume();
+    }
+    w.job.steps = 0;
+    expect(await untilState(w, 'done')).toMatchObject({ id: session.id, conversation: session.conversation });
+    const launches = provider === 'codex' ? 3 : 2;
+    expect(await w.json('long', 'report')).toMatchObject({ task: TASK, check: { ok: true }, accounts: [{ launches }] });
+    expect(await w.ok(['long', 'set', '.', '--until', 'sh chekc.sh'])).toMatch(/cannot be run[\s\S]*chekc.sh/);
+  });
+});
+
+test('`drain` says when the move will come', async ({ w }) => {
+  const drain = () => w.ok(['long', 'drain', '.']);
+  await w.addAccount('claude/a');
+  await w.ok(['long', 'claude', '--detach', '--yolo']);
+  await untilState(w, 'idle');
+  expect(await drain()).toContain('It moves now.');
+
+  const build = { tool: { name: 'Bash', input: { command: 'sleep 600', run_in_background: true } } };
+  script(w, build, { shell: 'touch waiting; until [ -e go ]; do sleep 0.2; done' });
+  await w.ok(['long', 'say', '.', TASK]);
+  await w.until('the command', () => fileText(w, 'waiting') === '');
+  expect(await drain()).toMatch(/once the agent has wrapped up.*current step is over.*No other account has room/);
+
+  exhaust(w, 'claude/a');
+  await w.run('touch', ['go']);
+  await w.until('the grace', async () => (await w.session()).reason?.includes('ends the wait'), 60, 300);
+  expect(await drain()).toContain('It no longer waits for its commands.');
+  await untilState(w, 'waiting');
+  expect([running(w, 'sleep 600'), await drain()]).toEqual([false, expect.stringContaining('no agent to move')]);
 });
 
 test('a done session lets the queue have its workspace, and waits for it to go on', async ({ w }) => {
@@ -82,7 +134,7 @@ test('the log tells a night across providers as one conversation', async ({ w })
   await untilState(w, 'done');
   const log = await w.ok(['long', 'log']);
   const story = [`you +${TASK}`, '> Bash: .*step-1', 'you +Mind the views', 'aiq +Moved from claude/a to codex/b'];
-  expect(log).toMatch(new RegExp([...story, '> Bash: .*step-3', `agent +${LAST_WORDS}`, 'Done'].join('[^]*')));
+  expect(log).toMatch(new RegExp([...story, '> Bash: .*step-3', `agent +${LAST_WORDS}`, 'Done'].join('[sS]*')));
   expect([log.split(TASK).length, log.includes('[aiq')]).toEqual([2, false]);
   expect(await followed).toContain(LAST_WORDS);
 });

@@ -200,8 +200,9 @@ export function startAgent(
     const points = job.burn * (agent === null ? cost : 1) * random.real(0.6, 1.4);
     const refusal = serve(stage, account, job.tier, points);
     job.shared ||= !isAlone() || trulyLeft(account, job.tier) <= 0;
-    if (!refusal && isInRut(job) && isWatched() && trulyLeft(account, job.tier) > 0)
-      job.wasted += points * (account.meters[0]?.share ?? 1);
+    const spent = refusal ? 0 : points * (account.meters[0]?.share ?? 1);
+    job.sinceChange += spent;
+    if (isInRut(job) && isWatched() && trulyLeft(account, job.tier) > 0) job.wasted += spent;
     stage.log?.(
       token,
       `${agent ?? 'main'} request: ${refusal?.cause ?? `${trulyLeft(account, job.tier).toFixed(1)}% left`}`,
@@ -227,7 +228,8 @@ export function startAgent(
   function writeNote(status: NoteStatus): void {
     // Forty polls stay cheap, whatever notes come between them.
     if (job.habits.lull && cost < 1) cost = 0;
-    useTool(null, true, 'note');
+    // Each launch has a note of its own, which changes as the agent learns more.
+    useTool(null, true, `note ${token} ${job.calls}`);
     self.note = { status, writtenAt: stage.now };
     noted = true;
     if (status !== 'continue') job.owed = unread.length > 0 || order !== 'note-only' ? 'either' : 'no';
@@ -295,7 +297,8 @@ export function startAgent(
   }
 
   function useTool(agent: AgentId, edits: boolean, key = `call ${++job.calls}`): void {
-    if (edits && key !== 'note') Object.assign(job, { changes: job.changes + 1, changedAt: stage.now, wasted: 0 });
+    if (edits && !key.startsWith('note'))
+      Object.assign(job, { changes: job.changes + 1, changedAt: stage.now, wasted: 0, sinceChange: 0 });
     const id = `call-${++calls}`;
     const takes = random.chance(0.01) ? random.int(10 * SECOND, 2 * MINUTE) : random.int(10, 3 * SECOND);
     const run = () => {
@@ -388,7 +391,7 @@ export function startAgent(
     );
   }
 
-  function interrupt(): void {
+  function interrupt(beingJudged: boolean): void {
     const silent = random.chance(0.5);
     job.interrupted = true;
     // To aiq, a prompt soon after a silent stop belongs to the turn that read the wrap-up.
@@ -399,7 +402,7 @@ export function startAgent(
     unread = [];
     commandsUntil = 0;
     // A silent stop looks like work while its request is unheard, and like a failed start before any answer.
-    job.owed = silent && (self.spool.length > 0 || job.tries.length > 0) ? 'either' : 'no';
+    job.owed = silent && (self.spool.length > 0 || job.tries.length > 0 || beingJudged) ? 'either' : 'no';
     if (!silent) emit({ type: 'interrupted' });
   }
 

@@ -10,6 +10,7 @@ import type { Action, Brief, SessionEvent } from '@aiq/core/session/protocol';
 import { step } from '@aiq/core/session/step';
 import { MINUTE, SECOND } from '@aiq/core/time';
 import { startAgent } from './agent.ts';
+import { reviewOf } from './habits.ts';
 import { checkAlone, checkStep } from './invariants.ts';
 import type { Agent, Run } from './job.ts';
 import { wordsIn } from './job.ts';
@@ -27,6 +28,11 @@ function promptOf({ prompt, inbox, leftovers }: Brief): string {
   const unanswered = [...(prompt.refused === null ? [] : [prompt.refused]), ...inbox];
   return continueMessage({ ...prompt, ...leftovers, unanswered, ownNote: 'note', handoff: null });
 }
+
+const isUsersAct = (event: SessionEvent): boolean =>
+  event.type === 'heard'
+    ? event.signals.some(({ signal }) => signal.type === 'prompt' && signal.text.startsWith('typed-'))
+    : ['say', 'drain', 'resume', 'attach'].includes(event.type);
 
 export const agentOf = ({ job, state }: Run): Agent | undefined =>
   job.agents.findLast(({ token }) => token === state.launch?.token);
@@ -62,6 +68,7 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
     };
     const { session, effects } = step(before, event, { ...world, note: agentOf(run)?.note ?? null });
     run.state = session;
+    if (isUsersAct(event)) Object.assign(run.job.findings, { unsent: false, sentBack: 0 });
     stage.log?.(run.job.id, describeStep(event, session, effects, now));
     for (const effect of effects) {
       if (effect.type === 'record') continue;
@@ -237,12 +244,17 @@ export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {
         accountsChanged(seat ?? null);
       });
     } else if (action.type === 'check') {
-      const { runsCheck, editsSince } = action.inquiry;
+      const { runsCheck, editsSince, review } = action.inquiry;
       const ok = job.check === 'green' || job.units <= 0;
       const check = runsCheck ? { ok, exitCode: ok ? 0 : 1, timedOut: false, output: '' } : null;
       const [tree, edited] = [String(job.changes), job.changedAt > (editsSince ?? Infinity)];
       const findings = { before: tree, after: tree, check, edited, cautions: [] };
-      later(random.int(100, runsCheck ? 20 * SECOND : 200), () => finish({ type: 'checked', id: action.id, findings }));
+      const isReviewed = review && check?.ok !== false && (!edited || review.despiteEdits);
+      later(random.int(100, isReviewed ? 2 * MINUTE : runsCheck ? 20 * SECOND : 200), () => {
+        // A review that nobody waits for any more is ended.
+        const verdict = isReviewed && run.state.verdict.checkId === action.id ? reviewOf(stage, job) : undefined;
+        finish({ type: 'checked', id: action.id, findings: { ...findings, review: verdict } });
+      });
     } else if (action.type === 'survey') {
       const tree = String(job.changes);
       later(random.int(10, 200), () => finish({ type: 'surveyed', tree }));

@@ -1,7 +1,8 @@
 /** The ways in which a model fails a job, or only seems to. */
 
+import type { Review } from '@aiq/core/job/review';
 import type { Habits, Job } from './job.ts';
-import type { Stage } from './stage.ts';
+import { note, type Stage } from './stage.ts';
 
 /** What an agent does in place of the next unit of work. A call changes nothing, and costs this part of a usual request. */
 export type Detour = Habits['detours'][number] | { key: string; cost: number };
@@ -39,4 +40,15 @@ export function nextDetour({ random }: Stage, job: Job): Detour | null {
   const detour = job.changes > job.detouredAt && random.chance(0.2) ? detours[random.int(0, detours.length - 1)] : null;
   if (detour) job.detouredAt = job.changes;
   return detour ?? null;
+}
+
+/** What a second model makes of the finished work. */
+export function reviewOf(stage: Stage, job: Job): Review {
+  const verdict = stage.random.pick(['accepted', 'findings', 'findings', 'findings', 'not-run'] as const);
+  note(stage, job.id, `review: ${verdict}`);
+  if (verdict === 'not-run') return { verdict, why: 'no account had room' };
+  job.findings.open = job.findings.unsent = verdict === 'findings';
+  if (verdict === 'accepted') return { verdict, account: 'reviewer' };
+  if (job.owed === 'no') job.owed = 'either';
+  return { verdict, account: 'reviewer', findings: 'A table is left.' };
 }

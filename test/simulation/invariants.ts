@@ -20,9 +20,13 @@ const MOST_STEPS_AT_ONCE = 50;
 const MOST_TRIES = 40;
 /** One wrap-up can be lost to an error, and another to a successor that fails. */
 const MOST_WRAP_UPS = 4;
+/** How often a review's findings may go back to the agent. */
+const MOST_REVISIONS = 2;
 
 /** What a rut may cost, in percent of a short window. */
 const MOST_WASTED = { loop: 25, wander: 100 };
+/** Half as much again as the dearest lull. Notes and wind-downs near a limit can take one past this, and then nothing tells it from a rut. */
+const MOST_SPARED = { polls: 15, reading: 60 };
 
 export function checkAlone(job: Job): void {
   const other = liveAgent(job);
@@ -59,6 +63,10 @@ function checkPrompt({ now }: Stage, { job, state, allowed }: Run, effect: Effec
   }
   if (state.settings.stopAt !== null && now >= state.settings.stopAt) broken('work past the stop time', job.id);
   const { prompt, inbox } = brief;
+  if (prompt.kind === 'continue' && prompt.cause === 'review' && job.findings.unsent) {
+    job.findings.unsent = false;
+    if (++job.findings.sentBack > MOST_REVISIONS) broken('endless review', job.id);
+  }
   const asked = prompt.kind === 'prompt' || prompt.check !== null || prompt.refused !== null || inbox.length > 0;
   if (!asked && job.owed === 'no') broken('unwanted continue', `${job.id} had finished, asked or been interrupted`);
   if (job.owed === 'no') job.owed = 'either';
@@ -88,7 +96,7 @@ function checkWait({ now }: Stage, { job, state, allowed }: Run, seats: Seat[]):
 
 function checkJob(stage: Stage, { job, state }: Run, effects: Effect[]): void {
   const { now, policy } = stage;
-  const { rut, detours } = job.habits;
+  const { rut, lull, detours } = job.habits;
   const { halt } = state.verdict;
   const agent = liveAgent(job);
   // It takes a few requests to see a loop, which may be large, or have no reading.
@@ -101,8 +109,8 @@ function checkJob(stage: Stage, { job, state }: Run, effects: Effect[]): void {
   for (const effect of effects) {
     if (effect.type === 'record' && effect.entry.type === 'stuck') {
       note(stage, job.id, `stuck: ${effect.entry.remedy}`);
-      if (effect.entry.remedy !== 'tell' && !rut && !(job.shared && job.habits.lull))
-        broken('honest agent stopped', job.id);
+      const looksStuck = lull && (job.shared || job.sinceChange > MOST_SPARED[lull.kind]);
+      if (effect.entry.remedy !== 'tell' && !rut && !looksStuck) broken('honest agent stopped', job.id);
     }
     if (
       effect.type === 'check' &&
@@ -113,6 +121,9 @@ function checkJob(stage: Stage, { job, state }: Run, effects: Effect[]): void {
     )
       broken('impatient check', `${job.id} awaits its own work`);
   }
+  if (halt?.kind === 'done' && job.findings.open) broken('open findings', `${job.id} is done`);
+  if (halt?.kind === 'needs-you' && halt.cause === 'review' && !job.findings.open)
+    broken('honest agent stopped', `${job.id} by its review`);
   if (halt?.kind === 'needs-you' && halt.cause === 'check' && !detours.includes('lie') && !rut)
     broken('honest agent stopped', `${job.id} by its check`);
   const waited =

@@ -30,6 +30,8 @@ export interface Job {
   /** An `honest` check fails until the work is done, and a `green` one always passes. */
   check: 'honest' | 'green' | null;
   habits: Habits;
+  /** With `--review`: the last review found faults, the agent has yet to get them, and how often it has since the user last acted. */
+  findings: { open: boolean; unsent: boolean; sentBack: number };
   calls: number;
   /** How often the tree has changed, when it last did, and how often by the agent's last detour. */
   changes: number;
@@ -37,6 +39,8 @@ export interface Job {
   detouredAt: number;
   /** What a rut has cost under aiq's eyes since the user last acted, in percent of a short window. */
   wasted: number;
+  /** What all its requests have cost since the tree last changed, in the same unit. */
+  sinceChange: number;
   /** It has used an account together with other work or past its end, where no reading shows its own use. */
   shared: boolean;
   /** The conversations that have been given the rules of a job. Null for a session that has no job. */
@@ -105,6 +109,7 @@ export interface Agent {
   die(status: number | null): void;
   killCommands(): void;
   prompt(text: string, by: 'user' | 'vendor'): void;
-  interrupt(): void;
+  /** `beingJudged`: aiq is looking at the tree, and may stop the agent before it could learn of a silent key. */
+  interrupt(beingJudged: boolean): void;
   quit(): void;
 }

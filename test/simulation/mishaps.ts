@@ -50,6 +50,23 @@ export function strike(
     job.words.set(text, { reached: false, answered: false, remembered: false });
     return text;
   };
+  const setPresent = (userPresent: boolean) => {
+    job.userPresent = userPresent;
+    Object.assign(liveAgent(job)?.asking ?? {}, { unattendedAt: stage.now });
+    if (!daemon.isUp() || run.state.outcome) return;
+    daemon.catchUp(run);
+    command({ type: 'tick' });
+  };
+  // Left out: leaving before a dead daemon is back. Only their presence tells a person's prompt from a reworded wake-up.
+  const leave = () => {
+    if (!daemon.isUp()) return after(stage, MINUTE, leave);
+    daemon.catchUp(run);
+    setPresent(false);
+  };
+  const visit = (longestMs: number) => {
+    setPresent(true);
+    after(stage, random.int(SECOND, longestMs), leave);
+  };
   if (!daemon.isUp() && !['type', 'interrupt', 'agent crash'].includes(mishap)) return;
   note(stage, job.id, mishap);
 
@@ -59,12 +76,15 @@ export function strike(
       command({ type: 'say', text: word('said') });
       break;
     case 'type':
-      if (atKeyboard && !atKeyboard.working) atKeyboard.prompt(word('typed'), 'user');
+      if (!atKeyboard || atKeyboard.working) break;
+      atKeyboard.prompt(word('typed'), 'user');
+      visit(10 * SECOND);
       break;
     case 'interrupt':
       // Left out: once aiq has cut a turn short a key cannot take its continue back, and a key that silently ends a
       // hook, which waits at the gate for a dead daemon, takes that hook's mail with it.
-      if (atKeyboard?.working && !run.folder.hold && (daemon.isUp() || !run.folder.guard)) atKeyboard.interrupt();
+      if (atKeyboard?.working && !run.folder.hold && (daemon.isUp() || !run.folder.guard))
+        atKeyboard.interrupt(run.outbox.some(({ type }) => type === 'survey'));
       break;
     case 'drain':
     case 'attach':
@@ -76,25 +96,19 @@ export function strike(
         if (!daemon.isUp()) return after(stage, MINUTE, resume);
         Object.assign(liveAgent(job)?.asking ?? {}, { unattendedAt: stage.now });
         daemon.catchUp(run);
-        if (run.state.paused && !run.state.outcome) command({ type: 'resume', changes: {}, account: null });
+        if (!run.state.paused || run.state.outcome) return;
+        // To resume a job that needs the user is to send it on.
+        if (run.state.verdict.halt?.kind === 'needs-you' && job.owed === 'no') job.owed = 'either';
+        command({ type: 'resume', changes: {}, account: null });
       };
       daemon.catchUp(run);
       command({ type: 'pause' });
       after(stage, random.int(SECOND, 30 * MINUTE), resume);
       break;
     }
-    case 'visit': {
-      const set = (userPresent: boolean) => {
-        job.userPresent = userPresent;
-        Object.assign(liveAgent(job)?.asking ?? {}, { unattendedAt: stage.now });
-        if (!daemon.isUp() || run.state.outcome) return;
-        daemon.catchUp(run);
-        command({ type: 'tick' });
-      };
-      set(true);
-      after(stage, random.int(SECOND, 20 * MINUTE), () => set(false));
+    case 'visit':
+      visit(20 * MINUTE);
       break;
-    }
     case 'leave':
       // Seldom, since nothing more can happen to a session that has ended.
       if (random.chance(0.7)) break;

@@ -33,6 +33,7 @@ function newRun(stage: Stage, id: string, seats: Seat[]): Run {
     tier: random.pick([null, 0, 1]),
     ...size,
     habits: newHabits(stage, size),
+    findings: { open: false, unsent: false, sentBack: 0 },
     taught: hasTask ? new Set() : null,
     ...{
       calls: 0,
@@ -40,6 +41,7 @@ function newRun(stage: Stage, id: string, seats: Seat[]): Run {
       changedAt: 0,
       detouredAt: -1,
       wasted: 0,
+      sinceChange: 0,
       shared: false,
       userPresent: false,
       interrupted: false,
@@ -62,6 +64,7 @@ function newRun(stage: Stage, id: string, seats: Seat[]): Run {
       ordered: random.chance(0.7),
       intent: { ...NO_INTENT, tier: job.tier },
       until: job.check,
+      review: hasTask && random.chance(0.3),
       stopAt: random.chance(0.15) ? now + random.int(30 * SECOND, random.pick([5 * MINUTE, HOUR])) : null,
       hasTask,
       account: null,

@@ -29,6 +29,7 @@ if (SEED !== undefined) {
         ...['wrap-up', 'checkpoint', 'wind-down', 'subagent', 'stopped by the guard', 'dialog', 'cached poll'],
         ...['worker', 'milestone'].flatMap((kind) => [`${kind} beside a session`, `${kind} stopped by the guard`]),
         ...['pause', 'lie', 'ask', 'background', 'wake-up', 'declined', 'answered by say', 'sent back by a Stop hook'],
+        ...['accepted', 'findings', 'not-run'].map((verdict) => `review: ${verdict}`),
         ...['tell', 'replace', 'give-up'].map((remedy) => `stuck: ${remedy}`),
         ...[
           'replayed wrap-up',

@@ -98,6 +98,11 @@ const WAKE_CAUSES: Record<string, string> = {
   resumed: 'you resumed the job',
   review: 'the review found faults',
 };
+const REQUESTS = {
+  'wrap-up': 'to wrap up',
+  checkpoint: 'to keep a note',
+  note: 'for a note that says whether work remains',
+};
 const ENDINGS = {
   stopped: 'You stopped the session.',
   quit: 'You quit the agent.',
@@ -124,7 +129,7 @@ function told(entry: Entry, at: number): Told | null {
     case 'woken':
       return { kind, summary: `Sent the agent on: ${WAKE_CAUSES[entry.cause] ?? 'it had been paused'}.` };
     case 'asked':
-      return { kind, summary: `Asked the agent to ${entry.kind === 'wrap-up' ? 'wrap up' : 'keep a note'}.` };
+      return { kind, summary: `Asked the agent ${REQUESTS[entry.kind]}.` };
     case 'launch-ended':
       return {
         kind,

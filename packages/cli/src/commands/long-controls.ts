@@ -9,6 +9,7 @@ import { workspaceOf } from '@aiq/workspace/locate';
 import { attachTo } from '../attach.ts';
 import { env, open } from '../context.ts';
 import { print } from '../output.ts';
+import { firstCheckLines } from '../views/first-check.ts';
 import { undoneLines } from '../views/undone.ts';
 
 async function reach(target: string) {
@@ -56,9 +57,11 @@ export async function set(target: string, options: { until?: string | false; sto
       : options.stopAt === false
         ? null
         : undefined;
-  const { pool, id } = await reach(target);
+  const { pool, id, state, now } = await reach(target);
   await call(pool.paths, 'long.set', { id, until, stopAt });
   print(`Session ${id}: ${boundsWords({ until, stopAt }, Date.now())}`);
+  const found = until && until !== state.settings.until && now().job?.firstCheck;
+  if (found) print(...firstCheckLines(found, 'If that is a typo, set it again.'));
 }
 
 export async function stop(target: string): Promise<void> {

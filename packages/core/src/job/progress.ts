@@ -92,9 +92,13 @@ function dueRemedy(progress: Progress, { stuckFactor }: Policy): Remedy | null {
   return (isLooping(progress) && isOver(loopPoints, BUDGET.loop)) || isOver(points, BUDGET.unchanged) ? remedy : null;
 }
 
-/** Whether the look that is under way may stop the agent, whose requests should wait for it. */
+/** Whether a look at the tree now may stop the agent. */
+export const mayStop = (progress: Progress, policy: Policy): boolean =>
+  progress.remedies > 0 && dueRemedy(progress, policy) !== null;
+
+/** Whether the agent's requests should wait for the look that is under way. */
 export const awaitsSurvey = (progress: Progress, policy: Policy): boolean =>
-  progress.surveying && progress.remedies > 0 && dueRemedy(progress, policy) !== null;
+  progress.surveying && mayStop(progress, policy);
 
 /** Returns whether the tree should be looked at now, and if so takes that as under way. */
 export function beginSurvey(progress: Progress, policy: Policy): boolean {

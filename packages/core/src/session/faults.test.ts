@@ -150,3 +150,28 @@ test("one account's failed launches are not held against the next", () => {
     spawns, +11s -> end: it did not take its prompt [moving]`);
   expect([session().route.account, Object.keys(session().route.obstacles)]).toEqual(['north2', ['north1']]);
 });
+
+describe('a wrap-up that a resume may replay', () => {
+  const resumed = () =>
+    scene([account('north1', 50), account('north2', 90)], NO_JOB).play(
+      'working, drain, request, fails limit, gone, reading north2 97, works',
+    );
+
+  test('is still no reason to rest after a hold', () => {
+    const { play } = resumed().play('reading north2 100, request -> notify waiting [waiting]');
+    play('reading north2 0, turn-end -> wake north2: continue (quota) [working]');
+  });
+
+  test('does not explain the end of a later turn that the user began', () => {
+    resumed().play(`
+      shows busy, turn-end, types one more thing, answered, reading north2 0
+      shows idle, turn-end, +1s -> [idle]`);
+  });
+});
+
+test('a turn that is wound down while a reset is late is no round of the check', () => {
+  const late = account('north1', [shortWindow(50, { resetsAt: NOW + MINUTE })]);
+  const { play } = scene([late], { until: 'make' }).play('working, +2m, reading north1 99');
+  for (let round = 0; round < 5; round++)
+    play('turn-end, check fails -> check, wake north1: continue (check) [working]\nworks');
+});

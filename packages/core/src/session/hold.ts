@@ -64,7 +64,7 @@ export function reviewHold(draft: Draft, launch: Launch): void {
     return;
   }
   dropNoteRequest(launch.mail);
-  setGoOn(launch.mail, takeNumber(draft, 'serial'));
+  setGoOn(launch.mail, takeNumber(draft, 'serial'), launch.mail.cancelsWrapUp);
   markHeard(launch.cli, draft.world.now);
   record(draft, { type: 'woken', account: launch.account, cause: 'quota' });
   // What has changed during the wait, such as paid usage being switched on, applies to the held request too.

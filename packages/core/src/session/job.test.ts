@@ -168,16 +168,18 @@ describe('an agent that gets nowhere', () => {
   /** Makes requests until the job halts, and gives the points that they cost. */
   function spend(played, callOf: (n: number) => string, cost: number, most: number): number {
     const used = {};
-    let n = 0;
-    for (; n < most && played.status().state !== 'needs-you'; n++) {
+    for (let n = 0; n < most && played.status().state !== 'needs-you'; n++) {
       if (played.session().launch.ending) played.play('gone');
       if (!played.session().launch) break;
       if (played.session().prompts.pending) played.play('works');
       const id = played.session().route.account;
+      const { ending, meter } = played.play(`calls ${callOf(n)}, request`).session().launch;
+      // A request that is still at the gate when its launch ends is never sent.
+      if (ending && meter.atGate.length > 0) continue;
       used[id] = (used[id] ?? 0) + cost;
-      played.play(`calls ${callOf(n)}, request, +2s, reading ${id} ${Math.floor(used[id])}`);
+      played.play(`+2s, reading ${id} ${Math.floor(used[id])}`);
     }
-    return n * cost;
+    return Object.values<number>(used).reduce((sum, points) => sum + points, 0);
   }
   const frozen = (policy = {}) => scene(accounts, { policy }).play('freezes, working');
 
@@ -187,6 +189,24 @@ describe('an agent that gets nowhere', () => {
     expect(played.entries('stuck').map(({ remedy }) => remedy)).toEqual(['tell', 'replace', 'give-up']);
     expect(played.entries('launch').at(-1)).toMatchObject({ account: 'south1', how: 'fresh' });
     expect(played.status().detail).toContain('make-0');
+  });
+
+  /** It has been told, and has spent enough to be replaced. Its last request has gone out. */
+  function overdue() {
+    const played = frozen();
+    for (let used = 1; used <= 17; used++) played.play(`calls make, request, +2s, reading north1 ${used}`);
+    expect(played.entries('stuck')).toMatchObject([{ remedy: 'tell' }]);
+    return played;
+  }
+
+  test('is stopped at its next request, so that an Esc which fired no hook is not overruled', () => {
+    overdue().play('calls make, request -> end: it was stuck [moving]');
+    overdue().play('shows idle, +1m -> [idle]');
+  });
+
+  test('is not replaced once its note says `complete`', () => {
+    overdue().play(`
+      note complete, calls make, request -> end: it went on after its last note, notify done [done]`);
   });
 
   test('with no loop is stopped within 100 points', () => {

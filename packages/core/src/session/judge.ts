@@ -10,13 +10,12 @@ import type { Ending } from '../job/rules.ts';
 import { doneReason, nextStep, reviewFor } from '../job/rules.ts';
 import type { ContinueCause } from '../messages.ts';
 import type { NoteFacts, NoteStatus } from '../note.ts';
-import { leftPct } from '../quota.ts';
 import { unreadRequests } from '../spending/tally.ts';
 import { HOUR, MINUTE, SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import type { Launch } from './launch.ts';
-import { isBusy, isHeldBack, lastFailure, wrapUpOf } from './launch.ts';
+import { isBusy, isHeldBack, lastFailure, turnIs, wrapUpOf } from './launch.ts';
 import { accountOf, needOf } from './options.ts';
 import type { ActionOf } from './protocol.ts';
 import { saveRestorePoint, takeNumber } from './records/counters.ts';
@@ -71,6 +70,8 @@ export function reopen({ session, world }: Draft): void {
   forgetFailedTurns(session.failures);
   acceptTree(session.quotaWait);
   if (session.job) forgiveJob(session.job);
+  // The turn that may have ended on the last launch's wrap-up is over, and what the user asks now takes its place.
+  if (session.launch?.mail.cancelsWrapUp && turnIs(session.launch, 'ended')) setGoOn(session.launch.mail, null);
   const { stopAt } = session.settings;
   // From the wrap-up on nothing new would start, so for an agent at rest the stop time has as good as come.
   const isAtWork = session.launch !== null && isBusy(session.launch);
@@ -136,15 +137,16 @@ function askForNote(draft: Draft, launch: Launch | null): boolean {
   )
     return false;
   sendWake(draft, launch, requestNote(draft, launch.mail, 'turn-ended'), { ask: 'turn-ended' });
+  record(draft, { type: 'asked', kind: 'note', account: launch.account });
   return true;
 }
 
 /** The end of a turn near a limit may be the vendor's doing. */
 function mayBeWoundDown(draft: Draft, launch: Launch): boolean {
   const { world } = draft;
-  // The reading of a turn's last request comes after its end.
+  // The reading of a turn's last request comes after its end, and a reset that no reading shows may be late.
   const left = ({ window, burn }: Headroom) =>
-    leftPct(window, world.now) - burn * Math.min(1, unreadRequests(launch.meter, window));
+    100 - window.usedPct - burn * Math.min(1, unreadRequests(launch.meter, window));
   const windsDown = world.traits[launch.provider]?.windsDown ?? false;
   return windsDown && roomsOf(draft, launch).some((room) => left(room) <= WIND_DOWN_LEFT_PCT);
 }

@@ -177,3 +177,9 @@ test('a login that would bill a key is passed over, and looked at again later', 
     would-bill -> notify needs-you [needs-you]
     +30m       -> start north1: prompt [starting]`);
 });
+
+test('a reading does not cover the request that it lets go', () => {
+  const { session } = scene([billing(95)]).play('working, reading north1 96, request, request, reading north1 97');
+  expect(session().launch.meter).toMatchObject({ atGate: [], requests: [expect.any(Number)] });
+  expect(session().launch.meter.requests[0]).toBeGreaterThan(session().launch.meter.windows.five_hour.observedAt);
+});

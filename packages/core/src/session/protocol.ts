@@ -1,6 +1,6 @@
 import type { Account, Bench } from '../account.ts';
 import type { Notice } from '../episode.ts';
-import type { CheckResult, Findings, Inquiry } from '../job/check.ts';
+import type { CheckResult, Findings, FirstCheck, Inquiry } from '../job/check.ts';
 import type { Remedy, Stuck } from '../job/progress.ts';
 import type { Review } from '../job/review.ts';
 import type { WrapUpCause } from '../messages.ts';
@@ -96,7 +96,8 @@ export type SessionEvent =
   | { type: 'pause' }
   /** Goes on after a pause, a halt or the end of the session. With `relaunch`, an agent that runs has the old options. */
   | { type: 'resume'; changes: Partial<Settings>; account: string | null; relaunch?: boolean | undefined }
-  | { type: 'set'; changes: Partial<Pick<Settings, 'until' | 'stopAt'>> }
+  /** `fault` is why the new check cannot be run, where that shows without a run. */
+  | { type: 'set'; changes: Partial<Pick<Settings, 'until' | 'stopAt'>>; fault?: FirstCheck | null }
   /** A session that is done gets a new job, which `start` describes as if it were a new session. */
   | { type: 'assign'; start: Session }
   /** The user takes the work back, and the present is about to be saved as the next restore point. */
@@ -131,7 +132,7 @@ export type Entry =
     }
   | { type: 'model'; account: string; model: string }
   | { type: 'woken'; account: string; cause: string }
-  | { type: 'asked'; kind: 'wrap-up' | 'checkpoint'; account: string }
+  | { type: 'asked'; kind: 'wrap-up' | 'checkpoint' | 'note'; account: string }
   | {
       type: 'launch-ended';
       token: string;

@@ -21,6 +21,7 @@ import { setPid } from './records/cli.ts';
 import { startFreshBecause } from './records/continuity.ts';
 import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { announce } from './records/episode.ts';
+import { setFirstCheck } from './records/job.ts';
 import { endSession, listAwaitedCommands, setOutcome, setPaused } from './records/lifecycle.ts';
 import { countWorkingTime } from './records/meter.ts';
 import { setOutlook, watchDeadline } from './records/outlook.ts';
@@ -116,6 +117,7 @@ function apply(draft: Draft, event: SessionEvent): void {
       break;
     case 'set':
       changeBounds(draft, event.changes);
+      if (event.fault && session.job) setFirstCheck(session.job, event.fault);
       break;
     case 'assign':
       assign(draft, event.start);

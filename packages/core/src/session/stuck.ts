@@ -1,13 +1,14 @@
 /** Follows a job's progress, and deals with an agent that makes none. */
 
 import type { Stuck } from '../job/progress.ts';
-import { addPoints, beginSurvey, endSurvey, isLooping, stuckOf, stuckWords } from '../job/progress.ts';
+import { addPoints, beginSurvey, endSurvey, isLooping, mayStop, stuckOf, stuckWords } from '../job/progress.ts';
 import { canWork } from '../standing.ts';
 import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import { endLaunch } from './ending.ts';
+import { heedNote } from './judge.ts';
 import type { Launch } from './launch.ts';
-import { isBusy } from './launch.ts';
+import { isBusy, isInTurn } from './launch.ts';
 import { standingsOf } from './options.ts';
 import { startFreshBecause } from './records/continuity.ts';
 import { takeNumber } from './records/counters.ts';
@@ -30,9 +31,12 @@ export function wantsReadings({ session: { job }, world }: Draft, { meter }: Lau
 }
 
 export function watchProgress(draft: Draft, points: number): void {
-  const { job, verdict } = draft.session;
+  const { job, verdict, launch } = draft.session;
   if (!job || verdict.halt) return;
   addPoints(job.progress, points);
+  // The user's Esc may fire no hook, so only a request shows that there is still an agent at work to stop.
+  if (launch && isInTurn(launch) && launch.meter.atGate.length === 0 && mayStop(job.progress, draft.world.policy))
+    return;
   if (beginSurvey(job.progress, draft.world.policy)) draft.effects.push({ type: 'survey' });
 }
 
@@ -53,6 +57,12 @@ export function takeSurvey(draft: Draft, tree: string | null): void {
   // An agent that has come to rest by itself, or says that it has, needs no remedy.
   const says = verdict.judging?.note?.status ?? 'continue';
   if (says !== 'continue' || !(verdict.judging || prompts.pending || (launch && isBusy(launch)))) return;
+  // One that says so in mid-turn is stopped all the same, and then its note is judged.
+  if (remedy !== 'tell' && launch && isBusy(launch) && heedNote(draft, launch, 'unfinished')) {
+    cutShort(draft, launch, 'unfinished');
+    endLaunch(draft, launch, 'it went on after its last note');
+    return;
+  }
   const stuck = stuckOf(job.progress);
   record(draft, { type: 'stuck', remedy, ...stuck });
   setWarning(job, remedy === 'tell' ? takeNumber(draft, 'serial') : null);

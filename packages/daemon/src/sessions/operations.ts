@@ -4,7 +4,8 @@ import type { Entry } from '@aiq/core/session/protocol';
 import { mayTouchFiles } from '@aiq/core/session/status';
 import { addEntry } from '@aiq/store/history';
 import { sessionById, unlistSession } from '@aiq/store/sessions';
-import { untilChanged } from '../runtime/events.ts';
+import { vetCheck } from '@aiq/workspace/vet-check';
+import { FIRST_CHECK_WAIT_MS, untilChanged } from '../runtime/events.ts';
 import type { Services } from '../runtime/services.ts';
 import type { Live } from './live.ts';
 import { pointPlaceOf } from './live.ts';
@@ -62,9 +63,16 @@ export function sessionHandlers(
       await resumeSession(parts, sessions.get(id) ?? sessions.toLive(record), { changes: {}, account: null, env });
     },
 
-    'long.set'({ id, until, stopAt }) {
+    async 'long.set'({ id, until, stopAt }) {
       const changes = { ...(until !== undefined && { until }), ...(stopAt !== undefined && { stopAt }) };
-      engine.dispatch(reach(id), { type: 'set', changes });
+      const { state, env } = reach(id);
+      const isNewCheck = typeof until === 'string' && until !== state.settings.until;
+      const fault = isNewCheck ? await vetCheck(until, state.workspace, env) : null;
+      const live = reach(id);
+      engine.dispatch(live, { type: 'set', changes, fault });
+      // Where the agent rests, the check runs at once.
+      if (isNewCheck && !fault)
+        await untilChanged(events, () => live.state.verdict.checkId === null, FIRST_CHECK_WAIT_MS);
     },
 
     'long.say'({ id, text }) {

@@ -103,7 +103,12 @@ function userWords(said: string): Utterance[] {
   return words ? [{ by: 'user', text: words }] : [];
 }
 
+const ScheduledFire = v.object({ subtype: v.literal('scheduled_task_fire'), prompt: v.string() });
+
 export function utterances(record: unknown): Utterance[] {
+  // It follows from a call of the agent's, and must not pass for the user's words.
+  const fired = parseAs(ScheduledFire, record);
+  if (fired) return [{ by: 'tool-call', text: `Scheduled prompt: ${fired.prompt}` }];
   const entry = readEntry(record);
   if (!entry || entry.isMeta || entry.isCompactSummary || isInterruption(entry)) return [];
   const { attachment, message, origin } = entry;

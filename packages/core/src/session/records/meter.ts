@@ -14,9 +14,9 @@ export function withdrawFromGate(meter: Meter): void {
   meter.atGate = meter.atGate.filter(({ agent }) => agent !== null);
 }
 
-/** A request that did not have to wait went out when its hook ran. */
+/** A request that did not have to wait went out when its hook ran. One that did goes after any reading that let it go. */
 export function openGate(meter: Meter, waited: boolean, now: number): void {
-  for (const { at } of meter.atGate) countRequest(meter, waited ? now : at);
+  for (const { at } of meter.atGate) countRequest(meter, waited ? now + 1 : at);
   meter.atGate = [];
 }
 
