@@ -22,6 +22,7 @@ export interface StartOptions extends ModelOptions {
   account?: string;
   providers?: string[];
   yolo?: boolean;
+  sandbox?: boolean;
   until?: string;
   review?: boolean;
   worktree?: boolean;
@@ -96,7 +97,7 @@ export async function start(
   options: StartOptions,
 ): Promise<void> {
   const pool = open();
-  const { account, providers, modelTier: tier, effort, yolo, until, review, worktree, detach } = options;
+  const { account, providers, modelTier: tier, effort, yolo, sandbox, until, review, worktree, detach } = options;
   const task = readTask(options);
   const stopAt =
     options.stopAt === undefined ? null : (await import('../stop-time.ts')).parseStopTime(options.stopAt, new Date());
@@ -116,6 +117,8 @@ export async function start(
     tier,
     effort,
     yolo,
+    sandbox,
+    detach,
     until,
     review,
     worktree,
@@ -129,6 +132,11 @@ export async function start(
   if (record) print(...summary(record, opened, sessionSpec(pool.db, opened.id).worktree?.branch));
   if (opened.how === 'found' && (until !== undefined || stopAt !== null))
     print('Its check and its stop time are as they were. `aiq long set` changes them.');
+  if (sandbox && record?.state.settings.intent.permission !== 'sandbox')
+    throw refusal(
+      'bad-flags',
+      'That session is not in the sandbox. `aiq long resume --sandbox` moves an unfinished job there.',
+    );
   if (detach) return;
   if (until !== undefined || opened.hazards.length > 0) await sleep(READING_MS);
   await attachTo(pool, opened.id);

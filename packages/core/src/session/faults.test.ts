@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { account } from '../fixtures/accounts.ts';
+import { account, NOW, shortWindow } from '../fixtures/accounts.ts';
 import { NO_JOB, scene } from '../fixtures/scene.ts';
+import { MINUTE } from '../time.ts';
 
 const alone = [account('north1', 50)];
 const pair = [...alone, account('north2', 10)];

@@ -86,6 +86,14 @@ export function resume(draft: Draft, { changes, account, relaunch }: EventOf<'re
   setPaused(session, false);
   if (rests) reopen(draft);
   if (rests && session.job) queueContinue(draft, 'resumed');
+  const confines = rest.intent?.permission === 'sandbox' && session.settings.intent.permission !== 'sandbox';
+  const frees = rest.intent?.permission === 'bypass' && session.settings.intent.permission === 'sandbox';
+  // A running CLI cannot be put into the sandbox or taken out of it.
+  if (launch && (confines || frees)) {
+    if (isBusy(launch)) cutShort(draft, launch, 'resumed');
+    preferAccount(session.route, launch.account);
+    endLaunch(draft, launch, confines ? 'it is to go on in the sandbox' : 'it is to go on outside the sandbox', 0);
+  }
   changeSettings(session.settings, rest);
   const bounds = { ...(until !== undefined && { until }), ...(stopAt !== undefined && { stopAt }) };
   if (Object.keys(bounds).length > 0) changeBounds(draft, bounds);

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isUserError, messageOf } from '@aiq/core/errors';
 import type { Intent } from '@aiq/core/intent';
+import { readOnly } from '@aiq/core/intent';
 import type { Review } from '@aiq/core/job/review';
 import type { ReviewBrief } from '@aiq/core/messages';
 import { reviewMessage } from '@aiq/core/messages';
@@ -79,6 +80,7 @@ async function runOn(
     const request = {
       env,
       cwd,
+      tools: order.providers,
       dir,
       intent,
       check: null,
@@ -125,7 +127,7 @@ async function runOn(
 /** Never rejects. */
 export async function review(services: Services, given: Order): Promise<Review> {
   const { pool, events } = services;
-  const order = { ...given, intent: { ...given.intent, permission: 'read-only' as const, spelling: null } };
+  const order = { ...given, intent: readOnly(given.intent) };
   const { owner, author, allowed, intent, env, signal } = order;
   const providers = order.providers.toSorted((a, b) => Number(a === author) - Number(b === author));
   const need = plainNeed(providers, { ordered: true, allowed, tier: intent.tier });

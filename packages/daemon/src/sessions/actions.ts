@@ -117,7 +117,7 @@ async function check(
   const abortIfVoid = () => live.state.verdict.checkId !== id && abort.abort();
   services.events.on('change', abortIfVoid);
   const reviewing = () => reviewingOf(services.pool, live);
-  const place = { owner: live.id, workspace, env: live.env, until: settings.until, reviewing };
+  const place = { owner: live.id, workspace, env: live.env, until: settings.until, intent: settings.intent, reviewing };
   const findings = await inquire(services, place, inquiry, abort.signal).finally(() =>
     services.events.off('change', abortIfVoid),
   );

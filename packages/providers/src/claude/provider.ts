@@ -10,7 +10,9 @@ import { prepare } from './long/prepare.ts';
 import { explain } from './long/screen.ts';
 import { translator } from './long/translator.ts';
 import { wake } from './long/wake.ts';
+import { prohibitions } from './prohibitions.ts';
 import { headless } from './run/headless.ts';
+import { confine, files } from './sandbox/settings.ts';
 import { utterances } from './transcript.ts';
 
 export const claude: Provider = {
@@ -20,6 +22,9 @@ export const claude: Provider = {
   probe,
   removeHome,
   headless,
+  files,
+  confine,
+  prohibitions,
   long: {
     traits: {
       // A wake takes about 100 ms. This leaves room for the user's own prompt hooks and a loaded machine.

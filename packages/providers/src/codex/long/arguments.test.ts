@@ -54,7 +54,7 @@ test.each(
 
 test('no permission comes back wider, and a spelling comes back the same', () => {
   const back = PERMISSIONS.map((permission) => parseArgs(flags({ permission }), '/').intent);
-  expect(back.map(({ permission }) => permission)).toEqual(['read-only', 'ask', 'ask', 'guarded', 'bypass']);
+  expect(back.map(({ permission }) => permission)).toEqual(['read-only', 'ask', 'ask', 'guarded', 'sandbox', 'bypass']);
   for (const [index, change] of back.entries()) {
     expect(flags(changeIntent(NO_INTENT, 'codex', change))).toEqual(flags({ permission: PERMISSIONS[index] }));
   }
