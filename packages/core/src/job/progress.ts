@@ -84,6 +84,12 @@ export function addCall(progress: Progress, call: Call): void {
   progress.calls = progress.calls.map((each) => (each.repeats > 0 ? { ...each, points: 0 } : each));
 }
 
+/** A turn that the vendor may have wound down is no repeat of the agent's, and nor is a note that was its last call. */
+export function excuseTurnEnd(progress: Progress, endsInNote: boolean): void {
+  progress.callPoints = 0;
+  if (endsInNote) progress.calls = progress.calls.slice(0, -1);
+}
+
 function dueRemedy(progress: Progress, { stuckFactor }: Policy): Remedy | null {
   const { points, loopPoints, lastRise, remedies } = progress;
   const [remedy, part] = REMEDIES[Math.min(remedies, REMEDIES.length - 1)] ?? ['give-up', 1];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { account, NOW } from '../fixtures/accounts.ts';
+import { account, NOW, shortWindow, weeklyWindow } from '../fixtures/accounts.ts';
 import { NO_JOB, scene } from '../fixtures/scene.ts';
 import { MINUTE } from '../time.ts';
 
@@ -106,7 +106,7 @@ describe('background work', () => {
   test('that recurs for ever, or comes after the stop time, is not awaited for ever', () => {
     checked().play('turn-end 1 recurring -> [working]\nruns, +15m, turn-end 1 recurring -> check [working]');
     scene(pair, { stopAt: NOW + 20 * MINUTE }).play(
-      'working, note continue, turn-end 50\n+20m, gone -> end: the stop time came, close, notify needs-you [stopped]',
+      'working, note continue, turn-end 50\n+20m, gone -> end: the stop time came, notify done, close [stopped]',
     );
   });
 
@@ -207,6 +207,13 @@ describe('an agent that gets nowhere', () => {
   test('is not replaced once its note says `complete`', () => {
     overdue().play(`
       note complete, calls make, request -> end: it went on after its last note, notify done [done]`);
+  });
+
+  test('is not seen in turns that the vendor winds down near the end of the week', () => {
+    const played = scene([account('north1', [shortWindow(0), weeklyWindow(95)])]).play('freezes, working');
+    for (let used = 2; used <= 30; used += 2)
+      played.play(`note continue, calls note, request, +2s, reading north1 ${used}, turn-end, works`);
+    expect(played.entries('stuck')).toEqual([]);
   });
 
   test('with no loop is stopped within 100 points', () => {
