@@ -123,7 +123,7 @@ test('a done session lets the queue have its workspace, and waits for it to go o
 });
 
 test('the log tells a night across providers as one conversation', async ({ w }) => {
-  w.job.steps = 3;
+  w.job.steps = 1000;
   await w.addAccount('claude/a');
   await w.addAccount('codex/b');
   await w.startLong('claude/a');
@@ -131,10 +131,12 @@ test('the log tells a night across providers as one conversation', async ({ w })
   await untilSteps(w, 1);
   expect(await w.ok(['long', 'say', '.', 'Mind the views.'])).toContain('current step');
   exhaust(w, 'claude/a');
+  await w.until('a step after the move', () => w.turns('codex/b')[1], 60);
+  w.job.steps = 0;
   await untilState(w, 'done');
   const log = await w.ok(['long', 'log']);
   const story = [`you +${TASK}`, '> Bash: .*step-1', 'you +Mind the views', 'aiq +Moved from claude/a to codex/b'];
-  expect(log).toMatch(new RegExp([...story, '> Bash: .*step-3', `agent +${LAST_WORDS}`, 'Done'].join('[sS]*')));
+  expect(log).toMatch(new RegExp([...story, '> Bash: .*did-step', `agent +${LAST_WORDS}`, 'Done'].join('[^]*')));
   expect([log.split(TASK).length, log.includes('[aiq')]).toEqual([2, false]);
   expect(await followed).toContain(LAST_WORDS);
 });

@@ -84,10 +84,11 @@ export function addCall(progress: Progress, call: Call): void {
   progress.calls = progress.calls.map((each) => (each.repeats > 0 ? { ...each, points: 0 } : each));
 }
 
-/** A turn that the vendor may have wound down is no repeat of the agent's, and nor is a note that was its last call. */
-export function excuseTurnEnd(progress: Progress, endsInNote: boolean): void {
-  progress.callPoints = 0;
-  if (endsInNote) progress.calls = progress.calls.slice(0, -1);
+/** A turn that the vendor may have wound down, and the note that it ends in, are repeats only if the work before them was. */
+export function addDoubtfulTurnEnd(progress: Progress, endsInNote: boolean): void {
+  const calls = endsInNote ? progress.calls.slice(0, -1) : progress.calls;
+  if (calls.findLast(({ key }) => key !== TURN_END.key)?.repeats) addCall(progress, TURN_END);
+  else Object.assign(progress, { calls, callPoints: 0 });
 }
 
 function dueRemedy(progress: Progress, { stuckFactor }: Policy): Remedy | null {

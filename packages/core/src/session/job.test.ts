@@ -209,11 +209,15 @@ describe('an agent that gets nowhere', () => {
       note complete, calls make, request -> end: it went on after its last note, notify done [done]`);
   });
 
-  test('is not seen in turns that the vendor winds down near the end of the week', () => {
-    const played = scene([account('north1', [shortWindow(0), weeklyWindow(95)])]).play('freezes, working');
-    for (let used = 2; used <= 30; used += 2)
-      played.play(`note continue, calls note, request, +2s, reading north1 ${used}, turn-end, works`);
-    expect(played.entries('stuck')).toEqual([]);
+  test('is told from one whose turns the vendor winds down by the work between its notes', () => {
+    function remediesFor(work: string) {
+      const played = scene([account('north1', [shortWindow(0), weeklyWindow(95)])]).play('freezes, working');
+      for (let used = 2; used <= 16; used += 2)
+        played.play(`${work}note continue, calls note, request, +2s, reading north1 ${used}, turn-end, works`);
+      return played.entries('stuck');
+    }
+    expect(remediesFor('')).toEqual([]);
+    expect(remediesFor('calls make, ')).toMatchObject([{ remedy: 'tell' }]);
   });
 
   test('with no loop is stopped within 100 points', () => {

@@ -4,7 +4,7 @@ import type { Headroom } from '../headroom.ts';
 import { headrooms } from '../headroom.ts';
 import type { Findings, Inquiry } from '../job/check.ts';
 import { firstCheckOf, MOST_ROUNDS } from '../job/check.ts';
-import { addCall, excuseTurnEnd, knowTree, TURN_END } from '../job/progress.ts';
+import { addCall, addDoubtfulTurnEnd, knowTree, TURN_END } from '../job/progress.ts';
 import { disputeWords } from '../job/review.ts';
 import type { Ending } from '../job/rules.ts';
 import { doneReason, nextStep, reviewFor } from '../job/rules.ts';
@@ -186,7 +186,7 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
   if (isLow) avoidAccount(route, launch.account);
   const cut = cause && (cause === 'drain' ? 'drain' : 'quota');
   if (job) {
-    if (mayBeWoundDown(draft, launch)) excuseTurnEnd(job.progress, noteAge(draft, launch) === 'current');
+    if (mayBeWoundDown(draft, launch)) addDoubtfulTurnEnd(job.progress, noteAge(draft, launch) === 'current');
     else addCall(job.progress, TURN_END);
     // What the user has just said comes before any verdict.
     if (prompts.inbox.length === 0 || cut) judgeLater(draft, launch, cut, asked, answer);
