@@ -12,8 +12,9 @@ import { awaitsAnswer, isBusy, turnIs, wrapUpOf } from './launch.ts';
 import { accountOf, needOf } from './options.ts';
 import type { LaunchEvent, Remains } from './protocol.ts';
 import { inherit, setStaleWrapUp, startFreshBecause } from './records/continuity.ts';
-import { saveRestorePoint } from './records/counters.ts';
+import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { countFailedLaunch, forgetFailedLaunches, setPause } from './records/failures.ts';
+import { setWarning } from './records/job.ts';
 import { beginEnding, setLaunch, setOutcome } from './records/lifecycle.ts';
 import { queueContinue } from './records/prompts.ts';
 import { preferAccount, setAside, setDraining, tieTo } from './records/route.ts';
@@ -136,8 +137,11 @@ export function launchGone(draft: Draft, launch: Launch, { ended, left, screen }
     scheduled,
   });
   if (scheduled.length > 0 && !session.job && !session.outcome && !session.verdict.halt) queueContinue(draft, 'drain');
-  if (cli.answered) setStaleWrapUp(session.continuity, handsOn && Boolean(wrapUpOf(launch)?.deliveredAt));
-  else if (wrapUpOf(launch)?.deliveredAt) setStaleWrapUp(session.continuity, true);
+  const endsInWrapUp = Boolean(wrapUpOf(launch)?.deliveredAt || launch.mail.refusedWrapUp);
+  if (cli.answered) setStaleWrapUp(session.continuity, handsOn && endsInWrapUp);
+  else if (endsInWrapUp) setStaleWrapUp(session.continuity, true);
+  // The request that carried the warning may never have gone out, and a fresh conversation does not have it.
+  if (session.job?.progress.remedies === 1) setWarning(session.job, takeNumber(draft, 'serial'));
   if (cli.answered) draft.effects.push({ type: 'archive', token });
   if (handsOn && !session.outcome) saveRestorePoint(draft, `left ${account}`);
   setLaunch(session, null);

@@ -163,6 +163,13 @@ describe('a wrap-up that a resume may replay', () => {
     play('reading north2 0, turn-end -> wake north2: continue (quota) [working]');
   });
 
+  test('is not forgotten when the next prompt of the user is refused too', () => {
+    scene(pair, NO_JOB)
+      .play('working, drain, request, pause, fails limit, types more, fails limit, gone')
+      .play(`
+      works -> reads continue, notify moved [working]`);
+  });
+
   test('does not explain the end of a later turn that the user began', () => {
     resumed().play(`
       shows busy, turn-end, types one more thing, answered, reading north2 0

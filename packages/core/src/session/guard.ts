@@ -3,21 +3,38 @@
 import type { Account } from '../account.ts';
 import { awaitsSurvey } from '../job/progress.ts';
 import { askForPoll, POLL_SPACING_MS } from '../spending/tally.ts';
-import { judgeSpending, needsGate } from '../spending/verdict.ts';
+import { judgeSpending, needsGate, POLL_WAIT_MS } from '../spending/verdict.ts';
+import { SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { endLaunch, endProcessesOf, launchFailed } from './ending.ts';
 import type { Launch } from './launch.ts';
-import { isBusy } from './launch.ts';
+import { isBusy, isInTurn } from './launch.ts';
 import { needOf } from './options.ts';
 import { markRecorded } from './records/cli.ts';
 import { openGate, setGuarded } from './records/meter.ts';
 import { setAlarm } from './records/outlook.ts';
+import { markLookAsked } from './records/pane.ts';
 import { preferAccount, setAside } from './records/route.ts';
 import { wantsReadings } from './stuck.ts';
 import { cutShort } from './turns.ts';
 
 /** The timestamps of a hook and of a transcript record can be out of order by this much. */
 const HOOK_SLACK_MS = 50;
+
+/** A look takes far less than this. */
+const LOOK_MS = SECOND;
+
+/** The user's Esc ends a hook that waits, and may fire none. So a request that has waited is held until a look at its agent. */
+function awaitsLook(draft: Draft, { pane, token }: Launch, waitedMs: number): boolean {
+  const { now } = draft.world;
+  if (waitedMs < LOOK_MS || waitedMs > POLL_WAIT_MS + 3 * LOOK_MS || pane.seen?.at === now) return false;
+  if (now - pane.lookedAt >= LOOK_MS) {
+    markLookAsked(pane, now);
+    draft.effects.push({ type: 'look', token });
+  }
+  setAlarm(draft, pane.lookedAt + LOOK_MS);
+  return true;
+}
 
 /** An agent that asks for nothing is left alone: it may be about to finish, or the user may have stopped it. */
 export function guardRequests(draft: Draft, launch: Launch, account: Account | undefined): void {
@@ -43,6 +60,7 @@ export function guardRequests(draft: Draft, launch: Launch, account: Account | u
     else if (!session.job || !awaitsSurvey(session.job.progress, policy)) openGate(meter, waited, now);
     return;
   }
+  if (waited && isInTurn(launch) && awaitsLook(draft, launch, spender.waitedMs)) return;
   if (verdict.bench) draft.effects.push({ type: 'bench', account: launch.account, ...verdict.bench });
   if (verdict.obstacle) setAside(session.route, launch.account, { kind: 'billing', reason: verdict.obstacle }, now);
   if (isBusy(launch)) cutShort(draft, launch, 'quota');

@@ -191,21 +191,25 @@ describe('an agent that gets nowhere', () => {
     expect(played.status().detail).toContain('make-0');
   });
 
-  /** It has been told, and has spent enough to be replaced. Its last request has gone out. */
-  function overdue() {
+  /** It has been told, and its last request has gone out. At 17 points it is due to be replaced. */
+  function told(points: number) {
     const played = frozen();
-    for (let used = 1; used <= 17; used++) played.play(`calls make, request, +2s, reading north1 ${used}`);
+    for (let used = 1; used <= points; used++) played.play(`calls make, request, +2s, reading north1 ${used}`);
     expect(played.entries('stuck')).toMatchObject([{ remedy: 'tell' }]);
     return played;
   }
 
   test('is stopped at its next request, so that an Esc which fired no hook is not overruled', () => {
-    overdue().play('calls make, request -> end: it was stuck [moving]');
-    overdue().play('shows idle, +1m -> [idle]');
+    told(17).play('calls make, request -> end: it was stuck [moving]');
+    told(17).play('shows idle, +1m -> [idle]');
+  });
+
+  test('is told again after a move, since its warning may never have gone out', () => {
+    told(15).play('fails limit, gone\nworks -> reads stuck, notify moved [working]');
   });
 
   test('is not replaced once its note says `complete`', () => {
-    overdue().play(`
+    told(17).play(`
       note complete, calls make, request -> end: it went on after its last note, notify done [done]`);
   });
 

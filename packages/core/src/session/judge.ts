@@ -21,7 +21,7 @@ import type { ActionOf } from './protocol.ts';
 import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { forgetFailedLaunches, forgetFailedTurns, setPause } from './records/failures.ts';
 import { forgiveJob, setFirstCheck, takeReview } from './records/job.ts';
-import { dropNoteRequest, requestNote, setGoOn } from './records/mail.ts';
+import { dropNoteRequest, requestNote, setGoOn, setRefusedWrapUp } from './records/mail.ts';
 import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { queueContinue, setPendingPrompt } from './records/prompts.ts';
 import { acceptTree } from './records/quota-wait.ts';
@@ -178,6 +178,7 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
   const isLow = cause === 'quota' && !(launch.mail.cancelsWrapUp && wrapUp === null);
   const answer = asked && launch.work.turn.kind === 'ended' ? launch.work.turn.says : null;
   setGoOn(launch.mail, null);
+  setRefusedWrapUp(launch.mail, false);
   setTurn(launch.work, { kind: 'idle', failure: null });
   if (wrapUpOf(launch)) dropNoteRequest(launch.mail);
   if (verdict.halt || prompts.pending) return;

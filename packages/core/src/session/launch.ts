@@ -98,6 +98,8 @@ export interface Mail {
   goOnId: number | null;
   /** That mail cancels a wrap-up of the last launch, so a turn that ends without it may have ended for that. */
   cancelsWrapUp: boolean;
+  /** A turn died with a wrap-up in it, and none has ended well since. */
+  refusedWrapUp?: boolean;
 }
 
 export type NoteRequest = { id: number; postedAt: number; deliveredAt: number | null } & (

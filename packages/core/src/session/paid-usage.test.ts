@@ -183,3 +183,9 @@ test('a reading does not cover the request that it lets go', () => {
   expect(session().launch.meter).toMatchObject({ atGate: [], requests: [expect.any(Number)] });
   expect(session().launch.meter.requests[0]).toBeGreaterThan(session().launch.meter.windows.five_hour.observedAt);
 });
+
+test('an Esc that silently ends a request at the gate is seen before the agent is stopped and continued', () => {
+  scene([billing(95)]).play(`
+    working, reading north1 96, request, request, +2s
+    shows idle, reading north1 99 -> [idle]`);
+});

@@ -11,7 +11,7 @@ import { awaitsAnswer, isInTurn, lastFailure, wrapUpOf } from './launch.ts';
 import { closeAsks } from './records/asks.ts';
 import { startFreshBecause } from './records/continuity.ts';
 import { countFailedTurn, setPause } from './records/failures.ts';
-import { dropNoteRequest, setGoOn } from './records/mail.ts';
+import { dropNoteRequest, setGoOn, setRefusedWrapUp } from './records/mail.ts';
 import { withdrawFromGate } from './records/meter.ts';
 import { setDialog } from './records/pane.ts';
 import { queueContinue, removeFromInbox, setPendingPrompt } from './records/prompts.ts';
@@ -87,6 +87,7 @@ export function failTurn(draft: Draft, launch: Launch, { cause, detail }: Signal
   const known = lastFailure(launch);
   if (known && (cause === known || (cause !== 'limit' && cause !== 'history'))) return;
   if (!known) cutShort(draft, launch, cause === 'limit' ? 'quota' : cause === 'signed-out' ? cause : 'error');
+  if (wrapUpOf(launch)?.deliveredAt) setRefusedWrapUp(launch.mail, true);
   if ('failure' in work.turn) setTurn(work, { ...work.turn, failure: cause });
   setPause(failures, null);
   const { pending } = prompts;

@@ -24,3 +24,7 @@ export function setGoOn(mail: Mail, id: number | null, cancelsWrapUp = false): v
   mail.cancelsWrapUp = cancelsWrapUp;
   mail.goOnId = id;
 }
+
+export function setRefusedWrapUp(mail: Mail, refused: boolean): void {
+  mail.refusedWrapUp = refused;
+}
