@@ -8,9 +8,9 @@ import { exclude } from './exclude.ts';
 import { saveIndex } from './index-state.ts';
 import { namesInShort, readable } from './names.ts';
 import type { Point } from './point.ts';
-import { branchesAt, ignoredAt, readPoint, writePoint } from './point.ts';
+import { branchesAt, readPoint, secretsAt, writePoint } from './point.ts';
 import type { Repository } from './repository.ts';
-import { branchOf, commitOf, gitPath, headOf, openRepository } from './repository.ts';
+import { branchOf, commitOf, gitPath, headOf, openInner, openRepository } from './repository.ts';
 import { snapshot } from './snapshot.ts';
 
 export interface Saving {
@@ -28,6 +28,8 @@ export interface SavedPoint extends Pick<Point, 'head' | 'branch'> {
   commit: string;
   /** For people: what it does not hold, apart from ignored files. */
   skipped: string[];
+  /** For people: what git ignored earlier and no longer does. */
+  exposed: string[];
 }
 
 const NAMESPACE = 'refs/aiq/';
@@ -36,8 +38,7 @@ const NESTED_AT_ONCE = 4;
 /** The repository in a folder of another. A linked worktree is left out, since it shares its refs with others. */
 export async function openNested({ root }: Repository, name: string, env: Env): Promise<Repository | null> {
   const folder = join(root, readable(name).slice(0, -1));
-  const nested = isLinkedWorktree(folder) ? null : await openRepository(folder, env).catch(() => null);
-  return nested?.root === folder ? nested : null;
+  return isLinkedWorktree(folder) ? null : openInner(folder, env);
 }
 
 async function pointOf(repository: Repository, { previous, returnsTo }: Saving): Promise<Point> {
@@ -45,7 +46,7 @@ async function pointOf(repository: Repository, { previous, returnsTo }: Saving):
   const [before, target] = await Promise.all([read(previous), read(returnsTo)]);
   const undoing = target && { replacedBy: target.tree, skip: target.skipped, budget: UNDO_BUDGET };
   const [{ files, entries, marks }, head, branch, mergeFile] = await Promise.all([
-    snapshot(repository, { ignoredEarlier: [...ignoredAt(before), ...ignoredAt(target)], ...undoing }),
+    snapshot(repository, { ignoredEarlier: secretsAt(before, target), ...undoing }),
     headOf(repository),
     branchOf(repository),
     gitPath(repository, 'MERGE_HEAD'),
@@ -75,7 +76,13 @@ async function save(repository: Repository, saving: Saving): Promise<SavedPoint>
     writePoint(repository, saving.ref, saving.message, point),
     ...point.nested.map((name) => inTurn(saveNested, name)),
   ]);
-  return { commit, head: point.head, branch: point.branch, skipped: [...namesInShort(point.skipped), ...inner.flat()] };
+  return {
+    commit,
+    head: point.head,
+    branch: point.branch,
+    skipped: [...namesInShort(point.skipped), ...inner.flat()],
+    exposed: namesInShort(point.withheld),
+  };
 }
 
 /**
