@@ -164,10 +164,11 @@ describe('a wrap-up that a resume may replay', () => {
   });
 
   test('is not forgotten when the next prompt of the user is refused too', () => {
-    scene(pair, NO_JOB)
-      .play('working, drain, request, pause, fails limit, types more, fails limit, gone')
-      .play(`
-      works -> reads continue, notify moved [working]`);
+    const { send, play } = scene(pair, NO_JOB).play('working, drain, request');
+    const refused = { type: 'turn-failed', cause: 'limit', detail: '429' };
+    const signals = [refused, { type: 'prompt', text: 'more', by: 'user' }, refused];
+    send({ type: 'heard', token: 's-1', signals: signals.map((signal) => ({ at: NOW + 1000, signal })) });
+    play('gone\nworks -> reads continue, notify moved [working]');
   });
 
   test('does not explain the end of a later turn that the user began', () => {
@@ -182,4 +183,14 @@ test('a turn that is wound down while a reset is late is no round of the check',
   const { play } = scene([late], { until: 'make' }).play('working, +2m, reading north1 99');
   for (let round = 0; round < 5; round++)
     play('turn-end, check fails -> check, wake north1: continue (check) [working]\nworks');
+});
+
+test('an agent does not wrap up again for an account whose reset is late, until a reading shows it', () => {
+  const late = account('north2', [shortWindow(100, { resetsAt: NOW - MINUTE })]);
+  scene([...alone, late]).play(`
+    working, reading north1 96, request, note continue, turn-end
+    gone                       -> resume north2: continue (quota) [moving]
+    submits, fails limit, gone -> end: it hit its limit, resume north1: continue (quota) [starting]
+    works, +1m, request        -> reads checkpoint [working]
+    reading north2 0, request  -> reads wrap-up [draining]`);
 });

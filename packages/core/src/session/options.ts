@@ -4,6 +4,7 @@ import type { Account } from '../account.ts';
 import { withModels } from '../headroom.ts';
 import type { Plan, Ties } from '../planner.ts';
 import { plan, rank } from '../planner.ts';
+import { hasReset } from '../quota.ts';
 import type { Need, Obstacle, Standing } from '../standing.ts';
 import { plainNeed } from '../standing.ts';
 import type { Draft } from './draft.ts';
@@ -58,6 +59,10 @@ export const accountOf = ({ world }: Draft, id: string): Account | undefined =>
 
 /** The account with real headroom that the session would move to if it left `current` now. */
 export function successorOf(draft: Draft, standings: Standing[], current: string): Standing | undefined {
-  const next = planOf(draft, standings, { preferred: null, avoided: current });
+  // An account that has refused since its reset was due is not worth a wrap-up until a reading shows that reset.
+  const isLate = ({ account: { id, bench, windows } }: Standing) =>
+    id !== current && bench !== null && windows.some((window) => hasReset(window, bench.since));
+  const others = standings.filter((standing) => !isLate(standing));
+  const next = planOf(draft, others, { preferred: null, avoided: current });
   return next.kind === 'go' && next.to.account.id !== current && next.to.verdict === 'ready' ? next.to : undefined;
 }
