@@ -49,6 +49,7 @@ export function reviewOf(stage: Stage, job: Job): Review {
   if (verdict === 'not-run') return { verdict, why: 'no account had room' };
   job.findings.open = job.findings.unsent = verdict === 'findings';
   if (verdict === 'accepted') return { verdict, account: 'reviewer' };
+  job.units++;
   if (job.owed === 'no') job.owed = 'either';
   return { verdict, account: 'reviewer', findings: 'A table is left.' };
 }

@@ -68,8 +68,10 @@ function checkPrompt({ now }: Stage, { job, state, allowed }: Run, effect: Effec
     if (++job.findings.sentBack > MOST_REVISIONS) broken('endless review', job.id);
   }
   const asked = prompt.kind === 'prompt' || prompt.check !== null || prompt.refused !== null || inbox.length > 0;
-  if (!asked && job.owed === 'no') broken('unwanted continue', `${job.id} had finished, asked or been interrupted`);
+  if (!asked && !job.sentOn && job.owed === 'no')
+    broken('unwanted continue', `${job.id} had finished, asked or been interrupted`);
   if (job.owed === 'no') job.owed = 'either';
+  job.sentOn = false;
 }
 
 function checkWait({ now }: Stage, { job, state, allowed }: Run, seats: Seat[]): void {

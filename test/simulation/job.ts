@@ -50,6 +50,8 @@ export interface Job {
   replays: Set<string>;
   /** The user stopped the last turn. */
   interrupted: boolean;
+  /** The user has asked for a continue, which has yet to be sent. */
+  sentOn?: boolean;
   /** Whether the agent must be put back to work if it stands still. `either` where aiq cannot know. */
   owed: 'yes' | 'no' | 'either';
   /** What became of each thing that the user said or typed. */

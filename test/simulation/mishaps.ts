@@ -98,7 +98,7 @@ export function strike(
         daemon.catchUp(run);
         if (!run.state.paused || run.state.outcome) return;
         // To resume a job that needs the user is to send it on.
-        if (run.state.verdict.halt?.kind === 'needs-you' && job.owed === 'no') job.owed = 'either';
+        job.sentOn ||= run.state.verdict.halt?.kind === 'needs-you';
         command({ type: 'resume', changes: {}, account: null });
       };
       daemon.catchUp(run);

@@ -189,3 +189,16 @@ test('an Esc that silently ends a request at the gate is seen before the agent i
     working, reading north1 96, request, request, +2s
     shows idle, reading north1 99 -> [idle]`);
 });
+
+test('requests past the end of a window do not pass for cheap ones', () => {
+  const { play, session } = scene([billing(100, { extraUsage: true })]).play('working');
+  for (let n = 0; n < 5; n++) play('request, +2s, reading north1 100');
+  expect(session().usage.burn.five_hour).toBeUndefined();
+});
+
+test('near the end no request goes unread, however cheap the last ones were', () => {
+  const { play, session } = scene([billing(90)]).play('working');
+  for (let n = 0; n < 12; n++) play('request, reading north1 90');
+  play('reading north1 98, request, request, +2s');
+  expect(session().launch).toMatchObject({ ending: null, meter: { atGate: [{ agent: null }] } });
+});

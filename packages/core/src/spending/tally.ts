@@ -67,7 +67,8 @@ export function takeReadings(burn: Burn, tally: Tally, windows: QuotaWindow[], a
     const trailing = requests === 0 && agents > 1 && pct > 0 ? burn[key]?.at(-1) : undefined;
     if (trailing) trailing.pct += pct;
     // A figure that falls is a reset, and one that rises with no request of ours is someone else's use.
-    if (requests > 0 && pct >= 0) burn[key] = withSample(burn[key], { pct, requests });
+    // A full window shows no more use, however much is paid for.
+    if (requests > 0 && pct >= 0 && (last?.usedPct ?? 0) < 100) burn[key] = withSample(burn[key], { pct, requests });
     const spent = requests === 0 && !trailing ? 0 : pct >= 0 ? pct : usedPct;
     tally.windows = { ...tally.windows, [key]: { observedAt, usedPct, spentPct: (last?.spentPct ?? 0) + spent } };
   }

@@ -1,6 +1,7 @@
 /** The spending guard: whether the next model requests of a session, a milestone or a worker may go out. */
 
 import type { Account, Bench, QuotaWindow } from '../account.ts';
+import { ASSUMED_PCT } from '../burn.ts';
 import type { Headroom, Load } from '../headroom.ts';
 import { headrooms, isBlind, otherLeases, tierOn } from '../headroom.ts';
 import type { Tier } from '../intent.ts';
@@ -113,7 +114,9 @@ function judgeUnguarded(account: Account, spender: Spender, rooms: Headroom[], n
 function unreadPct(account: Account, { load, tally }: Spender, { window, burn }: Headroom): number {
   // Without a gate, the margin already holds one request in flight for each agent.
   const unread = Math.max(0, unreadRequests(tally, window) - (load.gated ? 0 : load.agents));
-  return unread * burn * UNREAD_COST * (1 + otherLeases(account, load));
+  // A dear request may follow many cheap ones. Work that can wait for a reading need not bet on that.
+  const cost = Math.max(burn * UNREAD_COST, load.gated ? ASSUMED_PCT[window.span] : 0);
+  return unread * cost * (1 + otherLeases(account, load));
 }
 
 /** A burst must not spend unseen, least of all before its burn is known. */
