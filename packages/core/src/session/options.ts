@@ -59,10 +59,10 @@ export const accountOf = ({ world }: Draft, id: string): Account | undefined =>
 
 /** The account with real headroom that the session would move to if it left `current` now. */
 export function successorOf(draft: Draft, standings: Standing[], current: string): Standing | undefined {
+  const next = planOf(draft, standings, { preferred: null, avoided: current });
+  if (next.kind !== 'go' || next.to.account.id === current || next.to.verdict !== 'ready') return undefined;
   // An account that refused again, or after its reset was due, is not worth a wrap-up until a reading shows room.
-  const isLate = ({ account: { id, bench, windows } }: Standing) =>
-    id !== current && bench !== null && (bench.strikes > 0 || windows.some((window) => hasReset(window, bench.since)));
-  const others = standings.filter((standing) => !isLate(standing));
-  const next = planOf(draft, others, { preferred: null, avoided: current });
-  return next.kind === 'go' && next.to.account.id !== current && next.to.verdict === 'ready' ? next.to : undefined;
+  const { bench, windows } = next.to.account;
+  const isLate = bench && (bench.strikes > 0 || windows.some((window) => hasReset(window, bench.since)));
+  return isLate ? undefined : next.to;
 }
