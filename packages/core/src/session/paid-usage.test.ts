@@ -202,3 +202,10 @@ test('near the end no request goes unread, however cheap the last ones were', ()
   play('reading north1 98, request, request, +2s');
   expect(session().launch).toMatchObject({ ending: null, meter: { atGate: [{ agent: null }] } });
 });
+
+test('where a late reading could hide a full window, a request waits for a poll', () => {
+  const { session, play } = scene([account('north1', 90)]).play('working, reading north1 99, request, request, +2s');
+  expect(session().launch.meter.atGate).toHaveLength(1);
+  play('reading north1 99');
+  expect(session().launch.meter.atGate).toEqual([]);
+});

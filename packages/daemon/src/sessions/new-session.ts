@@ -75,8 +75,7 @@ function providersOf(pool: Pool, request: StartRequest, named: string | null): s
   const providers = [...new Set([...(named ? [named] : []), ...rest])];
   const installed = providers.filter((provider) => findBinary(pool, provider, request.env));
   if (installed.length === 0) requireBinary(pool, providers[0] ?? CAPABLE[0] ?? '', request.env);
-  for (const provider of installed)
-    if (!named || provider === named || listed) adoptIfNone(pool, provider, request.env);
+  for (const provider of installed) if (provider === named || listed) adoptIfNone(pool, provider, request.env);
   return providers;
 }
 
@@ -142,7 +141,15 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
   };
   const state = newSession({ ...start, hasTask: task !== null }, Date.now());
   const folders = named ? profileOf(named).everyday.folders(request.args) : [];
-  const spec = { cwd, folders, task, taskWasArgument: request.taskWasArgument || prompt !== null, args, size };
+  const spec = {
+    namedProviders: request.providers !== null,
+    cwd,
+    folders,
+    task,
+    taskWasArgument: request.taskWasArgument || prompt !== null,
+    args,
+    size,
+  };
   return { id, state, runtime: { pane: null, launch: null }, spec, env };
 }
 
