@@ -84,6 +84,13 @@ export function addCall(progress: Progress, call: Call): void {
   progress.calls = progress.calls.map((each) => (each.repeats > 0 ? { ...each, points: 0 } : each));
 }
 
+/** A turn that the vendor may have wound down, and the note that it ends in, are repeats only if the work before them was. */
+export function addDoubtfulTurnEnd(progress: Progress, endsInNote: boolean): void {
+  const calls = endsInNote ? progress.calls.slice(0, -1) : progress.calls;
+  if (calls.findLast(({ key }) => key !== TURN_END.key)?.repeats) addCall(progress, TURN_END);
+  else Object.assign(progress, { calls, callPoints: 0 });
+}
+
 function dueRemedy(progress: Progress, { stuckFactor }: Policy): Remedy | null {
   const { points, loopPoints, lastRise, remedies } = progress;
   const [remedy, part] = REMEDIES[Math.min(remedies, REMEDIES.length - 1)] ?? ['give-up', 1];
@@ -92,9 +99,13 @@ function dueRemedy(progress: Progress, { stuckFactor }: Policy): Remedy | null {
   return (isLooping(progress) && isOver(loopPoints, BUDGET.loop)) || isOver(points, BUDGET.unchanged) ? remedy : null;
 }
 
-/** Whether the look that is under way may stop the agent, whose requests should wait for it. */
+/** Whether a look at the tree now may stop the agent. */
+export const mayStop = (progress: Progress, policy: Policy): boolean =>
+  progress.remedies > 0 && dueRemedy(progress, policy) !== null;
+
+/** Whether the agent's requests should wait for the look that is under way. */
 export const awaitsSurvey = (progress: Progress, policy: Policy): boolean =>
-  progress.surveying && progress.remedies > 0 && dueRemedy(progress, policy) !== null;
+  progress.surveying && mayStop(progress, policy);
 
 /** Returns whether the tree should be looked at now, and if so takes that as under way. */
 export function beginSurvey(progress: Progress, policy: Policy): boolean {

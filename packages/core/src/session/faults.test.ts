@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { account } from '../fixtures/accounts.ts';
+import { account, NOW, shortWindow } from '../fixtures/accounts.ts';
 import { NO_JOB, scene } from '../fixtures/scene.ts';
+import { MINUTE } from '../time.ts';
 
 const alone = [account('north1', 50)];
 const pair = [...alone, account('north2', 10)];
@@ -149,4 +150,47 @@ test("one account's failed launches are not held against the next", () => {
     create, spawns, exits 1, gone, spawns, exits 1, gone
     spawns, +11s -> end: it did not take its prompt [moving]`);
   expect([session().route.account, Object.keys(session().route.obstacles)]).toEqual(['north2', ['north1']]);
+});
+
+describe('a wrap-up that a resume may replay', () => {
+  const resumed = () =>
+    scene([account('north1', 50), account('north2', 90)], NO_JOB).play(
+      'working, drain, request, fails limit, gone, reading north2 97, works',
+    );
+
+  test('is still no reason to rest after a hold', () => {
+    const { play } = resumed().play('reading north2 100, request -> notify waiting [waiting]');
+    play('reading north2 0, turn-end -> wake north2: continue (quota) [working]');
+  });
+
+  test('is not forgotten when the next prompt of the user is refused too', () => {
+    const { send, play } = scene(pair, NO_JOB).play('working, drain, request');
+    const refused = { type: 'turn-failed', cause: 'limit', detail: '429' };
+    const signals = [refused, { type: 'prompt', text: 'more', by: 'user' }, refused];
+    send({ type: 'heard', token: 's-1', signals: signals.map((signal) => ({ at: NOW + 1000, signal })) });
+    play('gone\nworks -> reads continue, notify moved [working]');
+  });
+
+  test('does not explain the end of a later turn that the user began', () => {
+    resumed().play(`
+      shows busy, turn-end, types one more thing, answered, reading north2 0
+      shows idle, turn-end, +1s -> [idle]`);
+  });
+});
+
+test('a turn that is wound down while a reset is late is no round of the check', () => {
+  const late = account('north1', [shortWindow(50, { resetsAt: NOW + MINUTE })]);
+  const { play } = scene([late], { until: 'make' }).play('working, +2m, reading north1 99');
+  for (let round = 0; round < 5; round++)
+    play('turn-end, check fails -> check, wake north1: continue (check) [working]\nworks');
+});
+
+test('an agent does not wrap up again for an account whose reset is late, until a reading shows it', () => {
+  const late = account('north2', [shortWindow(100, { resetsAt: NOW - MINUTE })]);
+  scene([...alone, late]).play(`
+    working, reading north1 96, request, note continue, turn-end
+    gone                       -> resume north2: continue (quota) [moving]
+    submits, fails limit, gone -> end: it hit its limit, resume north1: continue (quota) [starting]
+    works, +1m, request        -> reads checkpoint [working]
+    reading north2 0, request  -> reads wrap-up [draining]`);
 });

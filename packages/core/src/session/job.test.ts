@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { account, NOW } from '../fixtures/accounts.ts';
+import { account, NOW, shortWindow, weeklyWindow } from '../fixtures/accounts.ts';
 import { NO_JOB, scene } from '../fixtures/scene.ts';
 import { MINUTE } from '../time.ts';
 
@@ -168,16 +168,18 @@ describe('an agent that gets nowhere', () => {
   /** Makes requests until the job halts, and gives the points that they cost. */
   function spend(played, callOf: (n: number) => string, cost: number, most: number): number {
     const used = {};
-    let n = 0;
-    for (; n < most && played.status().state !== 'needs-you'; n++) {
+    for (let n = 0; n < most && played.status().state !== 'needs-you'; n++) {
       if (played.session().launch.ending) played.play('gone');
       if (!played.session().launch) break;
       if (played.session().prompts.pending) played.play('works');
       const id = played.session().route.account;
+      const { ending, meter } = played.play(`calls ${callOf(n)}, request`).session().launch;
+      // A request that is still at the gate when its launch ends is never sent.
+      if (ending && meter.atGate.length > 0) continue;
       used[id] = (used[id] ?? 0) + cost;
-      played.play(`calls ${callOf(n)}, request, +2s, reading ${id} ${Math.floor(used[id])}`);
+      played.play(`+2s, reading ${id} ${Math.floor(used[id])}`);
     }
-    return n * cost;
+    return Object.values<number>(used).reduce((sum, points) => sum + points, 0);
   }
   const frozen = (policy = {}) => scene(accounts, { policy }).play('freezes, working');
 
@@ -187,6 +189,39 @@ describe('an agent that gets nowhere', () => {
     expect(played.entries('stuck').map(({ remedy }) => remedy)).toEqual(['tell', 'replace', 'give-up']);
     expect(played.entries('launch').at(-1)).toMatchObject({ account: 'south1', how: 'fresh' });
     expect(played.status().detail).toContain('make-0');
+  });
+
+  /** It has been told, and its last request has gone out. At 17 points it is due to be replaced. */
+  function told(points: number) {
+    const played = frozen();
+    for (let used = 1; used <= points; used++) played.play(`calls make, request, +2s, reading north1 ${used}`);
+    expect(played.entries('stuck')).toMatchObject([{ remedy: 'tell' }]);
+    return played;
+  }
+
+  test('is stopped at its next request, so that an Esc which fired no hook is not overruled', () => {
+    told(17).play('calls make, request -> end: it was stuck [moving]');
+    told(17).play('shows idle, +1m -> [idle]');
+  });
+
+  test('is told again after a move, since its warning may never have gone out', () => {
+    told(15).play('fails limit, gone\nworks -> reads stuck, notify moved [working]');
+  });
+
+  test('is not replaced once its note says `complete`', () => {
+    told(17).play(`
+      note complete, calls make, request -> end: it went on after its last note, notify done [done]`);
+  });
+
+  test('is told from one whose turns the vendor winds down by the work between its notes', () => {
+    function remediesFor(work: string) {
+      const played = scene([account('north1', [shortWindow(0), weeklyWindow(95)])]).play('freezes, working');
+      for (let used = 2; used <= 16; used += 2)
+        played.play(`${work}note continue, calls note, request, +2s, reading north1 ${used}, turn-end, works`);
+      return played.entries('stuck');
+    }
+    expect(remediesFor('')).toEqual([]);
+    expect(remediesFor('calls make, ')).toMatchObject([{ remedy: 'tell' }]);
   });
 
   test('with no loop is stopped within 100 points', () => {

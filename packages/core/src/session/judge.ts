@@ -4,25 +4,24 @@ import type { Headroom } from '../headroom.ts';
 import { headrooms } from '../headroom.ts';
 import type { Findings, Inquiry } from '../job/check.ts';
 import { firstCheckOf, MOST_ROUNDS } from '../job/check.ts';
-import { addCall, knowTree, TURN_END } from '../job/progress.ts';
+import { addCall, addDoubtfulTurnEnd, knowTree, TURN_END } from '../job/progress.ts';
 import { disputeWords } from '../job/review.ts';
 import type { Ending } from '../job/rules.ts';
 import { doneReason, nextStep, reviewFor } from '../job/rules.ts';
 import type { ContinueCause } from '../messages.ts';
 import type { NoteFacts, NoteStatus } from '../note.ts';
-import { leftPct } from '../quota.ts';
 import { unreadRequests } from '../spending/tally.ts';
 import { HOUR, MINUTE, SECOND } from '../time.ts';
 import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import type { Launch } from './launch.ts';
-import { isBusy, isHeldBack, lastFailure, wrapUpOf } from './launch.ts';
+import { isBusy, isHeldBack, lastFailure, turnIs, wrapUpOf } from './launch.ts';
 import { accountOf, needOf } from './options.ts';
 import type { ActionOf } from './protocol.ts';
 import { saveRestorePoint, takeNumber } from './records/counters.ts';
 import { forgetFailedLaunches, forgetFailedTurns, setPause } from './records/failures.ts';
 import { forgiveJob, setFirstCheck, takeReview } from './records/job.ts';
-import { dropNoteRequest, requestNote, setGoOn } from './records/mail.ts';
+import { dropNoteRequest, requestNote, setGoOn, setRefusedWrapUp } from './records/mail.ts';
 import { setAlarm, setOutlook, watchDeadline } from './records/outlook.ts';
 import { queueContinue, setPendingPrompt } from './records/prompts.ts';
 import { acceptTree } from './records/quota-wait.ts';
@@ -71,6 +70,8 @@ export function reopen({ session, world }: Draft): void {
   forgetFailedTurns(session.failures);
   acceptTree(session.quotaWait);
   if (session.job) forgiveJob(session.job);
+  // The turn that may have ended on the last launch's wrap-up is over, and what the user asks now takes its place.
+  if (session.launch?.mail.cancelsWrapUp && turnIs(session.launch, 'ended')) setGoOn(session.launch.mail, null);
   const { stopAt } = session.settings;
   // From the wrap-up on nothing new would start, so for an agent at rest the stop time has as good as come.
   const isAtWork = session.launch !== null && isBusy(session.launch);
@@ -136,15 +137,16 @@ function askForNote(draft: Draft, launch: Launch | null): boolean {
   )
     return false;
   sendWake(draft, launch, requestNote(draft, launch.mail, 'turn-ended'), { ask: 'turn-ended' });
+  record(draft, { type: 'asked', kind: 'note', account: launch.account });
   return true;
 }
 
 /** The end of a turn near a limit may be the vendor's doing. */
 function mayBeWoundDown(draft: Draft, launch: Launch): boolean {
   const { world } = draft;
-  // The reading of a turn's last request comes after its end.
+  // The reading of a turn's last request comes after its end, and a reset that no reading shows may be late.
   const left = ({ window, burn }: Headroom) =>
-    leftPct(window, world.now) - burn * Math.min(1, unreadRequests(launch.meter, window));
+    100 - window.usedPct - burn * Math.min(1, unreadRequests(launch.meter, window));
   const windsDown = world.traits[launch.provider]?.windsDown ?? false;
   return windsDown && roomsOf(draft, launch).some((room) => left(room) <= WIND_DOWN_LEFT_PCT);
 }
@@ -176,6 +178,7 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
   const isLow = cause === 'quota' && !(launch.mail.cancelsWrapUp && wrapUp === null);
   const answer = asked && launch.work.turn.kind === 'ended' ? launch.work.turn.says : null;
   setGoOn(launch.mail, null);
+  setRefusedWrapUp(launch.mail, false);
   setTurn(launch.work, { kind: 'idle', failure: null });
   if (wrapUpOf(launch)) dropNoteRequest(launch.mail);
   if (verdict.halt || prompts.pending) return;
@@ -184,7 +187,8 @@ export function judgeTurn(draft: Draft, launch: Launch): void {
   if (isLow) avoidAccount(route, launch.account);
   const cut = cause && (cause === 'drain' ? 'drain' : 'quota');
   if (job) {
-    addCall(job.progress, TURN_END);
+    if (mayBeWoundDown(draft, launch)) addDoubtfulTurnEnd(job.progress, noteAge(draft, launch) === 'current');
+    else addCall(job.progress, TURN_END);
     // What the user has just said comes before any verdict.
     if (prompts.inbox.length === 0 || cut) judgeLater(draft, launch, cut, asked, answer);
   } else if (!heedNote(draft, launch, cut)) {

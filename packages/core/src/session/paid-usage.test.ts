@@ -178,6 +178,31 @@ test('a login that would bill a key is passed over, and looked at again later', 
     +30m       -> start north1: prompt [starting]`);
 });
 
+test('a reading does not cover the request that it lets go', () => {
+  const { session } = scene([billing(95)]).play('working, reading north1 96, request, request, reading north1 97');
+  expect(session().launch.meter).toMatchObject({ atGate: [], requests: [expect.any(Number)] });
+  expect(session().launch.meter.requests[0]).toBeGreaterThan(session().launch.meter.windows.five_hour.observedAt);
+});
+
+test('an Esc that silently ends a request at the gate is seen before the agent is stopped and continued', () => {
+  scene([billing(95)]).play(`
+    working, reading north1 96, request, request, +2s
+    shows idle, reading north1 99 -> [idle]`);
+});
+
+test('requests past the end of a window do not pass for cheap ones', () => {
+  const { play, session } = scene([billing(100, { extraUsage: true })]).play('working');
+  for (let n = 0; n < 5; n++) play('request, +2s, reading north1 100');
+  expect(session().usage.burn.five_hour).toBeUndefined();
+});
+
+test('near the end no request goes unread, however cheap the last ones were', () => {
+  const { play, session } = scene([billing(90)]).play('working');
+  for (let n = 0; n < 12; n++) play('request, reading north1 90');
+  play('reading north1 98, request, request, +2s');
+  expect(session().launch).toMatchObject({ ending: null, meter: { atGate: [{ agent: null }] } });
+});
+
 test('where a late reading could hide a full window, a request waits for a poll', () => {
   const { session, play } = scene([account('north1', 90)]).play('working, reading north1 99, request, request, +2s');
   expect(session().launch.meter.atGate).toHaveLength(1);
