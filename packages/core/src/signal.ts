@@ -35,6 +35,8 @@ export interface Ask {
 /** A prompt that the agent has scheduled for itself. */
 export interface WakeUp {
   recurring?: boolean | undefined;
+  /** The CLI may submit other words than `prompt`. */
+  reworded?: boolean;
   prompt: string;
   at: number;
 }

@@ -91,7 +91,8 @@ function hearAnswer(draft: Draft, launch: Launch): void {
 const isScheduled = ({ world }: Draft, { work }: Launch, text: string, at: number): boolean =>
   work.wakeUps.some(
     (wakeUp) =>
-      text.startsWith(wakeUp.prompt.slice(0, 200)) || (!world.userPresent && Math.abs(wakeUp.at - at) <= 2 * MINUTE),
+      text.startsWith(wakeUp.prompt.slice(0, 200)) ||
+      (wakeUp.reworded && !world.userPresent && Math.abs(wakeUp.at - at) <= 2 * MINUTE),
   );
 
 function hearPrompt(draft: Draft, launch: Launch, { text, by }: SignalOf<'prompt'>, at: number): void {

@@ -136,6 +136,8 @@ describe('--stop-at', () => {
     const late = () => scene(pair, { ...NO_JOB, stopAt }).play('working, turn-end 90, +90m');
     late().play('types Look again. -> end: the stop time came, notify done [stopped]');
     late().play('comes, types one more thing -> [working]');
+    // aiq may not have seen them come yet.
+    late().play('types one more thing -> [working]');
   });
 
   test('ends an agent that goes on, and a wait that would outlast it', () => {

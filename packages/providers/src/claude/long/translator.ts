@@ -123,6 +123,8 @@ function turnEnd({
     prompt: clip(prompt, 2000),
     at,
     recurring,
+    // The CLI fills in a placeholder such as <<autonomous-loop>>, and may expand a slash command.
+    reworded: /^\s*(<<|\/)/.test(prompt),
   }));
   return {
     type: 'turn-end',
