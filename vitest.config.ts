@@ -21,6 +21,6 @@ export default defineConfig({
         test: { name: 'e2e', include: ['test/**/*.test.ts'], testTimeout: 150_000, hookTimeout: 60_000 },
       },
     ],
-    maxWorkers: 3,
+    maxWorkers: 4,
   },
 });

@@ -29,13 +29,21 @@ const commandsApart = {
         ? { path: `./${basename(path, '.ts')}.cjs`, external: true }
         : undefined,
     );
+    // It is large, and the quick commands seldom start a process with it.
+    bundler.onResolve({ filter: /^execa$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './execa.cjs', external: true },
+    );
   },
 };
 
 const { outputFiles } = await build({
   absWorkingDir: root,
   alias,
-  entryPoints: [...commands.map((name) => `packages/cli/src/commands/${name}`), 'packages/cli/src/main.ts'],
+  entryPoints: [
+    ...commands.map((name) => `packages/cli/src/commands/${name}`),
+    { in: 'execa', out: 'execa' },
+    'packages/cli/src/main.ts',
+  ],
   entryNames: '[name]',
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },

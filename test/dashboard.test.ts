@@ -129,11 +129,11 @@ test('adds a task, and declines, approves, answers, pauses and cancels it', asyn
   await go('Add task');
   await page.getByLabel('Goal').fill('Tidy the schema.');
   await page.getByLabel('Tool').selectOption('mine');
-  await page.getByLabel('Folder').fill(join(w.root, 'nowhere'));
+  await page.getByRole('combobox', { name: 'Folder' }).fill(join(w.root, 'nowhere'));
   await press('Add to the queue');
   await see('There is no folder');
   expect(await page.getByLabel('Goal').inputValue()).toBe('Tidy the schema.');
-  await page.getByLabel('Folder').fill(w.workspace);
+  await page.getByRole('combobox', { name: 'Folder' }).fill(w.workspace);
   await page.keyboard.press('Enter');
 
   await press('Decline');

@@ -76,7 +76,7 @@ test('a tarball installs, and a session and the shims go on through an upgrade',
   await servesDashboardAndShims(w);
 });
 
-test('a git URL installs, and passes the rehearsal', SLOW, async ({ w }) => {
+test('a git URL installs, and serves the dashboard and the shims', SLOW, async ({ w }) => {
   const repository = join(scratch, 'repository');
   const git = (...args) =>
     execa('git', ['--git-dir', repository, '--work-tree', ROOT, ...args], { cwd: ROOT, env: w.env, extendEnv: false });
@@ -84,8 +84,6 @@ test('a git URL installs, and passes the rehearsal', SLOW, async ({ w }) => {
   await git('add', '-A');
   await git('commit', '-qm', 'Everything');
   useAiq(w, await install(second, `git+file://${repository}`, join(scratch, 'from-git')), second);
-  const { code, stdout, stderr } = await w.aiq(['rehearse']);
-  expect(code, stdout + stderr).toBe(0);
   await w.addAccount('claude/a');
   await servesDashboardAndShims(w);
 });

@@ -204,7 +204,9 @@ test('near the end no request goes unread, however cheap the last ones were', ()
 });
 
 test('where a late reading could hide a full window, a request waits for a poll', () => {
-  const { session, play } = scene([account('north1', 90)]).play('working, reading north1 99, request, request, +2s');
+  const { session, play } = scene([account('north1', 90)]).play('working, reading north1 98, request');
+  // This reading came while the request was under way, and does not have its cost.
+  play('+1s, reading north1 99, +1s, request, +2s');
   expect(session().launch.meter.atGate).toHaveLength(1);
   play('reading north1 99');
   expect(session().launch.meter.atGate).toEqual([]);

@@ -101,7 +101,13 @@ function judgeUnguarded(account: Account, spender: Spender, rooms: Headroom[], n
   const full = open.filter(({ window }) => window.usedPct >= 100 && !isConfirmed(window));
   if (full.length > 0) return outOfRoom(USED_UP, full, tierOn(account, load), now);
   const doubtful = open.filter((room) => unreadRequests(tally, room.window) > 0 && mayBeFull(tally, room));
-  const mayBePaid = doubtful.some(({ window }) => window.scope === 'all');
+  // A status line that comes while a request is under way seems to cover it, and has the figures of the one before.
+  const mayLag = ({ window, burn }: Headroom) =>
+    load.gated &&
+    window.usedPct < 100 &&
+    window.usedPct + (unreadRequests(tally, window) * UNREAD_COST + 1) * burn >= 100 &&
+    (waitedMs < READING_WAIT_MS || window.observedAt < now - waitedMs);
+  const mayBePaid = [...doubtful, ...open.filter(mayLag)].some(({ window }) => window.scope === 'all');
   // On a busy machine the status line comes late, and then a poll tells.
   if (mayBePaid && waitedMs >= READING_WAIT_MS && waitedMs < POLL_WAIT_MS)
     return { kind: 'wait', forMs: POLL_WAIT_MS, poll: true };
