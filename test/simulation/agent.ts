@@ -60,6 +60,8 @@ export function startAgent(
   /** The user's Stop hook is running, and whether it has already sent this turn back. */
   let stopping = false;
   let sentBack = false;
+  /** The turn began with a replayed wrap-up, and no mail has taken it back. */
+  let replayed = false;
   let afterReply = () => {};
   if (conversation === null && job.habits.rut?.curedBy === 'successor' && isInRut(job)) job.habits.rut.cured = true;
 
@@ -185,6 +187,7 @@ export function startAgent(
     } else if (text.startsWith('[aiq continue]')) {
       note(stage, token, 'held until the reset');
       order = null;
+      replayed = false;
     } else if (text) {
       note(stage, token, 'wrap-up');
       if (text.includes('out of quota')) checkWrapUp(job, account);
@@ -352,7 +355,11 @@ export function startAgent(
     // Subagents that outlive the turn are work that a crash or a limit can still cut short.
     // Nor can aiq believe a note that an edit has followed, or tell an end at once from one on a replayed wrap-up.
     const isUnclear =
-      subagents.size > 0 || job.changedAt > (self.note?.writtenAt ?? Infinity) || (conversation && calls === 0);
+      subagents.size > 0 ||
+      job.changedAt > (self.note?.writtenAt ?? Infinity) ||
+      (conversation && calls === 0) ||
+      replayed;
+    replayed = false;
     job.owed = owed === 'no' && isUnclear ? 'either' : owed;
     job.replays.delete(talk);
     stage.log?.(token, `ends its turn, owed: ${job.owed}`);
@@ -411,7 +418,8 @@ export function startAgent(
     emit({ type: 'conversation', id: talk, transcript: token });
     if (first === null) return;
     prompt(first, 'user');
-    if (!job.replays.delete(talk) || !job.obedient) return;
+    replayed = job.replays.delete(talk);
+    if (!replayed || !job.obedient) return;
     note(stage, token, 'replayed wrap-up');
     [order, told] = ['wrap-up', true];
   }
