@@ -38,8 +38,8 @@ const BUDGET = { loop: 25, unchanged: 100 };
 /** Each remedy with the part of the budget at which it is due. The rest covers requests that no reading shows yet. */
 const REMEDIES: [Remedy, number][] = [
   ['tell', 0.54],
-  ['replace', 0.72],
-  ['give-up', 0.9],
+  ['replace', 0.68],
+  ['give-up', 0.84],
 ];
 /** A loop is this many repeats in a row, among this many different calls. */
 const LOOP = { streak: 3, calls: 8 };

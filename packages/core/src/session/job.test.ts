@@ -191,7 +191,7 @@ describe('an agent that gets nowhere', () => {
     expect(played.status().detail).toContain('make-0');
   });
 
-  /** It has been told, and its last request has gone out. At 17 points it is due to be replaced. */
+  /** It has been told, and its last request has gone out. At 16 points it is due to be replaced. */
   function told(points: number) {
     const played = frozen();
     for (let used = 1; used <= points; used++) played.play(`calls make, request, +2s, reading north1 ${used}`);
@@ -200,8 +200,8 @@ describe('an agent that gets nowhere', () => {
   }
 
   test('is stopped at its next request, so that an Esc which fired no hook is not overruled', () => {
-    told(17).play('calls make, request -> end: it was stuck [moving]');
-    told(17).play('shows idle, +1m -> [idle]');
+    told(16).play('calls make, request -> end: it was stuck [moving]');
+    told(16).play('shows idle, +1m -> [idle]');
   });
 
   test('is told again after a move, since its warning may never have gone out', () => {
@@ -209,7 +209,7 @@ describe('an agent that gets nowhere', () => {
   });
 
   test('is not replaced once its note says `complete`', () => {
-    told(17).play(`
+    told(16).play(`
       note complete, calls make, request -> end: it went on after its last note, notify done [done]`);
   });
 
