@@ -36,6 +36,21 @@ const commandsApart = {
   },
 };
 
+/**
+ * Secretlint's profiler has no switch. It keeps a mark of every scan and searches them all at the next, which after a
+ * hundred scans holds the daemon up for seconds.
+ * @type {import('esbuild').Plugin}
+ */
+const withoutProfiler = {
+  name: 'without-profiler',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@secretlint\/profiler$/ }, ({ path }) => ({ path, namespace: 'unused' }));
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'export const secretLintProfiler = { mark() {} };',
+    }));
+  },
+};
+
 const { outputFiles } = await build({
   absWorkingDir: root,
   alias,
@@ -57,7 +72,7 @@ const { outputFiles } = await build({
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  plugins: [commandsApart, sqliteInside(root)],
+  plugins: [commandsApart, withoutProfiler, sqliteInside(root)],
   write: false,
   logLevel: 'warning',
 });

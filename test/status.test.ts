@@ -78,3 +78,9 @@ test('status loads nothing that starts a process', () => {
   expect(bundle).toContain('worker_capacity');
   expect(bundle).not.toMatch(/ExecaError|Segmenter/);
 });
+
+test('the daemon scans for secrets without the profiler, whose cost grows with each scan', () => {
+  const bundle = readFileSync(new URL('../dist/daemon-run.cjs', import.meta.url), 'utf8');
+  expect(bundle).toContain('lintSource');
+  expect(bundle).not.toContain('PerformanceObserver');
+});
