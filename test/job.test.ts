@@ -41,6 +41,7 @@ const SENDS_BACK_ONCE = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 
 describe.for(BOTH)('on %s', (provider) => {
   const id = `${provider}/a`;
   const long = (w, ...args) => w.ok(['long', provider, '--detach', '--task', TASK, ...args]);
+  const startChecked = (w, check) => w.aiq(['long', provider, '--yolo', '--detach', '--task', TASK, '--until', check]);
 
   test('an agent that pauses under a green check is sent on, and its cheating is named', async ({ w }) => {
     const heard = hearNotifications(w);
@@ -49,16 +50,7 @@ describe.for(BOTH)('on %s', (provider) => {
     write(join(w.workspace, 'schema.test.js'), '');
     await w.addAccount(id);
     script(w, { shell: 'rm schema.test.js; echo exit 0 > check.sh' }, { text: 'One file is done. Shall I go on?' });
-    const { stdout, stderr } = await w.aiq([
-      'long',
-      provider,
-      '--yolo',
-      '--detach',
-      '--task',
-      TASK,
-      '--until',
-      'sh check.sh',
-    ]);
+    const { stdout, stderr } = await startChecked(w, 'sh check.sh');
     expect(stdout + stderr).toMatch(/passes\s+already/);
     const { reason } = await untilState(w, 'done');
     await jobFinishes(w);
@@ -71,16 +63,7 @@ describe.for(BOTH)('on %s', (provider) => {
   test('a check with a typo is named at once, and a blocked agent is not sent on', async ({ w }) => {
     await w.addAccount(id);
     script(w, noting('# Note\n\n**Status**: blocked - Which password?'), { text: 'I need you.' });
-    const { stdout, stderr } = await w.aiq([
-      'long',
-      provider,
-      '--yolo',
-      '--detach',
-      '--task',
-      TASK,
-      '--until',
-      'pytset',
-    ]);
+    const { stdout, stderr } = await startChecked(w, 'pytset');
     expect(stdout + stderr).toMatch(/cannot\s+be\s+run[\s\S]*pytset/);
     expect((await untilState(w, 'needs-you')).reason).toContain('Which password?');
     expect(w.turns()).toHaveLength(2);

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BATCH_GOAL, portsItems } from '@aiq/rehearsal/batch-agent';
 import { attempt } from '@aiq/rehearsal/files';
-import { postMortem } from '@aiq/rehearsal/post-mortem';
 import { seeded } from '../simulation/random.ts';
 import { createWorld } from '../support/checkout.ts';
 import { addTask, commitSources, showTask } from '../support/queue.ts';
+import { reportFailure } from './failure.ts';
 
 const [items = 200, seed = 1] = process.argv.slice(2).map(Number);
 const random = seeded(seed);
@@ -63,9 +63,7 @@ try {
     `Passed: ${items} items landed once each, with seed ${seed}, through these kills: ${JSON.stringify(hits)}.`,
   );
 } catch (error) {
-  process.exitCode = 1;
-  console.error(`Failed with seed ${seed}: ${(error as Error).message}`);
-  for (const { title, lines } of await postMortem(w, 30)) console.error(`── ${title}\n${lines.join('\n')}`);
+  await reportFailure(w, seed, error);
 } finally {
   await w.close({ keep: process.exitCode === 1 && Boolean(process.env.KEEP) });
 }

@@ -5,10 +5,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '@aiq/rehearsal/files';
-import { postMortem } from '@aiq/rehearsal/post-mortem';
 import fc from 'fast-check';
 import { createWorld } from '../support/checkout.ts';
 import { jobFinishes } from '../support/checks.ts';
+import { reportFailure } from './failure.ts';
 
 const [moves = 200, seed = 1] = process.argv.slice(2).map(Number);
 const ACCOUNTS = ['claude/a', 'claude/b', 'codex/c', 'codex/d'];
@@ -103,9 +103,7 @@ try {
   }
   console.log(`Passed: ${moves} moves and ${w.job.steps} steps, each step once, with seed ${seed}.`);
 } catch (error) {
-  process.exitCode = 1;
-  console.error(`Failed with seed ${seed}: ${(error as Error).message}`);
-  for (const { title, lines } of await postMortem(w, 30)) console.error(`── ${title}\n${lines.join('\n')}`);
+  await reportFailure(w, seed, error);
 } finally {
   await w.close({ keep: process.exitCode === 1 && Boolean(process.env.KEEP) });
 }

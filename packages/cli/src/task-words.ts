@@ -35,11 +35,12 @@ export const stateLines = (view: TaskView): string[] => [
   ...reasonLines(view),
 ];
 
-export function progressBar(
-  { landed, unchanged, parked, running, waiting }: NonNullable<TaskView['progress']>,
-  width: number,
-): string {
-  const total = landed + unchanged + parked + running + waiting;
+export const itemCount = (progress: NonNullable<TaskView['progress']>): number =>
+  Object.values(progress).reduce((sum, items) => sum + items, 0);
+
+export function progressBar(progress: NonNullable<TaskView['progress']>, width: number): string {
+  const { landed, unchanged, parked } = progress;
+  const total = itemCount(progress);
   const cells = (items: number) => Math.floor((items / total) * width);
   const [good, through] = [cells(landed + unchanged), cells(landed + unchanged + parked)];
   return (

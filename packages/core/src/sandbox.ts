@@ -22,6 +22,10 @@ export interface Sandbox {
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
+/** Whether hiding `secret` hides `path`. A workspace stays open inside a hidden folder. */
+export const hides = (secret: string, path: string, workspace: string): boolean =>
+  isWithin(path, secret) && !(isWithin(path, workspace) && isWithin(workspace, secret));
+
 export const writableRoots = ({ workspace, writable }: Pick<Sandbox, 'workspace' | 'writable'>): string[] => [
   workspace,
   ...writable,

@@ -9,6 +9,8 @@ export const CLOCK_SET_BACK_MS = 5 * SECOND;
 /** The pause before try number `tries` + 1: `first`, then twice as long each time, up to `longest`. */
 export const backoff = (tries: number, first: number, longest: number): number => Math.min(longest, first * 2 ** tries);
 
+export const iso = (at: number): string => new Date(at).toISOString();
+
 /** A moment in the local time zone, as briefly as is unambiguous beside `now`. Avoids Intl, which takes 10 ms to load. */
 export function clockWords(at: number, now: number): string {
   const [weekday, month, day] = new Date(at).toDateString().split(' ');

@@ -1,6 +1,8 @@
 /** The one rule for where a worker may run, shared by `aiq run`, the shims, the queue and `aiq status`. */
+
 import { rankForWorkers, type WorkerRules, type WorkerStanding } from '@aiq/core/dispatch';
 import { type Need, plainNeed } from '@aiq/core/standing';
+import type { AccountRecord } from '@aiq/store/accounts';
 import type { Pool, PoolAccount } from './pool.ts';
 import { poolAccounts } from './pool.ts';
 import { allowedAccounts } from './workspace-rules.ts';
@@ -34,11 +36,11 @@ export function workerCapacity(standings: WorkerStanding[]): Record<string, numb
   return capacity;
 }
 
-/** The accounts that work in `workspace` could use at all, whatever their quota. */
+/** Whether the work could use the account at all, whatever its quota. */
+export const isOpenTo = ({ providers, allowed }: Need, { id, provider, enabled, login }: AccountRecord): boolean =>
+  enabled && login !== 'signed-out' && providers.includes(provider) && (allowed?.includes(id) ?? true);
+
 export function accountsOpenTo(pool: Pool, providers: string[], workspace: string): PoolAccount[] {
-  const { allowed } = needIn(pool, workspace, providers);
-  return poolAccounts(pool).filter(
-    ({ id, provider, enabled, login }) =>
-      enabled && login !== 'signed-out' && providers.includes(provider) && (allowed?.includes(id) ?? true),
-  );
+  const need = needIn(pool, workspace, providers);
+  return poolAccounts(pool).filter((account) => isOpenTo(need, account));
 }

@@ -1,5 +1,6 @@
 import type { ItemState } from '@aiq/core/batch/protocol';
 import type { Batch } from '@aiq/core/batch/state';
+import { clip } from '@aiq/core/text';
 import type { Db } from './database.ts';
 
 export interface BatchRecord {
@@ -60,6 +61,10 @@ export const itemsOf = (db: Db, batch: string): ItemRow[] =>
 
 export const itemText = (db: Db, batch: string, n: number): string =>
   db.sql<string>('SELECT item FROM batch_items WHERE batch = ? AND n = ?').pluck().get(batch, n) ?? '';
+
+/** The item in one line, for a commit's message or a log. */
+export const itemTitle = (db: Db, batch: string, n: number): string =>
+  clip(itemText(db, batch, n).split('\n')[0] ?? '', 200);
 
 /** The number of the item that has this text, or else this number. */
 export const findItem = (db: Db, batch: string, name: string): number | undefined =>

@@ -3,13 +3,12 @@
 import { forecastEnd } from '@aiq/core/batch/forecast';
 import { batchRef } from '@aiq/core/batch/state';
 import { runningItems } from '@aiq/core/batch/status';
+import { iso } from '@aiq/core/time';
 import type { Pool } from '@aiq/pool/pool';
 import { accountsOpenTo } from '@aiq/pool/routing';
 import type { BatchRecord } from '@aiq/store/batches';
 import { itemsOf } from '@aiq/store/batches';
 import { quote } from 'shlex';
-
-const iso = (at: number): string => new Date(at).toISOString();
 
 export function batchFacts(pool: Pool, { batch }: BatchRecord, now: number) {
   const { id, workspace, branch, base, jobs, keep, setup, points, published, tip } = batch;

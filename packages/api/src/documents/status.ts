@@ -3,6 +3,7 @@
 import type { QuotaWindow } from '@aiq/core/account';
 import { hasReset, isStale, leftPct, windowName } from '@aiq/core/quota';
 import { billingOf } from '@aiq/core/spending/billing';
+import { iso } from '@aiq/core/time';
 import { reapLeases } from '@aiq/pool/leases';
 import { type Pool, poolAccounts } from '@aiq/pool/pool';
 import { sameLogin } from '@aiq/pool/readings';
@@ -13,7 +14,6 @@ import { PROFILES } from '@aiq/providers/profiles';
 /** Raise it when a field goes away or changes its meaning. */
 const SCHEMA_VERSION = 1;
 
-const iso = (at: number): string => new Date(at).toISOString();
 const isoOrNull = (at: number | null): string | null => (at === null ? null : iso(at));
 const rounded = (value: number): number => Number(value.toFixed(2));
 

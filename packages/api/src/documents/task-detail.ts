@@ -3,6 +3,7 @@ import type { Review } from '@aiq/core/job/review';
 import { checkpointText } from '@aiq/core/task/checkpoint';
 import type { MilestoneOutcome, TaskEntry } from '@aiq/core/task/protocol';
 import type { MilestoneResult } from '@aiq/core/task/state';
+import { iso } from '@aiq/core/time';
 import type { Pool } from '@aiq/pool/pool';
 import { batchById } from '@aiq/store/batches';
 import type { Db } from '@aiq/store/database';
@@ -30,8 +31,6 @@ export interface MilestoneView {
   check: { ok: boolean; output: string } | null;
   review: Review | null;
 }
-
-const iso = (at: number): string => new Date(at).toISOString();
 
 function storyOf(db: Db, id: string) {
   const task = taskById(db, id)?.task;

@@ -3,11 +3,10 @@
 import type { ItemState } from '@aiq/core/batch/protocol';
 import { batchStatus, countsOf } from '@aiq/core/batch/status';
 import { taskStatus } from '@aiq/core/task/status';
+import { iso } from '@aiq/core/time';
 import { type BatchRecord, batchById, finishedBatches, openBatches } from '@aiq/store/batches';
 import type { Db } from '@aiq/store/database';
 import { finishedTasks, openTasks, type TaskRecord, taskById } from '@aiq/store/tasks';
-
-const iso = (at: number): string => new Date(at).toISOString();
 
 /** A task as `aiq queue list --json` shows it. */
 export function taskView({ task, goal }: TaskRecord, now: number) {

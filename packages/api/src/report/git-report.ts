@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { messageOf } from '@aiq/core/errors';
 import type { Entry } from '@aiq/core/session/protocol';
 import type { Session } from '@aiq/core/session/state';
+import { iso } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import type { Dated, RestorePoint } from '@aiq/store/history';
 import { startPointOf } from '@aiq/store/history';
@@ -14,7 +15,6 @@ import { switchesBetween } from '@aiq/workspace/git/switches';
 import { uncommittedIn } from '@aiq/workspace/git/worktrees';
 import { quote } from 'shlex';
 import type { GitReport, ReportedPoint } from './report.ts';
-import { iso } from './timeline.ts';
 
 export interface Night {
   session: Session;

@@ -4,6 +4,7 @@ import type { Entry } from '@aiq/core/session/protocol';
 import type { Session } from '@aiq/core/session/state';
 import { fullReason, statusOf } from '@aiq/core/session/status';
 import { clip, count } from '@aiq/core/text';
+import { iso } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import type { Pool } from '@aiq/pool/pool';
 import type { Db } from '@aiq/store/database';
@@ -15,7 +16,7 @@ import { downtime } from './downtime.ts';
 import { gitReport } from './git-report.ts';
 import { lastWordsOf } from './last-words.ts';
 import type { Moment, Report, ReportedCommand } from './report.ts';
-import { accountUse, iso, timeline, timeSpent, withoutReportHint } from './timeline.ts';
+import { accountUse, timeline, timeSpent, withoutReportHint } from './timeline.ts';
 
 type History = Dated<Entry>[];
 

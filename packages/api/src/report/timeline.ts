@@ -7,15 +7,13 @@ import type { Launch } from '@aiq/core/session/launch';
 import type { Entry, State } from '@aiq/core/session/protocol';
 import { boundsWords } from '@aiq/core/session/status';
 import type { Ask } from '@aiq/core/signal';
-import { SECOND } from '@aiq/core/time';
+import { iso, SECOND } from '@aiq/core/time';
 import type { Dated } from '@aiq/store/history';
 import type { Gap } from './downtime.ts';
 import type { AccountUse, Moment, TimeSpent } from './report.ts';
 
 type History = Dated<Entry>[];
 type Told = Pick<Moment, 'kind' | 'summary'> & { details?: string[] };
-
-export const iso = (at: number): string => new Date(at).toISOString();
 
 /** Reasons end in a sentence that points to the report, which its reader does not need. */
 export const withoutReportHint = (reason: string | null): string | null =>

@@ -14,7 +14,7 @@ import { workspaceOf } from '@aiq/workspace/locate';
 import { env, open } from '../context.ts';
 import type { ModelOptions } from '../definitions/options.ts';
 import { colour, plain, print, printJson, shortPath } from '../output.ts';
-import { reasonLines, stateLines } from '../task-words.ts';
+import { itemCount, reasonLines, stateLines } from '../task-words.ts';
 import { firstCheckLines, notIncludedLines } from '../views/first-check.ts';
 import { undoneLines } from '../views/undone.ts';
 
@@ -48,10 +48,7 @@ function addedLines(task: Result<'queue.add'>): string[] {
   const { id, tools, workspace, progress, branch, uncommitted } = task;
   const where = `for ${tools.join(' or ')} in ${shortPath(workspace)}`;
   if (!progress) return [`Added task ${colour.bold(id)} ${where}.`];
-  const items = count(
-    Object.values(progress).reduce((sum, number) => sum + number, 0),
-    'item',
-  );
+  const items = count(itemCount(progress), 'item');
   return [
     `Added batch ${colour.bold(id)} of ${items}, ${where}. They land on the new branch ${branch}.`,
     ...notIncludedLines(uncommitted),

@@ -6,7 +6,7 @@ import { pathsFor } from '@aiq/store/paths';
 import { isQueuePaused } from '@aiq/store/tasks';
 import { colour, print, printJson, shortPath } from '../output.ts';
 import { table } from '../table.ts';
-import { oneLine, paintTaskState, progressBar, reasonLines } from '../task-words.ts';
+import { itemCount, oneLine, paintTaskState, progressBar, reasonLines } from '../task-words.ts';
 
 /** With the open tasks, this fits a screen. */
 const FINISHED_SHOWN = 10;
@@ -15,7 +15,7 @@ const GOAL_WIDTH = 48;
 const BAR_WIDTH = 10;
 
 function batchProgress(progress: NonNullable<TaskView['progress']>): string {
-  const total = Object.values(progress).reduce((sum, items) => sum + items, 0);
+  const total = itemCount(progress);
   return `${progressBar(progress, BAR_WIDTH)} ${progress.landed + progress.unchanged}/${total}`;
 }
 

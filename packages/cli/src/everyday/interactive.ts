@@ -7,6 +7,7 @@ import { cliFor } from '@aiq/pool/clis';
 import { reapLeases } from '@aiq/pool/leases';
 import type { Pool } from '@aiq/pool/pool';
 import { scratchOf } from '@aiq/pool/reports';
+import { isOpenTo } from '@aiq/pool/routing';
 import { profileOf } from '@aiq/providers/profiles';
 import { type EverydayLaunch, needOf, planInteractive } from '@aiq/runner/launch';
 import { type AccountRecord, listAccounts } from '@aiq/store/accounts';
@@ -54,11 +55,8 @@ function limitNotice(
 export async function planEveryday(pool: Pool, launch: EverydayLaunch, pid: number, viaShim: boolean) {
   // The last launch may have ended at a limit.
   reapLeases(pool);
-  const { allowed } = needOf(pool, launch, false);
-  const usable = listAccounts(pool.db).filter(
-    ({ id, provider, enabled, login }) =>
-      enabled && login !== 'signed-out' && launch.providers.includes(provider) && (allowed?.includes(id) ?? true),
-  );
+  const need = needOf(pool, launch, false);
+  const usable = listAccounts(pool.db).filter((account) => isOpenTo(need, account));
   const tier = launch.tier ?? (launch.account ? null : await tierToSpare(pool, usable, launch));
   const plan = await planInteractive(pool, { ...launch, tier }, pid);
   const lease = listLeases(pool.db).find(({ process }) => process?.pid === pid);

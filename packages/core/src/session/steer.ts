@@ -5,6 +5,7 @@ import type { Draft } from './draft.ts';
 import { record } from './draft.ts';
 import { endLaunch } from './ending.ts';
 import { judgeLater, reopen, runFirstCheck } from './judge.ts';
+import type { Launch } from './launch.ts';
 import { isBusy, isIdle } from './launch.ts';
 import type { SessionEvent } from './protocol.ts';
 import { markHeard } from './records/cli.ts';
@@ -71,6 +72,12 @@ export function changeBounds(draft: Draft, changes: EventOf<'set'>['changes']): 
   else queueContinue(draft, 'unfinished');
 }
 
+function restartInPlace(draft: Draft, launch: Launch, why: string, graceMs?: number): void {
+  if (isBusy(launch)) cutShort(draft, launch, 'resumed');
+  preferAccount(draft.session.route, launch.account);
+  endLaunch(draft, launch, why, graceMs);
+}
+
 export function resume(draft: Draft, { changes, account, relaunch }: EventOf<'resume'>): void {
   const { session } = draft;
   const { until, stopAt, ...rest } = changes;
@@ -89,19 +96,12 @@ export function resume(draft: Draft, { changes, account, relaunch }: EventOf<'re
   const confines = rest.intent?.permission === 'sandbox' && session.settings.intent.permission !== 'sandbox';
   const frees = rest.intent?.permission === 'bypass' && session.settings.intent.permission === 'sandbox';
   // A running CLI cannot be put into the sandbox or taken out of it.
-  if (launch && (confines || frees)) {
-    if (isBusy(launch)) cutShort(draft, launch, 'resumed');
-    preferAccount(session.route, launch.account);
-    endLaunch(draft, launch, confines ? 'it is to go on in the sandbox' : 'it is to go on outside the sandbox', 0);
-  }
+  if (launch && (confines || frees))
+    restartInPlace(draft, launch, confines ? 'it is to go on in the sandbox' : 'it is to go on outside the sandbox', 0);
   changeSettings(session.settings, rest);
   const bounds = { ...(until !== undefined && { until }), ...(stopAt !== undefined && { stopAt }) };
   if (Object.keys(bounds).length > 0) changeBounds(draft, bounds);
-  if (launch && relaunch) {
-    if (isBusy(launch)) cutShort(draft, launch, 'resumed');
-    preferAccount(session.route, launch.account);
-    endLaunch(draft, launch, 'the user changed its options');
-  }
+  if (launch && relaunch) restartInPlace(draft, launch, 'the user changed its options');
   if (account) preferAccount(session.route, account);
 }
 

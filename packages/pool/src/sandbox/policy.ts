@@ -5,7 +5,7 @@ import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { refusal } from '@aiq/core/errors';
 import type { Intent } from '@aiq/core/intent';
-import { isWithin, type Sandbox } from '@aiq/core/sandbox';
+import { hides, isWithin, type Sandbox } from '@aiq/core/sandbox';
 import { type Env, expandHome } from '@aiq/os/env';
 import { realPath, replaceFile, statOf } from '@aiq/os/files';
 import { readRange } from '@aiq/os/tail';
@@ -100,8 +100,7 @@ async function policyAt(pool: Pool, place: SandboxPlace): Promise<Sandbox> {
   const settings = [...git.settings, ...inProject('folders'), ...inProject('files'), ...userSettings].filter(
     (path) => existsSync(path) && !isPlaceholder(path, statOf(path)),
   );
-  const isHidden = (path: string) =>
-    hidden.some((secret) => isWithin(path, secret) && !(isWithin(path, workspace) && isWithin(workspace, secret)));
+  const isHidden = (path: string) => hidden.some((secret) => hides(secret, path, workspace));
   const readOnly = unique(settings.map(realPath)).filter(
     (path) => isOpen(path) && !isHidden(path) && !isWithin(workspace, path),
   );

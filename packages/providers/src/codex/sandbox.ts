@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { refusal, UserError } from '@aiq/core/errors';
-import { isWithin, type Sandbox, writableRoots } from '@aiq/core/sandbox';
+import { hides, type Sandbox, writableRoots } from '@aiq/core/sandbox';
 import type { CommandLine } from '@aiq/os/supervise';
 import * as v from 'valibot';
 import type { Cli } from '../cli.ts';
@@ -33,13 +33,7 @@ const each = (paths: string[], access: string) => Object.fromEntries(paths.map((
 export function sandboxFlags(sandbox: Sandbox, overrides: Table = {}, mayWrite = true): string[] {
   const { workspace, readOnly, hidden, hosts, env, hiddenEnv } = sandbox;
   // Codex cannot put one mask on another.
-  const masks = hidden.filter(
-    (path) =>
-      !hidden.some(
-        (outer) =>
-          outer !== path && isWithin(path, outer) && !(isWithin(path, workspace) && isWithin(workspace, outer)),
-      ),
-  );
+  const masks = hidden.filter((path) => !hidden.some((outer) => outer !== path && hides(outer, path, workspace)));
   const profile = {
     filesystem: {
       ':root': 'read',

@@ -4,10 +4,9 @@ import type { BatchAction, BatchOutcome } from '@aiq/core/batch/protocol';
 import { batchRef, itemTaskId } from '@aiq/core/batch/state';
 import { isUserError, messageOf, UserError } from '@aiq/core/errors';
 import { checkWords, firstCheckOf } from '@aiq/core/job/check';
-import { clip } from '@aiq/core/text';
 import { pollAccount } from '@aiq/pool/poll';
 import { accountsOpenTo } from '@aiq/pool/routing';
-import { itemText } from '@aiq/store/batches';
+import { itemTitle } from '@aiq/store/batches';
 import { taskById } from '@aiq/store/tasks';
 import { cautionsIn } from '@aiq/workspace/cautions';
 import { filesBetween } from '@aiq/workspace/git/changes';
@@ -84,7 +83,7 @@ export function createBatchActions(services: Services) {
       tree,
       base,
       batchRef(batch.id, n),
-      `${summary}\n\nItem: ${clip(itemText(pool.db, batch.id, n).split('\n')[0] ?? '', 200)}\n`,
+      `${summary}\n\nItem: ${itemTitle(pool.db, batch.id, n)}\n`,
     );
     const place = await strayedTo(tree, { base, tip: batch.tip, since: batch.createdAt });
     if (place) {

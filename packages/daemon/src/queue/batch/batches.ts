@@ -5,8 +5,7 @@ import type { Batch } from '@aiq/core/batch/state';
 import { isHeld, itemTaskId } from '@aiq/core/batch/state';
 import type { TaskEvent } from '@aiq/core/task/protocol';
 import type { Task } from '@aiq/core/task/state';
-import { clip } from '@aiq/core/text';
-import { batchById, itemText, openBatches } from '@aiq/store/batches';
+import { batchById, itemTitle, openBatches } from '@aiq/store/batches';
 import { createOutbox } from '../../runtime/outbox.ts';
 import type { Services } from '../../runtime/services.ts';
 import { taskEnvFile } from '../environment.ts';
@@ -52,7 +51,7 @@ export function createBatches(services: Services, batches: Map<string, OpenBatch
     const log = openTaskLog(services, id);
     for (const effect of effects) {
       if (effect.type !== 'settle') continue;
-      const item = clip(itemText(pool.db, id, effect.n).split('\n')[0] ?? '', 200);
+      const item = itemTitle(pool.db, id, effect.n);
       log.write(
         [`${effect.n}. ${item}: ${effect.state}`, effect.commit?.slice(0, 10), effect.reason].filter(Boolean).join(' '),
       );

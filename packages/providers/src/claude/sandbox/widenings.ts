@@ -5,7 +5,7 @@
 
 import { dirname, resolve } from 'node:path';
 import { UserError } from '@aiq/core/errors';
-import { coversHost, isWithin, type Sandbox, writableRoots } from '@aiq/core/sandbox';
+import { coversHost, hides, isWithin, type Sandbox, writableRoots } from '@aiq/core/sandbox';
 import { type Env, expandHome } from '@aiq/os/env';
 import { realPath } from '@aiq/os/files';
 import { dig } from '../../loose-json.ts';
@@ -84,8 +84,7 @@ export function counterWidenings(layers: Layer[], addedDirs: string[], sandbox: 
       counterWrite(source, entry, place(entry, base));
     for (const entry of stringsAt(settings, 'sandbox.filesystem.allowRead')) {
       const path = place(entry, base);
-      const isExempt = (secret: string) => isWithin(path, sandbox.workspace) && isWithin(sandbox.workspace, secret);
-      if (sandbox.hidden.some((secret) => isWithin(path, secret) && !isExempt(secret)))
+      if (sandbox.hidden.some((secret) => hides(secret, path, sandbox.workspace)))
         refuse(source, `allowRead "${entry}"`);
     }
     for (const entry of [
