@@ -88,7 +88,10 @@ onLinux('a launcher whose Node or aiq has gone repairs itself, or says why not i
   const versions = join(w.home, 'nvm/versions');
   const node = copyNode(join(versions, `v${VERSION}/bin/node`));
   const copy = join(w.root, 'installed');
-  for (const name of ['bin', 'dist', 'package.json']) cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+  // Other tests write and prune the compiled code meanwhile.
+  const filter = (path: string) => path !== join(ROOT, 'dist/compiled');
+  for (const name of ['bin', 'dist', 'package.json'])
+    cpSync(join(ROOT, name), join(copy, name), { recursive: true, filter });
   link(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
   await w.run(node, [join(copy, 'bin/aiq.cjs'), 'daemon', 'repair']);
   const launch = (PATH: string, more = {}) =>
