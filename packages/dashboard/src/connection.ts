@@ -1,8 +1,9 @@
 import type { Overview } from '@aiq/api/documents/overview';
 import { messageOf } from '@aiq/core/errors';
 import { backoff, SECOND } from '@aiq/core/time';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { DaemonDown, openSocket, request, SignedOut, signIn } from './api.ts';
+import { shared } from './shared.ts';
 
 export type Connection =
   | { kind: 'loading' }
@@ -13,6 +14,9 @@ export type Connection =
 
 /** Between tries while the daemon is down. A refused connection on loopback costs next to nothing. */
 const LONGEST_PAUSE_MS = 2 * SECOND;
+
+/** Counts the times that the page has reached the daemon. */
+export const connections = shared(0);
 
 /** Takes a sign-in link's code out of the address, and so out of the browser's history. */
 function takeCode(): string | undefined {
@@ -52,6 +56,7 @@ async function follow(report: (connection: Connection) => void): Promise<void> {
       if (code !== undefined) spentLink = !(await signIn(code));
       code = undefined;
       overview = await request<Overview>('overview');
+      connections.set(connections.get() + 1);
       report({ kind: 'live', overview });
       await listen((news) => {
         failures = 0;
@@ -82,24 +87,48 @@ export interface Resource<T> {
   error?: string;
 }
 
-/** Fetches `path`, and again whenever `version` changes. The last value stays in view meanwhile. */
-export function useResource<T>(path: string, version: unknown): Resource<T> {
+/** A page that asks again and again keeps the daemon busy for a tenth of the time at most. */
+const REST_PER_WORK = 10;
+
+/**
+ * Fetches `path`, and again whenever `version` changes or the daemon is back. With `everyMs` it also asks that often,
+ * for what changes with no event. There is one request at a time, and the last value stays in view meanwhile.
+ */
+export function useResource<T>(path: string, version: unknown, everyMs?: number): Resource<T> {
   const [state, setState] = useState<Resource<T> & { path?: string }>({});
+  const refresh = useRef(() => {});
   useEffect(() => {
-    let wanted = true;
+    let [wanted, loading, outdated] = [true, false, false];
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function loadAfter(ms: number): void {
+      timer = setTimeout(() => (document.hidden ? loadAfter(SECOND) : load()), ms);
+    }
     async function load(): Promise<void> {
+      outdated = loading;
+      if (loading) return;
+      loading = true;
+      clearTimeout(timer);
+      const began = performance.now();
+      let pause = everyMs;
       try {
         const value = await request<T>(path);
         if (wanted) setState({ path, value });
       } catch (error) {
         if (wanted) setState((last) => ({ ...(last.path === path && last), path, error: messageOf(error) }));
-        if (error instanceof DaemonDown) setTimeout(() => wanted && load(), LONGEST_PAUSE_MS);
+        if (error instanceof DaemonDown) pause = LONGEST_PAUSE_MS;
       }
+      loading = false;
+      if (wanted && outdated) void load();
+      else if (wanted && pause) loadAfter(Math.max(pause, REST_PER_WORK * (performance.now() - began)));
     }
-    void load();
+    refresh.current = load;
     return () => {
       wanted = false;
+      clearTimeout(timer);
     };
-  }, [path, version]);
+  }, [path, everyMs]);
+  useEffect(() => {
+    refresh.current();
+  }, [path, everyMs, version, connections.use()]);
   return state.path === path ? state : {};
 }

@@ -24,7 +24,7 @@ export function AddTask({ overview: { tools, tasks, sessions, home } }: { overvi
   return (
     <Card title="Add a task">
       <div class="body">
-        <Form class="fields" label="Add to the queue" submit={add}>
+        <Form class="fields" draft="new task" label="Add to the queue" submit={add}>
           <label class="whole">
             Goal
             <textarea name="goal" required placeholder="What should be true when it is done?" />

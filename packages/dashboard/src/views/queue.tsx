@@ -47,7 +47,14 @@ export function TaskRemedy({ task: { id, approval, question } }: { task: TaskSum
     );
   }
   if (question === null) return <Action label="Retry" kind="primary" action={() => perform('queue.retry', { id })} />;
-  return <Reply hint="Your answer" label="Answer" send={(text) => perform('queue.answer', { id, text })} />;
+  return (
+    <Reply
+      draft={`answer ${id}`}
+      hint="Your answer"
+      label="Answer"
+      send={(text) => perform('queue.answer', { id, text })}
+    />
+  );
 }
 
 export function TaskRows({ tasks, current }: { tasks: TaskSummary[]; current?: string }) {

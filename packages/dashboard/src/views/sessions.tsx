@@ -15,7 +15,7 @@ import { Events, Notes, Summary } from './report.tsx';
 const State = ({ session }: { session: SessionSummary }) => <Pill state={session.finished ? 'done' : session.state} />;
 
 export const Say = ({ id, hint }: { id: string; hint: string }) => (
-  <Reply hint={hint} label="Send" send={(text) => perform('long.say', { id, text })} />
+  <Reply draft={`say ${id}`} hint={hint} label="Send" send={(text) => perform('long.say', { id, text })} />
 );
 
 export function SessionRows({ sessions, now, current }: { sessions: SessionSummary[]; now: number; current?: string }) {
