@@ -7,8 +7,13 @@ function* walk(command: Command, path: string): Generator<[string, Command]> {
   for (const inner of command.commands) yield* walk(inner, `${path} ${inner.name()}`);
 }
 
-test.each([...walk(buildProgram([]), 'aiq')])('the help of `%s` has an example of it', (path, command) => {
-  let help = '';
-  command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-  expect(help.split(/^Examples?:$/m)[1]).toContain(path);
-});
+test.each([...walk(buildProgram([]), 'aiq')])(
+  'the help of `%s` fits a terminal and has an example',
+  (path, command) => {
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text), getOutHelpWidth: () => 80 }).outputHelp();
+    const [reference = '', examples] = help.split(/^Examples?:$/m);
+    expect(reference.split('\n').filter((line) => line.length > 80)).toEqual([]);
+    expect(examples).toContain(path);
+  },
+);

@@ -39,7 +39,7 @@ function drainWords(before: Session, after: Session): string {
 export async function drain(target: string): Promise<void> {
   const { pool, id, state, now } = await reach(target);
   await call(pool.paths, 'long.drain', { id });
-  print(`Session ${id} is drained. ${drainWords(state, now())}`);
+  print(`Session ${id}: ${drainWords(state, now())}`);
 }
 
 export async function pause(target: string): Promise<void> {

@@ -46,6 +46,6 @@ export async function list({ all, json }: { all?: boolean; json?: boolean }): Pr
   print(views.length > 0 ? lines(views).join('\n') : 'There are no tasks. `aiq queue add "GOAL"` adds one.');
   if (!all && finished === FINISHED_SHOWN) print(colour.dim('`aiq queue list --all` shows every finished task.'));
   if (isQueuePaused(db)) print(colour.yellow('The queue is paused. `aiq queue resume` goes on.'));
-  const warning = views.length > finished && (await daemonWarning(paths, 'no task is'));
+  const warning = views.length > finished && (await daemonWarning(paths, 'no task makes progress'));
   if (warning) print(colour.red(warning));
 }

@@ -89,7 +89,7 @@ export async function show(target: string, { json, follow }: { json?: boolean; f
     const detail = taskDetail(pool, id, Date.now());
     if (json || !detail) return printJson(detail);
     const view = detail.batch ? batchLines(detail, Date.now()) : lines(detail);
-    const warning = isUnderWay(detail.state) && (await daemonWarning(pool.paths, 'nothing is'));
+    const warning = isUnderWay(detail.state) && (await daemonWarning(pool.paths, 'this makes no progress'));
     if (warning) view.unshift(colour.red(warning));
     if (!follow || !isUnderWay(detail.state)) return screen.end(view);
     screen.draw(view);

@@ -5,7 +5,7 @@ const BROWSER = ['--browser', 'sign in through a browser, even where aiq sees no
 const DEVICE_AUTH = ['--device-auth', 'sign in with a code on another device, where the CLI has the choice'] as const;
 
 export function defineAccount(program: Command): void {
-  const account = subcommand(program, 'account', 'manage the subscriptions in the pool', 'aiq account add claude work');
+  const account = subcommand(program, 'account', 'add and manage your subscriptions', 'aiq account add claude work');
   const commands = () => import('../commands/account.ts');
 
   subcommand(
@@ -16,7 +16,7 @@ export function defineAccount(program: Command): void {
     'aiq account add codex main --current',
   )
     .option('--home <dir>', "keep the account's login in this folder")
-    .option('--current', "adopt the CLI's ordinary login")
+    .option('--current', 'use the login that the CLI has already')
     .option(...BROWSER)
     .option(...DEVICE_AUTH)
     .action(async (provider, name, options) => (await commands()).add(provider, name, options));
@@ -36,17 +36,17 @@ export function defineAccount(program: Command): void {
   subcommand(
     account,
     'rename <account> <name...>',
-    'give an account another name, keeping its login and readings',
+    'give an account another name, keeping its login',
     'aiq account rename claude/default personal',
   ).action(async (first, rest) => (await commands()).rename([first, ...rest]));
   subcommand(
     account,
     'use [account...]',
-    "pin an account for this workspace's interactive launches, or show the pins",
+    'pin the account that `claude` or `codex` uses in this workspace, or show the pins',
     'aiq account use claude/work',
     'aiq account use --clear',
   )
-    .option('--clear', "take out this workspace's pins, or one provider's")
+    .option('--clear', "remove this workspace's pins, or one provider's")
     .action(async (words, options) => (await commands()).use(words, options));
   subcommand(
     account,

@@ -5,7 +5,7 @@ export function defineDaemon(program: Command): void {
   const daemon = subcommand(
     program,
     'daemon',
-    'run the process that supervises sessions and tasks',
+    'control the background process that supervises sessions and tasks',
     'aiq daemon install',
   );
   const commands = () => import('../commands/daemon-controls.ts');
@@ -26,7 +26,7 @@ export function defineDaemon(program: Command): void {
     'replace a running daemon with this version; agents keep running',
     'aiq daemon restart',
   ).action(async () => (await commands()).restart());
-  subcommand(daemon, 'repair', 'have hooks and the service run this aiq with this Node', 'aiq daemon repair').action(
+  subcommand(daemon, 'repair', 'point the service and the hooks at this aiq and this Node', 'aiq daemon repair').action(
     async () => (await commands()).repair(),
   );
   subcommand(daemon, 'status', 'say whether the daemon is running', 'aiq daemon status --json')
@@ -35,9 +35,12 @@ export function defineDaemon(program: Command): void {
   subcommand(daemon, 'preview', 'print the service file that install would write', 'aiq daemon preview').action(
     async () => (await service()).preview(),
   );
-  subcommand(daemon, 'install', 'start the daemon at login and after a crash', 'aiq daemon install').action(async () =>
-    (await service()).install(),
-  );
+  subcommand(
+    daemon,
+    'install',
+    'install the service, which starts the daemon at login and after a crash',
+    'aiq daemon install',
+  ).action(async () => (await service()).install());
   subcommand(daemon, 'uninstall', 'remove the service', 'aiq daemon uninstall').action(async () =>
     (await service()).uninstall(),
   );

@@ -8,26 +8,28 @@ import {
   SANDBOX_HELP,
   subcommand,
   UNDO_SUMMARY,
+  UNTIL_OPTION,
   withModelOptions,
   withRestorePoint,
+  YOLO_HELP,
 } from './options.ts';
 import { defineReport } from './report.ts';
 
 const withStartOptions = (command: Command): Command =>
   withModelOptions(
     command
-      .option('--task <text>', 'the first prompt')
-      .option('--task-file <file>', 'read the first prompt from a file, or from stdin with -')
+      .option('--task <text>', 'what the agent is to do')
+      .option('--task-file <file>', 'read the task from a file, or from stdin with -')
       .option('--account <name>', 'start on this account')
-      .option('--providers <a,b>', 'the providers that the session may use', list),
+      .option('--providers <a,b>', 'the providers that the session may move to, such as claude,codex', list),
   )
     .option('--sandbox', SANDBOX_HELP)
-    .option('--yolo', "bypass the agent's permission prompts and sandbox")
-    .option('--until <command>', 'the job is not done until this shell command exits with 0')
+    .option('--yolo', YOLO_HELP)
+    .option(...UNTIL_OPTION)
     .option(...REVIEW_OPTION)
     .option('--worktree', 'work in a git worktree on a new branch, and leave this checkout to you')
     .option('--stop-at <time>', 'wrap up and stop by then: 07:00, 7am, +6h or an ISO time')
-    .option('--detach', 'return once the session has started')
+    .option('--detach', 'return once the session has started, and do not attach to it')
     .argument('[native...]', "after --, arguments for the vendor's CLI");
 
 /** `native` holds the words after `--`. */
@@ -35,7 +37,7 @@ export function defineLong(program: Command, native: string[]): void {
   const long = subcommand(
     program,
     'long',
-    'keep an agent working through quota limits',
+    'keep one agent working on a job, through quota limits and crashes',
     'aiq long claude --task "Port the importer to streams" --sandbox',
   );
   const controls = () => import('../commands/long-controls.ts');
@@ -71,13 +73,19 @@ export function defineLong(program: Command, native: string[]): void {
     .option('--all', 'include the sessions that have ended')
     .option('--json', 'print JSON')
     .action(async (options) => (await import('../commands/long-list.ts')).list(options));
-  subcommand(long, 'attach [session]', "open a session's pane; Ctrl-b d leaves it running", 'aiq long attach').action(
-    async (target = '.') => (await controls()).attach(target),
-  );
-  subcommand(long, 'drain <session>', 'have the agent wrap up and move now', 'aiq long drain .').action(
-    async (target) => (await controls()).drain(target),
-  );
-  subcommand(long, 'pause <session>', 'stop the agent at its next request, until `resume`', 'aiq long pause .').action(
+  subcommand(
+    long,
+    'attach [session]',
+    "open the agent's terminal; Ctrl-b d leaves it running",
+    'aiq long attach',
+  ).action(async (target = '.') => (await controls()).attach(target));
+  subcommand(
+    long,
+    'drain <session>',
+    'have the agent finish its step and move to another account',
+    'aiq long drain .',
+  ).action(async (target) => (await controls()).drain(target));
+  subcommand(long, 'pause <session>', "hold back the agent's next request until `resume`", 'aiq long pause .').action(
     async (target) => (await controls()).pause(target),
   );
   subcommand(long, 'set <session>', "change a session's check or stop time", 'aiq long set . --until "npm test"')
@@ -95,7 +103,7 @@ export function defineLong(program: Command, native: string[]): void {
   subcommand(
     long,
     'say <session> <text...>',
-    'send the agent a message, in mid-turn if it is working',
+    'send the agent a message or an answer, even while it works',
     'aiq long say . "skip the audit tables"',
   ).action(async (target, words: string[]) => (await controls()).say(target, words.join(' ')));
   withRestorePoint(subcommand(long, 'undo [session]', UNDO_SUMMARY, 'aiq long undo', 'aiq long undo --to 2')).action(

@@ -5,11 +5,11 @@ export function defineReport(long: Command): void {
   subcommand(
     long,
     'report [session]',
-    'sum a session up: its outcome, timeline, quota, changes and restore points',
+    'show how a session went, what it changed, and how to undo it',
     'aiq long report',
     'aiq long report 3fa9 --json',
   )
     .option('--json', 'print JSON')
-    .option('--full', 'cut no list or text short')
+    .option('--full', 'show long lists and texts in full')
     .action(async (target = '.', options) => (await import('../commands/long-report.ts')).report(target, options));
 }

@@ -3,17 +3,22 @@ import { PROFILES } from '@aiq/providers/profiles';
 import { Argument, type Command } from 'commander';
 import type { RunOptions } from '../commands/run.ts';
 import { SHELLS, START_UP } from '../everyday/shells.ts';
-import { list, SANDBOX_HELP, subcommand, withModelOptions } from './options.ts';
+import { list, SANDBOX_HELP, subcommand, withModelOptions, YOLO_HELP } from './options.ts';
 
 type LaunchOptions = RunOptions & { sandbox?: boolean };
 
 const withLaunchOptions = (command: Command): Command =>
   withModelOptions(command)
     .option('--sandbox', SANDBOX_HELP)
-    .option('--wait <time>', 'wait this long for a worker slot: 600, 600s or 10m');
+    .option('--wait <time>', 'if every account is busy, wait this long: 600, 600s or 10m');
 
 function defineLaunches(program: Command, native: string[]): void {
-  const run = subcommand(program, 'run', 'run a CLI on an account with room', 'aiq run auto -p "Explain this repo"');
+  const run = subcommand(
+    program,
+    'run',
+    'run a CLI once, on an account that has quota',
+    'aiq run auto -p "Explain this repo"',
+  );
   const commands = () => import('../commands/run.ts');
   const sandboxed = () => import('../commands/run-sandboxed.ts');
   const auto = async (prompt: string | null, options: LaunchOptions) =>
@@ -32,7 +37,7 @@ function defineLaunches(program: Command, native: string[]): void {
     )
       .option('-p, --print <prompt>', 'print the answer and exit')
       .option('--providers <a,b>', 'the providers to choose from', list)
-      .option('--yolo', "bypass the agent's permission prompts and sandbox"),
+      .option('--yolo', YOLO_HELP),
   )
     .argument('[message...]', 'the first message of an interactive session')
     .action(async (words: string[], options: LaunchOptions) => {
@@ -66,11 +71,14 @@ function defineLaunches(program: Command, native: string[]): void {
 export function defineRun(program: Command, native: string[]): void {
   defineLaunches(program, native);
 
-  const shim = subcommand(program, 'shim', "route the vendors' own commands through the pool", 'aiq shim install');
+  const shim = subcommand(program, 'shim', 'make plain `claude` and `codex` pick an account', 'aiq shim install');
   const shims = () => import('../commands/shim.ts');
-  subcommand(shim, 'install', 'write the shims, for this aiq and this Node', 'aiq shim install').action(async () =>
-    (await shims()).install(),
-  );
+  subcommand(
+    shim,
+    'install',
+    "write the shims: small scripts that take the CLIs' place on PATH",
+    'aiq shim install',
+  ).action(async () => (await shims()).install());
   subcommand(shim, 'uninstall', 'remove the shims', 'aiq shim uninstall').action(async () =>
     (await shims()).uninstall(),
   );
@@ -78,7 +86,13 @@ export function defineRun(program: Command, native: string[]): void {
     (await shims()).path(),
   );
 
-  subcommand(program, 'shell-init', 'print the PATH line, completions and aip', START_UP.zsh.line, START_UP.fish.line)
+  subcommand(
+    program,
+    'shell-init',
+    'print shell code that sets up the shims, completion and `aip`',
+    START_UP.zsh.line,
+    START_UP.fish.line,
+  )
     .addArgument(new Argument('<shell>', 'the shell to set up').choices(SHELLS))
     .action(async (shell) => (await import('../commands/shell-init.ts')).shellInit(shell, program));
 }

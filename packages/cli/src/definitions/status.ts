@@ -4,8 +4,8 @@ import { subcommand } from './options.ts';
 export function defineStatus(program: Command): void {
   subcommand(program, 'status', "show each account's quota, best account first", 'aiq status --refresh --explain')
     .option('--json', 'print JSON')
-    .option('--refresh', 'poll every enabled account first')
-    .option('--explain', 'show every term of the ranking')
+    .option('--refresh', 'ask the vendors for new figures first')
+    .option('--explain', 'show why the accounts are in this order')
     .action(async (options) => (await import('../commands/status.ts')).status(options));
   subcommand(program, 'top', 'watch accounts, sessions and events; q quits', 'aiq top').action(async () =>
     (await import('../commands/top.ts')).top(),

@@ -119,7 +119,7 @@ function explanation({ terms, leases, score, rank, worker_slots }: AccountStatus
       index === 0 ? 'terms' : '',
       `${windowName({ key })}: ${left_pct}% left ÷ ${hours} h × ${weight} = ${value}${known ? '' : ' (assumed: no fresh reading)'}`,
     ]),
-    ['score', `their sum ÷ (1 + ${count(busy, 'lease')}) = ${score}`],
+    ['score', `their sum ÷ (1 + ${count(busy, 'agent')}) = ${score}`],
     ['rank', `${rank}, with ${count(worker_slots, 'free worker slot')}`],
   ];
   return rows.flatMap(([name = '', text = '']) =>

@@ -9,7 +9,7 @@ const SHOWN_LINES = 4;
 export function firstCheckLines(found: FirstCheck | null, fix: string): string[] {
   if (!found) return ['The check has not finished its first run. The agent starts after it.'];
   const sentence = `The check ${FIRST_CHECK_WORDS[found.outcome]}.`;
-  if (found.outcome === 'passes') return [colour.yellow(`${sentence} The agent's word decides that.`)];
+  if (found.outcome === 'passes') return [colour.yellow(`${sentence} It is done once the agent says so.`)];
   const output = plain(found.output)
     .split('\n')
     .filter((line) => line.trim());

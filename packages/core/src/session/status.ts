@@ -54,7 +54,7 @@ function launchStatus({ continuity: { handoff }, prompts, verdict }: Session, la
     return { state: 'draining', reason: `The agent is wrapping up ${goal}.` };
   }
   if (!isIdle(launch) || prompts.pending) {
-    const reason = `${account} is low and no successor has room, so the agent keeps a note as it works.`;
+    const reason = `${account} is low and no other account has room, so the agent keeps a note as it works.`;
     return { state: 'working', reason: mail.noteRequest && reason };
   }
   const commands = pane.seen?.commands ?? 0;
