@@ -71,7 +71,7 @@ test('answers only its own page, with the secret, within the limits', async ({ w
   expect(state.accounts).toMatchObject(printed.accounts.map(({ id, rank, eligible }) => ({ id, rank, eligible })));
 
   for (const headers of [{}, { cookie: `token=${token}` }, { authorization: `Bearer ${id}.${key}` }]) {
-    for (const path of ['state', `state?token=${token}`, 'overview', 'report?id=a', 'log?id=a', 'readings'])
+    for (const path of ['state', `state?token=${token}`, 'overview', 'report?id=a', 'log?id=a', 'readings', 'key'])
       expect(await status(`/api/${path}`, headers), path).toBe(401);
     expect(await status('/api/do/queue.pause', { ...json, ...headers }, '{}')).toBe(401);
   }
@@ -93,7 +93,7 @@ test('answers only its own page, with the secret, within the limits', async ({ w
     expect(await upgrade(`${origin}/api/${path}`, token, { origin })).toBe(101);
   }
 
-  for (const name of ['daemon.stop', 'long.start', 'ui.link'])
+  for (const name of ['daemon.stop', 'long.attach', 'ui.link'])
     expect(await status(`/api/do/${name}`, mine, '{}')).toBe(404);
   expect(await status('/assets/..%2fsite.cjs', mine)).toBe(404);
   expect(await status('/api/do/queue.pause', { ...mine, 'content-type': 'text/plain' }, '{}')).toBe(415);
@@ -103,11 +103,13 @@ test('answers only its own page, with the secret, within the limits', async ({ w
   const chunked = { ...json, 'transfer-encoding': 'chunked' };
   expect(await status('/api/sign-in', chunked, JSON.stringify({ code: 'x'.repeat(2000) }))).toBe(413);
 
+  const unused = new URL(await signInLink(w)).hash.replace('#code=', '');
   expect(await status('/api/sign-out', mine, '{}')).toBe(200);
+  expect((await signIn(unused)).status).toBe(401);
   expect(await status('/api/state', mine)).toBe(401);
 });
 
-test('signs a browser in through a private file, and keeps it so across restarts', async ({ w }) => {
+test('signs a browser in through a private file, and keeps only an open page so across restarts', async ({ w }) => {
   const other = await neighbour();
   listenOn(w, other.port);
   mkdirSync(join(w.home, 'snap'));
@@ -146,7 +148,18 @@ test('signs a browser in through a private file, and keeps it so across restarts
   expect(tries).toEqual([0, 'error', 'refused']);
   await next.close();
 
-  // What the open page sends to whoever has the port meanwhile is of no use afterwards.
+  // A new tab and a reloaded one are signed in for as long as this daemon runs.
+  const tab = await page.context().newPage();
+  await tab.goto(url);
+  await see('Add an account to begin', tab);
+  await tab.close();
+  await page.reload();
+  await see('Add an account to begin');
+
+  // What the browser stores, and what the open page sends to whoever has the port meanwhile, is of no use afterwards.
+  const all = await page.evaluate(() => [localStorage, sessionStorage].flatMap(Object.values));
+  const stored = all.filter((value) => value !== 'auto');
+  expect(stored).toEqual([expect.stringMatching(/^[\w-]{36}\.[\da-f]{64}$/), stored[0]]);
   await w.ok(['daemon', 'stop']);
   await see('The daemon is not running');
   let authorization = '';
@@ -158,7 +171,11 @@ test('signs a browser in through a private file, and keeps it so across restarts
   await standIn.close();
   await w.ok(['daemon', 'start']);
   await page.getByRole('status').getByText('live').waitFor();
-  expect((await ask(`${url}api/state`, { headers: { authorization } })).status).toBe(401);
+  expect(authorization).toBe(`Bearer ${stored[0]}`);
+  expect((await ask(`${url}api/key`, { headers: { authorization } })).status).toBe(401);
+  const later = await page.context().newPage();
+  await later.goto(url);
+  await see('Sign in from your terminal', later);
   await page.reload();
   await see('Add an account to begin');
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { write } from '@aiq/rehearsal/files';
 import { afterAll, afterEach, expect } from 'vitest';
-import { launchBrowser, newPage, signInLink } from './support/browser.ts';
+import { launchBrowser, signedInPage } from './support/browser.ts';
 import { untilState } from './support/checks.ts';
 import { openTerminal } from './support/terminal.ts';
 import { test } from './support/test.ts';
@@ -13,15 +13,9 @@ const browser = await launchBrowser();
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 afterAll(() => browser.close());
 
-async function signedIn(w, config = '') {
+function signedIn(w, config = '') {
   w.configure(`[daemon]\nlisten = "127.0.0.1:0"\n${config}`);
-  const { page, faults } = await newPage(browser);
-  page.setDefaultTimeout(60_000);
-  await page.goto(await signInLink(w));
-  const see = (text, within = page) => within.getByText(text).first().waitFor();
-  const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
-  const go = (name) => page.getByRole('link', { name }).first().click();
-  return { page, faults, see, press, go };
+  return signedInPage(browser, w, { viewport: { width: 1280, height: 800 } });
 }
 
 test('follows a move live, shows its note and report, and stops the session', async ({ w }) => {
@@ -49,9 +43,9 @@ test('follows a move live, shows its note and report, and stops the session', as
 
   await press('Stop');
   await press('Stop', page.getByRole('dialog'));
-  await see('stopped', page.getByRole('region', { name: 'Ended' }));
+  await see('stopped', page.getByRole('region', { name: 'Session', exact: true }));
   expect(await w.session()).toBeUndefined();
-  await go('Report');
+  await go('Changes');
   await see('steps.log');
 
   await page.keyboard.press('3');
@@ -86,7 +80,15 @@ test('the terminal takes keys only in control, and never resizes the pane', asyn
   await go(/^work claude\/a/);
   const screen = page.locator('.xterm-rows');
   await see('Every table is migrated.', screen);
-  await page.locator('.xterm').click();
+  const lastRow = screen.locator('> div', { hasText: /\S/ }).last();
+  await w.until('the prompt within the window', async () => {
+    const [row, frame] = [await lastRow.boundingBox(), await page.locator('.console-scroll').boundingBox()];
+    return row && row.y > frame.y && row.y + row.height <= Math.min(800, frame.y + frame.height);
+  });
+  expect(await screen.evaluate((rows) => Number.parseFloat(getComputedStyle(rows).fontSize))).toBeGreaterThanOrEqual(
+    11,
+  );
+  await page.locator('.console-scroll').click();
   await page.keyboard.type('typed-by-watcher');
   await page.evaluate(() => window.lastSocket.send(new TextEncoder().encode('sent-by-watcher')));
   await page.setViewportSize({ width: 420, height: 700 });
@@ -94,12 +96,23 @@ test('the terminal takes keys only in control, and never resizes the pane', asyn
 
   await press('Take control');
   await see('You have control');
-  await page.keyboard.type('größer 12');
-  await see('größer 12', screen);
-  expect(await w.pane()).toContain('größer 12');
+  await press('Expand');
+  const requests = w.turns().length;
+  await page.keyboard.type('1 größer');
+  await see('1 größer', screen);
+  await page.keyboard.press('Shift+Enter');
+  await page.keyboard.type('second line');
+  await see('second line', screen);
+  expect(await w.pane()).toMatch(/1 größer\s*\n\s*second line/);
+  expect(w.turns()).toHaveLength(requests);
+  await press('Shrink');
   expect(await w.pane()).not.toContain('watcher');
+  const inCopyMode = async () => (await tmux('display-message', '-p', '-t', pane, '#{pane_in_mode}')) === '1';
+  for (const key of ['Control+b', '[']) await page.keyboard.press(key);
+  await w.until('copy mode', inCopyMode);
   await page.keyboard.press('Control+]');
   await see('Watching, read-only');
+  await w.until('the end of copy mode', async () => !(await inCopyMode()));
   await w.until('an unattended session', async () => (await shape()) === before);
   expect(await tmux('show-options', '-gqv', '@resized')).toBe('');
 

@@ -1,6 +1,6 @@
 import { findExecutable } from '@aiq/os/files';
 import type { World } from '@aiq/rehearsal/world';
-import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
 
 /** The program in AIQ_TEST_BROWSER, or `chromium` on PATH. */
 export const launchBrowser = (): Promise<Browser> =>
@@ -19,4 +19,17 @@ export async function newPage(browser: Browser, options: BrowserContextOptions =
   page.on('console', (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
   page.on('request', (request) => /^(http:\/\/127\.0\.0\.1:|file:)/.test(request.url()) || faults.push(request.url()));
   return { page, faults };
+}
+
+/** A new page that is signed in to the world's dashboard, with the steps that a user takes on it. */
+export async function signedInPage(browser: Browser, w: World, options: BrowserContextOptions = {}) {
+  const { page, faults } = await newPage(browser, options);
+  page.setDefaultTimeout(60_000);
+  await page.goto(await signInLink(w));
+  await page.getByRole('navigation', { name: 'Views' }).waitFor();
+  type Within = Page | Locator;
+  const see = (text: string | RegExp, within: Within = page) => within.getByText(text).first().waitFor();
+  const press = (name: string, within: Within = page) => within.getByRole('button', { name, exact: true }).click();
+  const go = (name: string | RegExp) => page.getByRole('link', { name }).first().click();
+  return { page, faults, see, press, go };
 }

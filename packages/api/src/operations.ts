@@ -10,8 +10,9 @@ import { LARGEST_MESSAGE, LARGEST_TASK, MOST_JOBS } from './protocol.ts';
 const optional = <Schema extends v.GenericSchema>(schema: Schema) => v.nullish(schema, null);
 const flag = v.optional(v.boolean(), false);
 
-const whole = (least: number, most: number) => {
-  const allowed = `it must be a whole number from ${least} to ${most}`;
+/** The command line and the page show each message as it is, so it names a value in the user's words. */
+const whole = (what: string, least: number, most: number) => {
+  const allowed = `${what} must be a whole number from ${least} to ${most}.`;
   return v.pipe(v.number(allowed), v.integer(allowed), v.minValue(least, allowed), v.maxValue(most, allowed));
 };
 
@@ -19,17 +20,17 @@ const whole = (least: number, most: number) => {
 const words = (what: string, mostBytes: number, most = `${mostBytes} bytes`) =>
   v.pipe(
     v.string(),
-    v.maxBytes(mostBytes, `${what} can be ${most} at most; put more in a file and name it`),
-    v.check((text) => text.trim() !== '', `${what} cannot be empty`),
-    v.excludes('\0', `${what} cannot hold a NUL character`),
+    v.maxBytes(mostBytes, `${what} can be ${most} at most; put more in a file and name it.`),
+    v.check((text) => text.trim() !== '', `${what} cannot be empty.`),
+    v.excludes('\0', `${what} cannot hold a NUL character.`),
   );
 
 const message = v.pipe(
   v.string(),
-  v.check((text) => text.trim() !== '', 'the message is empty'),
+  v.check((text) => text.trim() !== '', 'the message is empty.'),
   v.maxLength(
     LARGEST_MESSAGE,
-    `a message can be ${LARGEST_MESSAGE} characters at most; put more in a file and name it`,
+    `a message can be ${LARGEST_MESSAGE} characters at most; put more in a file and name it.`,
   ),
 );
 
@@ -40,13 +41,13 @@ const variables = v.record(v.string(), v.string());
 /** The caller's environment. The dashboard has none. */
 const env = optional(variables);
 /** With no `to`, an undo returns to the start of the job. */
-const undo = v.object({ id, to: optional(whole(1, 1_000_000)), env });
+const undo = v.object({ id, to: optional(whole('a restore point', 1, 1_000_000)), env });
 const permission = { yolo: flag, sandbox: flag };
 /** One item of a batch, by its text or its number. Null stands for all that are parked. */
 const item = optional(v.string());
 const intent = {
-  tier: optional(v.picklist([0, 1, 2, 3])),
-  effort: optional(v.picklist([1, 2, 3, 4, 5])),
+  tier: optional(v.picklist([0, 1, 2, 3], 'the model tier must be from 0 to 3.')),
+  effort: optional(v.picklist([1, 2, 3, 4, 5], 'the effort must be from 1 to 5.')),
   ...permission,
 };
 
@@ -59,7 +60,7 @@ export const INPUTS = {
     provider: optional(v.string()),
     /** A conversation's id or the start of one. The empty string stands for the folder's latest. */
     resume: optional(v.string()),
-    task: optional(v.pipe(v.string(), v.maxBytes(LARGEST_TASK, 'a task can be 1 MB at most'))),
+    task: optional(v.pipe(v.string(), v.maxBytes(LARGEST_TASK, 'a task can be 1 MB at most.'))),
     taskWasArgument: flag,
     /** Nobody will see the pane, so a start that would stop at a dialog is refused. */
     detach: flag,
@@ -73,11 +74,12 @@ export const INPUTS = {
     args: v.optional(v.array(v.string()), []),
     cwd: v.string(),
     env: variables,
-    size: v.object({ columns: whole(1, 10_000), rows: whole(1, 10_000) }),
+    size: v.object({ columns: whole("a terminal's width", 1, 10_000), rows: whole("a terminal's height", 1, 10_000) }),
   }),
   /** Makes sure that the session has a pane to attach to, with an agent in it where that is possible. */
   'long.attach': byId,
-  'long.drain': byId,
+  /** `launch` is that of the session as the user saw it. Once that launch is ending, the drain is refused. */
+  'long.drain': v.object({ id, launch: optional(v.number()) }),
   'long.pause': byId,
   /** Goes on after a pause or a halt, or after the end of the session. */
   'long.resume': v.object({ id, env }),
@@ -93,15 +95,15 @@ export const INPUTS = {
     /** Absolute, or starting with `~`. */
     dir: v.string(),
     /** Best first. Null stands for those of `auto.providers` that are installed. */
-    tools: optional(v.pipe(v.array(v.string()), v.minLength(1, 'name at least one tool'))),
+    tools: optional(v.pipe(v.array(v.string()), v.minLength(1, 'name at least one tool.'))),
     /** Either makes it a batch. `plan` is the text of the file. */
     each: optional(words('a command', LARGEST_MESSAGE)),
     plan: optional(words('a plan', LARGEST_TASK, '1 MB')),
-    jobs: optional(whole(1, MOST_JOBS)),
+    jobs: optional(whole('the number of items at once', 1, MOST_JOBS)),
     keep: optional(check),
     setup: optional(words('a command', LARGEST_MESSAGE)),
-    priority: v.optional(whole(-1000, 1000), 0),
-    maxMilestones: optional(whole(1, 10_000)),
+    priority: v.optional(whole('the priority', -1000, 1000), 0),
+    maxMilestones: optional(whole('the limit of milestones', 1, 10_000)),
     until: optional(check),
     review: flag,
     ...intent,

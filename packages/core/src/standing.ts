@@ -78,13 +78,14 @@ function barrier(account: Account, need: Need, obstacle: Obstacle | undefined, n
   return obstacle && obstacle.kind !== 'dialog' ? obstacle.reason : null;
 }
 
-function spentReason(account: Account, { window }: Headroom, need: Need, now: number): string {
-  const name = `its ${windowName(window)} window`;
-  const full = window.usedPct >= 100;
+function spentReason(account: Account, spent: Headroom[], need: Need, now: number): string {
+  const names = spent.map(({ window }) => windowName(window)).join(' and ');
+  const subject = `its ${names} ${spent.length > 1 ? 'windows are' : 'window is'}`;
+  const full = spent.every(({ window }) => window.usedPct >= 100);
   if (!full && need.unattended && account.reservePct > 0)
-    return `${name} is down to its ${account.reservePct}% reserve`;
-  if (!mayBill(account, now)) return `${name} is used up`;
-  return withConsentKey(`${name} is ${full ? 'used up' : 'too close to paid usage'}`, account);
+    return `${subject} down to its ${account.reservePct}% reserve`;
+  if (!mayBill(account, now)) return `${subject} used up`;
+  return withConsentKey(`${subject} ${full ? 'used up' : 'too close to paid usage'}`, account);
 }
 
 function benchReason(account: Account, { scope, cause }: Bench, now: number): string {
@@ -136,7 +137,7 @@ export function assess(account: Account, need: Need, policy: Policy, now: number
     return stand('low', 'only paid usage is left', recovery(spent, now));
   if (spent[0]) {
     const until = Math.max(benched, recovery(spent, now) ?? 0) || null;
-    return stand('spent', spentReason(account, spent[0], need, now), until);
+    return stand('spent', spentReason(account, spent, need, now), until);
   }
   if (bench && benched) return stand('spent', benchReason(account, bench, now), benched);
   if (need.unattended && mayBill(account, now) && isBlind(rooms, need, policy, now)) {

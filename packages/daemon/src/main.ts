@@ -2,13 +2,15 @@ import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Handlers } from '@aiq/api/operations';
 import { API_VERSION } from '@aiq/api/protocol';
+import { conversationReader } from '@aiq/api/report/conversation';
 import { recordPulse } from '@aiq/api/report/downtime';
-import { sessionReport } from '@aiq/api/report/session-report';
+import { sessionDiff, sessionReport } from '@aiq/api/report/session-report';
 import type { Env } from '@aiq/os/env';
 import { runTool } from '@aiq/os/tool';
 import { loadSettings, openPool } from '@aiq/pool/pool';
 import { takeLock } from '@aiq/store/lock';
 import { foreignVersion } from '@aiq/store/meta';
+import { redactDocument } from '@aiq/workspace/redact-document';
 import { serveApi } from './api-server.ts';
 import { installRuntime } from './install.ts';
 import { createOperations } from './operations.ts';
@@ -96,7 +98,8 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
 
   sessions.recover();
   queue.recover();
-  url = await serveDashboard({ services, operations, tmuxOf: sessions.tmuxOf, report: sessionReport, runTool });
+  const lent = { report: sessionReport, diff: sessionDiff, conversationReader, redact: redactDocument, runTool };
+  url = await serveDashboard({ services, operations, tmuxOf: sessions.tmuxOf, ...lent });
   const server = await serveApi(services, operations);
   startPolling(services, sessions.blindAccounts);
   startRetention(services);

@@ -8,6 +8,9 @@ import { storageProblem } from '@aiq/store/storage-problem';
 import * as v from 'valibot';
 import type { Services } from './runtime/services.ts';
 
+/** For a fault that nothing a user types can cause. */
+const MALFORMED = 'The daemon does not understand the request. It may come from another version of aiq.';
+
 export type Operations = ReturnType<typeof createOperations>;
 
 /** `refresh` takes in what other processes have changed in the database and the config. */
@@ -17,9 +20,12 @@ export function createOperations({ pool, log }: Services, handlers: Handlers, re
 
     async perform(name: string, input: unknown): Promise<unknown> {
       if (!Object.hasOwn(INPUTS, name)) throw refusal('bad-flags', `The daemon has no operation "${name}".`);
-      const parsed = v.safeParse(INPUTS[name as OperationName], input, { abortEarly: true });
+      const parsed = v.safeParse(INPUTS[name as OperationName], input, { abortEarly: true, message: MALFORMED });
       if (!parsed.success)
-        throw refusal('bad-flags', `Bad ${v.getDotPath(parsed.issues[0]) ?? 'input'}: ${parsed.issues[0].message}.`);
+        throw refusal(
+          'bad-flags',
+          parsed.issues[0].message.replace(/^./, (first) => first.toUpperCase()),
+        );
       if (!name.startsWith('daemon.')) refresh();
       return (await handlers[name as OperationName](parsed.output as never)) ?? null;
     },

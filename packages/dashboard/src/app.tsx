@@ -3,6 +3,7 @@ import 'uplot/dist/uPlot.min.css';
 import './styles/base.css';
 import './styles/layout.css';
 import './styles/figures.css';
+import './styles/session.css';
 import type { Overview } from '@aiq/api/documents/overview';
 import { type ComponentChildren, render } from 'preact';
 import { useEffect } from 'preact/hooks';
@@ -18,21 +19,25 @@ import { Home } from './views/home.tsx';
 import { needsOf } from './views/needs.tsx';
 import { Queue } from './views/queue.tsx';
 import { Sessions } from './views/sessions.tsx';
+import { foreignZone } from './zone.ts';
 
 const VIEWS = { overview: 'Overview', sessions: 'Sessions', accounts: 'Accounts', queue: 'Queue' };
 const DOWN = 'Run `aiq daemon start`, and this page reconnects by itself. If it does not, run `aiq ui`.';
 
-/** The keys 1 to 4 go to the views, except while the user is typing. */
+/** The keys 1 to 4 go to the views, except while the user is typing or has control of a terminal. */
 function goByKey({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
   const view = Object.keys(VIEWS)[Number(key) - 1];
-  if (view && !ctrlKey && !metaKey && !altKey && !(target as Element).closest('input, textarea, select, dialog'))
-    location.hash = href(view);
+  const isTyping =
+    (target as Element).closest('input, textarea, select, dialog') ??
+    document.querySelector('.console[data-control=true]');
+  if (view && !ctrlKey && !metaKey && !altKey && !isTyping) location.hash = href(view);
 }
 
 function Dashboard({ overview, live, children }: { overview: Overview; live: boolean; children: ComponentChildren }) {
   const [name = '', id, tab] = useRoute();
   const view = Object.hasOwn(VIEWS, name) ? name : 'overview';
   const needs = needsOf(overview);
+  const zone = foreignZone(overview.now);
   useEffect(() => {
     document.title = needs.length > 0 ? `(${needs.length}) aiq` : 'aiq';
   }, [needs.length]);
@@ -55,6 +60,7 @@ function Dashboard({ overview, live, children }: { overview: Overview; live: boo
             ))}
           </nav>
           <span class="pulse" role="status">
+            {zone && <small title="The daemon's clock, which differs from this browser's">Times in {zone}</small>}
             <Pill state={live ? 'live' : 'offline'} tone={live ? 'good' : 'warn'} />
           </span>
           {children}
@@ -99,7 +105,12 @@ function App() {
     );
   if (connection.kind === 'signed-out') {
     const title = connection.spentLink ? 'That link has been used, or has expired' : 'Sign in from your terminal';
-    return <Gate title={title} text="Run `aiq ui` to open the dashboard. Over ssh, `aiq ui --print` gives a link." />;
+    return (
+      <Gate
+        title={title}
+        text="Run `aiq ui` to open the dashboard. Over ssh, `aiq ui --print` gives a link. A restart of the daemon signs out every page that is not open."
+      />
+    );
   }
   if (!connection.overview) return <Gate title="The daemon is not running" text={DOWN} />;
   return (
@@ -110,7 +121,7 @@ function App() {
       <Action
         label="Sign out"
         kind="plain"
-        confirm="Sign out every browser? `aiq ui` signs in again."
+        confirm="Sign out every browser, and void the links that were printed? `aiq ui` signs in again."
         action={signOut}
       />
     </Dashboard>

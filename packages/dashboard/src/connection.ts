@@ -2,8 +2,10 @@ import type { Overview } from '@aiq/api/documents/overview';
 import { messageOf } from '@aiq/core/errors';
 import { backoff, SECOND } from '@aiq/core/time';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { DaemonDown, openSocket, request, SignedOut, signIn } from './api.ts';
+import { DaemonDown, fetchKey, openSocket, request, SignedOut, signIn } from './api.ts';
+import { learnFolders } from './folders.ts';
 import { shared } from './shared.ts';
+import { setZone } from './zone.ts';
 
 export type Connection =
   | { kind: 'loading' }
@@ -51,17 +53,22 @@ async function follow(report: (connection: Connection) => void): Promise<void> {
   let code = takeCode();
   let spentLink = false;
   let overview: Overview | null = null;
+  function show(news: Overview): void {
+    overview = news;
+    setZone(news.zone);
+    learnFolders([...news.sessions, ...news.tasks]);
+    report({ kind: 'live', overview });
+  }
   for (let failures = 0; ; failures++) {
     try {
       if (code !== undefined) spentLink = !(await signIn(code));
       code = undefined;
-      overview = await request<Overview>('overview');
+      await fetchKey();
+      show(await request<Overview>('overview'));
       connections.set(connections.get() + 1);
-      report({ kind: 'live', overview });
       await listen((news) => {
         failures = 0;
-        overview = news;
-        report({ kind: 'live', overview });
+        show(news);
       });
       report({ kind: 'down', overview });
     } catch (error) {

@@ -3,10 +3,12 @@ import type { TerminalMessage } from '@aiq/api/page';
 // biome-ignore lint/correctness/noUnresolvedImports: Biome cannot read the exports of this CommonJS library.
 import { Terminal } from '@xterm/xterm';
 
-/** Below the least, the terminal scrolls sideways. */
-const FONT_PX = { least: 8, most: 14 };
+/** What does not fit at the least size is scrolled to. */
+const FONT_PX = { least: 11, most: 14 };
 /** A monospace character's size over its font size, rounded up. */
 const CELL = { width: 0.61, height: 1.4 };
+/** In pixels: the room under the terminal for the message field, and the height that it has even in a low window. */
+const [BELOW, LEAST_HEIGHT] = [76, 260];
 /** Well below the largest message that the daemon takes. */
 const PASTE_BYTES = 16 * 1024;
 
@@ -41,16 +43,53 @@ export function showScreen(parent: HTMLElement, socket: WebSocket, options: Scre
   });
   terminal.open(parent);
 
+  const frame = parent.parentElement ?? parent;
+  let follows = true;
+  let scrolledTo = 0;
+
+  /** An agent asks its questions at the end of what it has written, so that row stays in view. */
+  function showLastRow(): void {
+    if (!follows) return;
+    const { active } = terminal.buffer;
+    let rows = terminal.rows;
+    while (
+      rows > active.cursorY + 1 &&
+      !active
+        .getLine(rows - 1)
+        ?.translateToString()
+        .trim()
+    )
+      rows--;
+    frame.scrollTop =
+      (frame.scrollHeight * rows) / terminal.rows - frame.clientHeight + (terminal.options.fontSize ?? 0);
+    scrolledTo = frame.scrollTop;
+  }
+  frame.onscroll = () => {
+    follows = frame.scrollTop >= Math.min(scrolledTo, frame.scrollHeight - frame.clientHeight) - 2;
+  };
+  terminal.onRender(showLastRow);
+
   function fit(): void {
-    // On the page the terminal is as tall as it needs. Expanded, it has the window's height.
-    const height = parent.closest('[data-expanded=true]') ? innerHeight - parent.offsetTop : Infinity;
+    // On the page the terminal ends within the window, and scrolls. Expanded, its font is fitted to the height too.
+    const isExpanded = parent.closest('[data-expanded=true]') !== null;
+    const { top } = frame.getBoundingClientRect();
+    frame.style.maxHeight = isExpanded ? '' : `${Math.max(LEAST_HEIGHT, innerHeight - top - scrollY - BELOW)}px`;
+    const height = isExpanded ? innerHeight - top : Infinity;
     const size =
       Math.floor(4 * Math.min(parent.clientWidth / terminal.cols / CELL.width, height / terminal.rows / CELL.height)) /
       4;
     terminal.options.fontSize = Math.max(FONT_PX.least, Math.min(FONT_PX.most, size));
+    showLastRow();
   }
-  const observer = new ResizeObserver(fit);
-  observer.observe(parent);
+  // In the next frame, since fitting changes the sizes that are observed.
+  let fitting = 0;
+  function refit(): void {
+    cancelAnimationFrame(fitting);
+    fitting = requestAnimationFrame(fit);
+  }
+  const observer = new ResizeObserver(refit);
+  for (const element of [parent, document.body]) observer.observe(element);
+  addEventListener('resize', refit);
 
   socket.binaryType = 'arraybuffer';
   socket.onmessage = ({ data }) => {
@@ -72,10 +111,16 @@ export function showScreen(parent: HTMLElement, socket: WebSocket, options: Scre
   terminal.attachCustomKeyEventHandler((event) => {
     const leaves = control && event.ctrlKey && event.key === ']';
     if (leaves) options.onRelease();
-    return control && !leaves;
+    // xterm.js sends Shift-Enter as Enter. Both CLIs take Ctrl-J for a new line in the prompt.
+    const isNewLine = control && event.shiftKey && event.key === 'Enter';
+    if (isNewLine) event.preventDefault();
+    if (isNewLine && event.type === 'keydown') terminal.input('\n');
+    return control && !leaves && !isNewLine;
   });
   return () => {
     observer.disconnect();
+    removeEventListener('resize', refit);
+    cancelAnimationFrame(fitting);
     terminal.dispose();
   };
 }

@@ -38,9 +38,15 @@ function readAt(fd: number, position: number, buffer: Buffer): Buffer {
 
 /**
  * Gives each complete line of an append-only file from `offset` on, with the offset after it, and returns the offset
- * for next time. A file that has become shorter than `offset` is read on from its end.
+ * for next time. A file that has become shorter than `offset` is read on from its end. With `mostBytes` it returns
+ * early, once it has given about that much.
  */
-export function readLines(path: string, offset: number, onLine: (line: string, end: number) => void): number {
+export function readLines(
+  path: string,
+  offset: number,
+  onLine: (line: string, end: number) => void,
+  mostBytes = Infinity,
+): number {
   return withFile(path, offset, (fd, { size, ino, birthtimeMs }) => {
     const torn = tornLines.get(path);
     tornLines.delete(path);
@@ -60,6 +66,7 @@ export function readLines(path: string, offset: number, onLine: (line: string, e
         start = end;
       }
       position += chunk.length;
+      if (start - offset >= mostBytes) return start;
     }
     if (position - start > CHUNK_BYTES) {
       if (tornLines.size >= MAX_TORN_FILES) tornLines.clear();

@@ -142,7 +142,7 @@ export function toFormat2(database: Database.Database): void {
       answers TEXT NOT NULL DEFAULT '[]',
       PRIMARY KEY (batch, n)
     );
-    DELETE FROM meta WHERE key GLOB 'unread:*';
+    DELETE FROM meta WHERE key GLOB 'unread:*' OR key = 'dashboard:browsers';
     CREATE INDEX tasks_open ON tasks (state ->> '$.wait.kind' IS 'behind') WHERE ended_at IS NULL;
   `);
 }

@@ -59,6 +59,14 @@ export const listedSessions = (db: Db): SessionRecord[] => select(db, 'WHERE lis
 export const recentSessions = (db: Db, limit: number): SessionRecord[] =>
   select(db, 'ORDER BY sessions.rowid DESC LIMIT ?', limit);
 
+/** The last to end come first. */
+export const endedSessions = (db: Db, limit: number): SessionRecord[] =>
+  select(
+    db,
+    'WHERE id IN (SELECT id FROM sessions WHERE ended_at ORDER BY ended_at DESC LIMIT ?) ORDER BY ended_at DESC',
+    limit,
+  );
+
 export const sessionById = (db: Db, id: string): SessionRecord | undefined => select(db, 'WHERE id = ?', id)[0];
 
 /** The latest session in a folder or in the worktrees made of it. Refuses where that would hide a listed one. */

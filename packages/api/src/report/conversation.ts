@@ -1,5 +1,6 @@
 /** A session's whole night as one conversation, from its history and the transcripts of all its launches. */
 
+import { setImmediate } from 'node:timers/promises';
 import { isFromAiq } from '@aiq/core/messages';
 import type { Entry } from '@aiq/core/session/protocol';
 import { readLines } from '@aiq/os/tail';
@@ -9,7 +10,7 @@ import { longSupportOf } from '@aiq/providers/registry';
 import type { Db } from '@aiq/store/database';
 import { entriesOf } from '@aiq/store/history';
 import { sessionById } from '@aiq/store/sessions';
-import { redact } from '@aiq/workspace/redact';
+import { redactDocument } from '@aiq/workspace/redact-document';
 import { momentOf } from './timeline.ts';
 
 export interface Line {
@@ -17,6 +18,9 @@ export interface Line {
   by: Utterance['by'] | 'aiq';
   text: string;
 }
+
+/** Of a transcript, read at a time. The daemon reads them too, and its hooks must not wait meanwhile. */
+const STRIDE_BYTES = 512 * 1024;
 
 /** The start of a text is enough to know it again. */
 const keyOf = (text: string): string => text.trim().slice(0, 1000);
@@ -49,20 +53,24 @@ export function conversationReader(db: Db, id: string): () => Promise<Line[]> {
   return async () => {
     const session = sessionById(db, id)?.state;
     const lines = fromHistory();
+    const clean: Line[] = [];
     if (session?.continuity.conversation) follow(session.continuity.conversation);
     // A conversation may have begun before the session, and gone on after it.
     const [from, to] = [session?.createdAt ?? 0, session?.endedAt ?? Infinity];
     for (const transcript of transcripts.values()) {
       const { utterances } = longSupportOf(transcript.provider);
-      transcript.offset = readLines(transcript.path, transcript.offset, (line) => {
+      function take(line: string): void {
         const record = parseJson(line);
         const at = Date.parse(textAt(record, 'timestamp'));
         for (const { by, text } of at >= from && at <= to ? utterances(record) : [])
           if (by !== 'user' || !(isFromAiq(text) || given.delete(keyOf(text)))) lines.push({ at, by, text });
-      });
+      }
+      for (let before = -1; transcript.offset !== before; await setImmediate()) {
+        before = transcript.offset;
+        transcript.offset = readLines(transcript.path, before, take, STRIDE_BYTES);
+        clean.push(...(await redactDocument(lines.splice(0))));
+      }
     }
-    return Promise.all(
-      lines.sort((a, b) => a.at - b.at).map(async (line) => ({ ...line, text: await redact(line.text) })),
-    );
+    return [...clean, ...(await redactDocument(lines))].sort((a, b) => a.at - b.at);
   };
 }

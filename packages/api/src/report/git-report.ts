@@ -8,7 +8,7 @@ import type { Env } from '@aiq/os/env';
 import type { Dated, RestorePoint } from '@aiq/store/history';
 import { startPointOf } from '@aiq/store/history';
 import type { SessionSpec } from '@aiq/store/sessions';
-import { changesBetween } from '@aiq/workspace/git/changes';
+import { changesBetween, hunksOf } from '@aiq/workspace/git/changes';
 import type { Repository } from '@aiq/workspace/git/repository';
 import { branchOf, openRepository } from '@aiq/workspace/git/repository';
 import { switchesBetween } from '@aiq/workspace/git/switches';
@@ -51,6 +51,11 @@ function lastPoint({ session, history }: Night, points: RestorePoint[]): Restore
   return since.find(({ label }) => labels.includes(label)) ?? (isSaved && endedAt !== null ? points.at(-1) : undefined);
 }
 
+/** The same, from `from` on. The checkout stands in for a worktree that is gone, and has only its refs. */
+const endOfChanges = (night: Night, workspace: string, points: RestorePoint[], from: RestorePoint) =>
+  lastPoint(night, points.slice(points.indexOf(from))) ??
+  (workspace === night.session.workspace ? undefined : points.at(-1));
+
 async function mergeCommand({ session, worktree, points }: Night, own: Repository | null): Promise<string | null> {
   if (!worktree) return null;
   const [here, branch] = [
@@ -83,9 +88,8 @@ async function readNight(night: Night, workspace: string, env: Env): Promise<Git
   if (!from || !points.includes(from))
     return { ...without('The restore point of the start is missing, so the changes cannot be told.'), restore_points };
 
-  // The checkout stands in for a worktree that is gone, and has only its refs.
   const own = workspace === night.session.workspace ? repository : null;
-  const to = lastPoint(night, points.slice(points.indexOf(from))) ?? (own ? undefined : points.at(-1));
+  const to = endOfChanges(night, workspace, points, from);
   const switches = own ? await switchesBetween(own, from, to?.at ?? Infinity) : [];
   if (switches.length === 0 && from.branch && to?.branch && to.branch !== from.branch)
     switches.push({ at: to.at, from: from.branch, to: to.branch, tip: null });
@@ -114,8 +118,18 @@ async function readNight(night: Night, workspace: string, env: Env): Promise<Git
   return { changes, restore_points, git, git_problem: null };
 }
 
+const folderOf = ({ session, worktree }: Night): string | undefined =>
+  [session.workspace, worktree?.checkout].find((folder) => folder && existsSync(folder));
+
+/** What the session did to one of the files in its report's `changes`. */
+export async function fileHunks(night: Night, path: string, env: Env): Promise<string> {
+  const [workspace, from] = [folderOf(night), startPointOf(night.points)];
+  if (!workspace || !from) return '';
+  return hunksOf({ workspace, env, from, to: endOfChanges(night, workspace, night.points, from) }, path);
+}
+
 export async function gitReport(night: Night, env: Env): Promise<GitReport> {
-  const workspace = [night.session.workspace, night.worktree?.checkout].find((folder) => folder && existsSync(folder));
+  const workspace = folderOf(night);
   if (!workspace) return without('The workspace is gone, and its restore points with it.');
   return readNight(night, workspace, env).catch((error) => without(`Could not read the changes: ${messageOf(error)}`));
 }

@@ -85,6 +85,13 @@ export interface GitReport {
   git_problem: string | null;
 }
 
+export interface FileDiff {
+  /** The lines of a patch, from its first `@@`. */
+  hunks: string;
+  /** It is too long, and this is only its start. */
+  cut: boolean;
+}
+
 export interface Report extends GitReport {
   id: string;
   workspace: string;

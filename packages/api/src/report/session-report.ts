@@ -13,9 +13,9 @@ import { sessionById, sessionSpec } from '@aiq/store/sessions';
 import { readNote } from '@aiq/workspace/notes';
 import { redact } from '@aiq/workspace/redact';
 import { downtime } from './downtime.ts';
-import { gitReport } from './git-report.ts';
+import { fileHunks, gitReport, type Night } from './git-report.ts';
 import { lastWordsOf } from './last-words.ts';
-import type { Moment, Report, ReportedCommand } from './report.ts';
+import type { FileDiff, Moment, Report, ReportedCommand } from './report.ts';
 import { accountUse, timeline, timeSpent, withoutReportHint } from './timeline.ts';
 
 type History = Dated<Entry>[];
@@ -83,6 +83,23 @@ function needsOf(session: Session, report: Omit<Report, 'needs_you'>): string[] 
 
 const redacted = async (text: string | null): Promise<string | null> => text && redact(text);
 
+function nightOf(db: Db, id: string): Night {
+  const session = sessionById(db, id)?.state;
+  if (!session) throw new UserError(`There is no session "${id}". \`aiq long list\` shows the sessions.`);
+  const { worktree } = sessionSpec(db, id);
+  return { session, worktree, history: entriesOf<Entry>(db, id), points: restorePointsOf(db, id) };
+}
+
+/** Some thousands of lines. The report's `diff` command prints all. */
+const LONGEST_DIFF = 200_000;
+
+/** What the session did to one file, redacted. */
+export async function sessionDiff(db: Db, id: string, path: string, env: Env): Promise<FileDiff> {
+  const hunks = await fileHunks(nightOf(db, id), path, env);
+  const clean = await redact(hunks.slice(0, 2 * LONGEST_DIFF));
+  return { hunks: clean.slice(0, LONGEST_DIFF), cut: hunks.length > LONGEST_DIFF };
+}
+
 /** The whole story of the session with this id, running or ended. It needs no daemon, and changes no file or ref. */
 export async function sessionReport(
   pool: Pick<Pool, 'db' | 'paths'>,
@@ -91,9 +108,8 @@ export async function sessionReport(
   now = Date.now(),
 ): Promise<Report> {
   const { db } = pool;
-  const session = sessionById(db, id)?.state;
-  if (!session) throw new UserError(`There is no session "${id}". \`aiq long list\` shows the sessions.`);
-  const history = entriesOf<Entry>(db, id);
+  const night = nightOf(db, id);
+  const { session, history } = night;
   const status = statusOf(session, now);
   const done = session.verdict.halt?.kind === 'done' ? session.verdict.halt : null;
   const doneAt = history.findLast(({ entry }) => entry.type === 'state' && entry.state === 'done')?.at;
@@ -108,8 +124,8 @@ export async function sessionReport(
         : moment,
     ),
   );
-  const { task, worktree } = sessionSpec(db, id);
-  const git = await gitReport({ session, worktree, history, points: restorePointsOf(db, id) }, env);
+  const { task } = sessionSpec(db, id);
+  const git = await gitReport(night, env);
   const switches = (git.git?.switches ?? []).map(
     ({ at, from, to }): Moment => ({
       at,

@@ -51,7 +51,7 @@ export async function pause(target: string): Promise<void> {
 export async function set(target: string, options: { until?: string | false; stopAt?: string | false }): Promise<void> {
   if (options.until === undefined && options.stopAt === undefined)
     throw refusal('bad-flags', 'There is nothing to set. Give --until or --stop-at.');
-  const { parseStopTime } = await import('../stop-time.ts');
+  const { parseStopTime } = await import('@aiq/api/stop-time');
   const until = options.until === false ? null : options.until;
   const stopAt =
     typeof options.stopAt === 'string'

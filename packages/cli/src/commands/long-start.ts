@@ -100,7 +100,9 @@ export async function start(
   const { account, providers, modelTier: tier, effort, yolo, sandbox, until, review, worktree, detach } = options;
   const task = readTask(options);
   const stopAt =
-    options.stopAt === undefined ? null : (await import('../stop-time.ts')).parseStopTime(options.stopAt, new Date());
+    options.stopAt === undefined
+      ? null
+      : (await import('@aiq/api/stop-time')).parseStopTime(options.stopAt, new Date());
   if (until?.trim() === '') throw refusal('bad-flags', '--until needs a command.');
   if (!detach && !hasTerminal())
     throw refusal('bad-flags', 'There is no terminal to attach to. Add --detach to start the session without one.');

@@ -1,14 +1,11 @@
 /** Turns what the user typed into a task, or says why it cannot be one. */
 
 import { randomBytes } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
 import type { Checked } from '@aiq/api/operations';
 import { refusal } from '@aiq/core/errors';
 import { flaggedPermission, NO_INTENT } from '@aiq/core/intent';
 import type { TaskStart } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
-import { expandHome } from '@aiq/os/env';
 import { rulesFor } from '@aiq/pool/carried-rules';
 import { findBinary, requireBinary } from '@aiq/pool/clis';
 import { adoptIfNone } from '@aiq/pool/membership';
@@ -20,6 +17,7 @@ import { deeper } from '@aiq/runner/environment';
 import { batchById } from '@aiq/store/batches';
 import { taskById } from '@aiq/store/tasks';
 import { workspaceOf } from '@aiq/workspace/locate';
+import { typedFolder } from '../runtime/typed-folder.ts';
 
 function toolsOf(pool: Pool, { tools: named, sandbox }: Checked<'queue.add'>, workspace: string, env: Env): string[] {
   const usual = sandbox ? confinable(pool.config.auto.providers) : pool.config.auto.providers;
@@ -41,17 +39,6 @@ function toolsOf(pool: Pool, { tools: named, sandbox }: Checked<'queue.add'>, wo
   return tools;
 }
 
-function workspaceAt(dir: string, env: Env): string {
-  if (!isAbsolute(dir) && !/^~(\/|$)/.test(dir)) throw refusal('bad-flags', `"${dir}" is not an absolute path.`);
-  const folder = expandHome(dir, env);
-  try {
-    if (statSync(folder).isDirectory()) return workspaceOf(folder);
-  } catch {
-    // Whatever keeps it from being read, the remedy is the same.
-  }
-  throw refusal('bad-flags', `There is no folder ${folder}.`);
-}
-
 /** An item is a small piece of work, and one that fails should soon make way. */
 const ITEM_MILESTONES = 5;
 
@@ -68,7 +55,7 @@ export function draftTask(
   const { selection, queue } = pool.config;
   // Refuses now what no milestone could start with.
   deeper(env, selection.max_depth);
-  const workspace = workspaceAt(request.dir, env);
+  const workspace = workspaceOf(typedFolder(request.dir, env));
   const offered = toolsOf(pool, request, workspace, env);
   let id: string;
   do id = randomBytes(4).toString('hex');

@@ -43,10 +43,13 @@ export function sessionHandlers(
       return { tmux: panes.binary() };
     },
 
-    'long.drain'({ id }) {
+    'long.drain'({ id, launch }) {
       const live = reach(id);
       if (live.state.verdict.halt?.kind === 'done')
         throw new UserError(`Session ${id} is done, so there is nothing to move.`);
+      const { counters, launch: present } = live.state;
+      if (launch !== null && (launch !== counters.launches || !present || present.ending))
+        throw new UserError(`Session ${id} has already moved or is moving, so it was not drained again.`);
       engine.dispatch(live, { type: 'drain' });
     },
 

@@ -1,7 +1,7 @@
 /**
- * Signed-in browsers. Each keeps a key in its storage for this origin, and never sends it. It sends a token: the key's
+ * Signed-in browsers. An open page has a key, which it neither stores nor sends. It stores and sends a token: the key's
  * signature of the origin and of this daemon's challenge. So whoever holds the port while the daemon is down, and gets
- * an open page's requests, learns nothing that the next daemon accepts.
+ * a page's requests or reads its storage, learns nothing that the next daemon accepts.
  */
 
 import { createHmac, randomUUID, timingSafeEqual } from 'node:crypto';
@@ -12,7 +12,7 @@ import { readMeta, writeMeta } from '@aiq/store/meta';
 import { randomSecret } from './links.ts';
 
 const KEY = 'dashboard:browsers';
-/** A key that was left on some machine does not work for ever. */
+/** A key in a page that was left open does not work for ever. */
 const LIFE_MS = 30 * DAY;
 /** Every `aiq ui` makes a key, and a browser keeps only its latest. */
 const MOST_KEYS = 100;
@@ -25,6 +25,16 @@ export function createBrowsers(db: Db) {
   const tokenOf = ({ id, key }: BrowserKey, origin: string) =>
     `${id}.${createHmac('sha256', key).update(`${origin} ${challenge}`).digest('hex')}`;
 
+  /** The key of a token that is good, for a page that has been loaded anew. */
+  function keyOf(token: string, origin: string): BrowserKey | null {
+    const browser = known().find(({ id }) => token.startsWith(`${id}.`));
+    if (!browser) return null;
+    const [given, expected] = [Buffer.from(token), Buffer.from(tokenOf(browser, origin))];
+    return given.length === expected.length && timingSafeEqual(given, expected)
+      ? { id: browser.id, key: browser.key }
+      : null;
+  }
+
   return {
     challenge,
 
@@ -34,12 +44,9 @@ export function createBrowsers(db: Db) {
       return { ...browser, token: tokenOf(browser, origin) };
     },
 
-    accepts(token: string, origin: string): boolean {
-      const browser = known().find(({ id }) => token.startsWith(`${id}.`));
-      if (!browser) return false;
-      const [given, expected] = [Buffer.from(token), Buffer.from(tokenOf(browser, origin))];
-      return given.length === expected.length && timingSafeEqual(given, expected);
-    },
+    accepts: (token: string, origin: string): boolean => keyOf(token, origin) !== null,
+
+    keyOf,
 
     signOutAll: (): void => writeMeta(db, KEY, undefined),
   };

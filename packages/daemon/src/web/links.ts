@@ -31,6 +31,8 @@ function removeLinks(db: Db, spent: (link: SignInLink) => boolean): boolean {
   return true;
 }
 
+export const voidLinks = (db: Db): void => void removeLinks(db, () => true);
+
 /** Removes the links that have expired, now and as the others do. */
 export function expireLinks(db: Db): void {
   removeLinks(db, ({ expiresAt }) => expiresAt <= Date.now());

@@ -1,7 +1,7 @@
-import { overview } from '@aiq/api/documents/overview';
 import { SECOND } from '@aiq/core/time';
 import type { WebSocket } from 'ws';
-import type { Services } from '../runtime/services.ts';
+import type { SiteParts } from './parts.ts';
+import { shownOverview } from './shown.ts';
 
 /** Reads as instant, and makes one update of the burst of changes that a move is. */
 const THROTTLE_MS = 250;
@@ -9,20 +9,24 @@ const THROTTLE_MS = 250;
 const REFRESH_MS = 20 * SECOND;
 
 /** Returns a function that keeps a page up to date until it closes. While there is no page, nothing runs. */
-export function createFeed({ pool, events }: Services): (page: WebSocket) => void {
+export function createFeed(parts: SiteParts): (page: WebSocket) => void {
+  const { events, log } = parts.services;
   const pages = new Set<WebSocket>();
   let timer: NodeJS.Timeout | undefined;
   let sentAt = 0;
 
-  function send(): void {
+  async function send(): Promise<void> {
     timer = undefined;
     sentAt = Date.now();
-    const text = JSON.stringify(overview(pool, sentAt));
+    const text = JSON.stringify(await shownOverview(parts));
     // A page that has not taken the last one yet gets a later one.
     for (const page of pages) if (page.bufferedAmount === 0) page.send(text);
   }
   function changed(): void {
-    timer ??= setTimeout(send, THROTTLE_MS);
+    timer ??= setTimeout(
+      () => send().catch((err) => log.error({ err }, 'could not update the dashboard')),
+      THROTTLE_MS,
+    );
   }
   function pulse(): void {
     if (Math.abs(Date.now() - sentAt) > REFRESH_MS) changed();

@@ -1,5 +1,7 @@
-import type { sessionReport } from '@aiq/api/report/session-report';
+import type { conversationReader } from '@aiq/api/report/conversation';
+import type { sessionDiff, sessionReport } from '@aiq/api/report/session-report';
 import type { runTool } from '@aiq/os/tool';
+import type { redactDocument } from '@aiq/workspace/redact-document';
 import type { Operations } from '../operations.ts';
 import type { Services } from '../runtime/services.ts';
 
@@ -10,5 +12,8 @@ export interface SiteParts {
   /** The tmux executable, if the session has a pane. */
   tmuxOf(session: string): string | undefined;
   report: typeof sessionReport;
+  diff: typeof sessionDiff;
+  conversationReader: typeof conversationReader;
+  redact: typeof redactDocument;
   runTool: typeof runTool;
 }

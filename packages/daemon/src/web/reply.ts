@@ -1,12 +1,18 @@
 import type { IncomingMessage } from 'node:http';
 
-export interface Reply {
+export interface Bytes {
   status: number;
   headers: Record<string, string>;
   body: string | Buffer;
 }
 
-export const json = (value: unknown, status = 200): Reply => ({
+/** A `document` is redacted before it is sent. */
+export type Reply = Bytes | { status: number; document: unknown };
+
+export const json = (document: unknown, status = 200): Reply => ({ status, document });
+
+/** JSON that is sent as it is. */
+export const verbatim = (value: unknown, status = 200): Bytes => ({
   status,
   headers: { 'content-type': 'application/json' },
   body: JSON.stringify(value),
@@ -20,8 +26,8 @@ export async function withJsonBody(
 ): Promise<Reply> {
   // No form on another page can send this type.
   if (!request.headers['content-type']?.startsWith('application/json'))
-    return json({ error: 'A request must be application/json.' }, 415);
-  const tooLarge = json({ error: `A request can be ${mostKb} KB at most.` }, 413);
+    return verbatim({ error: 'A request must be application/json.' }, 415);
+  const tooLarge = verbatim({ error: `A request can be ${mostKb} KB at most.` }, 413);
   if (Number(request.headers['content-length']) > mostKb * 1024) return tooLarge;
   let body: unknown;
   try {
@@ -34,7 +40,7 @@ export async function withJsonBody(
     }
     body = JSON.parse(Buffer.concat(chunks).toString());
   } catch {
-    return json({ error: 'The request is not JSON.' }, 400);
+    return verbatim({ error: 'The request is not JSON.' }, 400);
   }
   return answer(body);
 }

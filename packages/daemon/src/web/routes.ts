@@ -4,19 +4,22 @@ import { readFile } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { accountReadings, sessionHistory } from '@aiq/api/documents/details';
-import { overview } from '@aiq/api/documents/overview';
+import { endedSummaries, sessionSummaryById } from '@aiq/api/documents/session-summary';
 import { statusDocument } from '@aiq/api/documents/status';
 import { taskDetail } from '@aiq/api/documents/task-detail';
 import { PAGE_OPERATIONS } from '@aiq/api/page';
 import { isUserError, UserError } from '@aiq/core/errors';
 import { HOUR } from '@aiq/core/time';
 import { readTaskLog } from '@aiq/store/task-files';
+import { typedFolder } from '../runtime/typed-folder.ts';
 import type { Browsers } from './browsers.ts';
+import { createConversations } from './conversations.ts';
 import { originOf } from './guard.ts';
 import { randomSecret, redeemLink } from './links.ts';
 import { contentPolicy, pageHtml } from './page.ts';
 import type { SiteParts } from './parts.ts';
-import { json, type Reply, withJsonBody } from './reply.ts';
+import { json, type Reply, verbatim, withJsonBody } from './reply.ts';
+import { shownOverview, shownSessions } from './shown.ts';
 
 const ASSETS = {
   'app.js': 'text/javascript',
@@ -48,23 +51,56 @@ function openRoutes({ services: { pool } }: SiteParts, assets: string, browsers:
   return routes.set('POST /api/sign-in', (request) =>
     withJsonBody(request, LARGEST_BODY.signIn, (body) =>
       redeemLink(pool.db, String(Object(body).code), Date.now())
-        ? json(browsers.signIn(originOf(request)))
+        ? verbatim(browsers.signIn(originOf(request)))
         : json({ error: 'This link has been used, or has expired. Run `aiq ui` for another.' }, 401),
     ),
   );
 }
 
-function secretRoutes(parts: SiteParts, signOut: () => void): Routes {
+const tokenIn = ({ headers }: IncomingMessage): string => /^Bearer (.+)$/.exec(headers.authorization ?? '')?.[1] ?? '';
+
+function numberIn(text: string): number {
+  if (/^-?\d{1,6}$/.test(text)) return Number(text);
+  throw new UserError('The address needs a whole number below a million.');
+}
+
+function sessionRoutes(parts: SiteParts): Routes {
   const { pool, userEnv } = parts.services;
+  const conversation = createConversations(parts);
   const routes: Routes = new Map();
+  routes.set('GET /api/ended', async (_, query) =>
+    json(await shownSessions(parts, endedSummaries(pool, numberIn(query('count')), Date.now()))),
+  );
+  routes.set('GET /api/summary', async (_, query) =>
+    json((await shownSessions(parts, [sessionSummaryById(pool, query('id'), Date.now())]))[0]),
+  );
+  routes.set('GET /api/session', (_, query) => json(sessionHistory(pool.db, query('id'))));
+  routes.set('GET /api/report', async (_, query) => json(await parts.report(pool, query('id'), userEnv)));
+  routes.set('GET /api/diff', async (_, query) => json(await parts.diff(pool.db, query('id'), query('path'), userEnv)));
+  routes.set('GET /api/conversation', async (_, query) =>
+    json(await conversation(query('id'), numberIn(query('from')))),
+  );
+  return routes.set('GET /api/stop-time', async (_, query) => {
+    const { parseStopTime } = await import('@aiq/api/stop-time');
+    return json(parseStopTime(query('text'), new Date(), 'The stop time'));
+  });
+}
+
+/** A shell gives a new session its folder and its environment. The page has only a folder's name. */
+function completed({ services: { userEnv } }: SiteParts, name: string, input: unknown): unknown {
+  if (name !== 'long.start') return input;
+  return { ...Object(input), cwd: typedFolder(String(Object(input).cwd), userEnv), env: { ...userEnv } };
+}
+
+function secretRoutes(parts: SiteParts, browsers: Browsers, signOut: () => void): Routes {
+  const { pool } = parts.services;
+  const routes = sessionRoutes(parts);
   routes.set('GET /api/state', () => json(statusDocument(pool, Date.now())));
-  routes.set('GET /api/overview', () => json(overview(pool, Date.now())));
+  routes.set('GET /api/overview', async () => json(await shownOverview(parts)));
   routes.set('GET /api/readings', (_, query) => {
     if (!/^\d{1,4}$/.test(query('hours'))) throw new UserError('hours must be a whole number below 10000.');
     return json(accountReadings(pool.db, query('id'), Date.now() - Number(query('hours')) * HOUR));
   });
-  routes.set('GET /api/session', (_, query) => json(sessionHistory(pool.db, query('id'))));
-  routes.set('GET /api/report', async (_, query) => json(await parts.report(pool, query('id'), userEnv)));
   routes.set('GET /api/task', (_, query) => {
     const task = taskDetail(pool, query('id'), Date.now());
     return task ? json(task) : NOT_FOUND;
@@ -73,10 +109,11 @@ function secretRoutes(parts: SiteParts, signOut: () => void): Routes {
   for (const name of PAGE_OPERATIONS) {
     routes.set(`POST /api/do/${name}`, (request) =>
       withJsonBody(request, LARGEST_BODY.operation, async (input) =>
-        json({ result: await parts.operations.perform(name, input) }),
+        json({ result: await parts.operations.perform(name, completed(parts, name, input)) }),
       ),
     );
   }
+  routes.set('GET /api/key', (request) => verbatim(browsers.keyOf(tokenIn(request), originOf(request))));
   return routes.set('POST /api/sign-out', () => {
     signOut();
     return json({});
@@ -86,15 +123,14 @@ function secretRoutes(parts: SiteParts, signOut: () => void): Routes {
 /** Returns the function that answers a request which has passed the guard. It never throws. */
 export function createRouter(parts: SiteParts, assets: string, browsers: Browsers, signOut: () => void) {
   const open = openRoutes(parts, assets, browsers);
-  const secret = secretRoutes(parts, signOut);
+  const secret = secretRoutes(parts, browsers, signOut);
   return async (request: IncomingMessage): Promise<Reply> => {
     try {
       const [path, search] = (request.url ?? '').split('?');
       const key = `${request.method === 'HEAD' ? 'GET' : request.method} ${path}`;
       if (!open.has(key)) {
-        const token = /^Bearer (.+)$/.exec(request.headers.authorization ?? '')?.[1] ?? '';
-        if (!browsers.accepts(token, originOf(request)))
-          return json({ error: 'Run `aiq ui` to sign in.', challenge: browsers.challenge }, 401);
+        if (!browsers.accepts(tokenIn(request), originOf(request)))
+          return verbatim({ error: 'Run `aiq ui` to sign in.', challenge: browsers.challenge }, 401);
         parts.operations.refresh();
       }
       const route = open.get(key) ?? secret.get(key);

@@ -4,10 +4,11 @@ import type { Duplex } from 'node:stream';
 import type { WebSocket, WebSocketServer } from 'ws';
 import { createBrowsers } from './browsers.ts';
 import { objection, originOf } from './guard.ts';
+import { voidLinks } from './links.ts';
 import { createFeed } from './live.ts';
 import { HEADERS } from './page.ts';
 import type { SiteParts } from './parts.ts';
-import { json } from './reply.ts';
+import { verbatim } from './reply.ts';
 import { createRouter } from './routes.ts';
 import { serveTerminal } from './terminal.ts';
 
@@ -22,10 +23,11 @@ const LARGEST_MESSAGE = 64 * 1024;
 /** `assets` is the folder of the built app. */
 export function createSite(parts: SiteParts, assets: string): Site {
   const browsers = createBrowsers(parts.services.pool.db);
-  const feed = createFeed(parts.services);
+  const feed = createFeed(parts);
   let sockets: WebSocketServer | undefined;
   const route = createRouter(parts, assets, browsers, () => {
     browsers.signOutAll();
+    voidLinks(parts.services.pool.db);
     for (const socket of sockets?.clients ?? []) socket.terminate();
   });
 
@@ -43,7 +45,9 @@ export function createSite(parts: SiteParts, assets: string): Site {
   return {
     async answer(request, response) {
       const error = objection(request);
-      const { status, headers, body } = error ? json({ error }, 403) : await route(request);
+      const reply = error ? verbatim({ error }, 403) : await route(request);
+      const { status, headers, body } =
+        'document' in reply ? verbatim(await parts.redact(reply.document), reply.status) : reply;
       response.writeHead(status, { ...HEADERS, ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
       // The sender of a refused body gets to read the answer only if the rest is taken off its hands.
       request.resume();

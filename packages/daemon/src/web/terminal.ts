@@ -40,7 +40,12 @@ export async function serveTerminal(parts: SiteParts, socket: WebSocket, id: str
     return columns && rows ? { columns, rows: rows + Number(control) } : null;
   }
 
+  /** Scrolling up puts the pane in copy mode, where it shows nothing new. A watcher has no key to leave that. */
+  const leaveCopyMode = () =>
+    tmux('if-shell', '-F', '-t', paneTarget(id), '#{?session_attached,,1}', `copy-mode -q -t '${paneTarget(id)}'`);
+
   const { spawn } = await import('node-pty');
+  if (!control) await leaveCopyMode();
   let size = await measure();
   if (!size) throw noPane;
   if (socket.readyState !== socket.OPEN) return;
@@ -67,6 +72,7 @@ export async function serveTerminal(parts: SiteParts, socket: WebSocket, id: str
     if (!parts.tmuxOf(id)) return socket.close();
     if (!redrawn) return;
     redrawn = false;
+    if (!control) await leaveCopyMode();
     const next = await measure();
     if (!running || !next || (next.columns === size?.columns && next.rows === size.rows)) return;
     size = next;
@@ -80,6 +86,6 @@ export async function serveTerminal(parts: SiteParts, socket: WebSocket, id: str
     events.off('pulse', follow);
     socket.close();
     // A client that ends before it has attached leaves its session behind.
-    if (!control) void tmux('kill-session', '-t', `=${watcher}:`);
+    void (control ? leaveCopyMode() : tmux('kill-session', '-t', `=${watcher}:`));
   });
 }

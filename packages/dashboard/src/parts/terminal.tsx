@@ -60,12 +60,16 @@ export function LiveTerminal({ id }: { id: string }) {
     setProblem('Connecting…');
     setControl(!control);
   }
+  function switchSize(): void {
+    setExpanded(!expanded);
+    if (control) parent.current?.querySelector('textarea')?.focus({ preventScroll: true });
+  }
   const mode = control ? 'You have control. Ctrl-] gives it back.' : 'Watching, read-only';
   return (
     <div class="console" data-control={control} data-expanded={expanded} data-blank={blank}>
       <div class="console-bar">
         <span role="status">{problem ?? mode}</span>
-        <button type="button" onClick={() => setExpanded(!expanded)}>
+        <button type="button" onClick={switchSize}>
           {expanded ? 'Shrink' : 'Expand'}
         </button>
         <button type="button" ref={toggle} onClick={switchMode}>

@@ -100,6 +100,16 @@ export async function changesBetween(span: Span, left?: { tips: string[]; since:
   return { commits: commits.reverse(), files };
 }
 
+/** What a span did to one file, as the hunks of a patch. Empty for a file that is binary or did not change. */
+export async function hunksOf(span: Span, path: string): Promise<string> {
+  const repository = await openRepository(span.workspace, span.env);
+  if (!repository) return '';
+  const patch = await compare(repository, span, (scratch, from, to) =>
+    scratch.text(['diff-tree', '-r', '--no-renames', '--patch', from, to, '--', `:(literal)${path}`]),
+  );
+  return /^@@ .*/ms.exec(patch)?.[0] ?? '';
+}
+
 async function patchIn(repository: Repository, span: Span, prefix: string): Promise<string> {
   const { from, env } = span;
   const diff = [

@@ -5,12 +5,9 @@ import { windowName } from '@aiq/core/quota';
 import { count } from '@aiq/core/text';
 import { SECOND } from '@aiq/core/time';
 import type { ComponentChildren } from 'preact';
-import { clock, duration } from '../format.ts';
-import { CopyCommand } from '../parts/actions.tsx';
-import { Empty, Event, Facts, Pill, type Tone, Words } from '../parts/basics.tsx';
-
-/** A build folder that was not ignored can hold thousands. */
-const MOST_LINES = 200;
+import { clock, duration } from '../../format.ts';
+import { Empty, Event, Facts, Pill, type Tone, Words } from '../../parts/basics.tsx';
+import { href } from '../../route.ts';
 
 const TONES: Partial<Record<Moment['kind'], Tone>> = {
   start: 'busy',
@@ -23,20 +20,24 @@ const TONES: Partial<Record<Moment['kind'], Tone>> = {
 
 const length = (seconds: number | null) => (seconds ? duration(seconds * SECOND) : null);
 
-export const Events = ({ report, now }: { report: Report; now: number }) => (
+const Moments = ({ of, now }: { of: Moment[]; now: number }) => (
   <ol class="events">
-    {report.timeline.toReversed().map(({ at, kind, summary, details, seconds }) => (
+    {of.toReversed().map(({ at, kind, summary, details, seconds }) => (
       <Event key={at + summary} time={clock(at, now)} tone={TONES[kind] ?? 'quiet'}>
         <p class="lines">
           <Words text={summary} /> <small>{length(seconds)}</small>
         </p>
         {details.map((line) => (
-          <small key={line}>{line}</small>
+          <small key={line} class="lines">
+            {line}
+          </small>
         ))}
       </Event>
     ))}
   </ol>
 );
+
+export const Events = ({ report, now }: { report: Report; now: number }) => <Moments of={report.timeline} now={now} />;
 
 export function Notes({ report, archive, now }: { report: Report; archive: SessionHistory['notes']; now: number }) {
   const notes = [...(report.note ? [report.note] : []), ...archive.filter(({ text }) => text !== report.note?.text)];
@@ -52,8 +53,8 @@ export function Notes({ report, archive, now }: { report: Report; archive: Sessi
   );
 }
 
-const Part = (props: { title: string; aside?: ComponentChildren; children: ComponentChildren }) => (
-  <section class="part">
+export const Part = (props: { title: string; aside?: ComponentChildren; children: ComponentChildren }) => (
+  <section class="part" aria-label={props.title}>
     <div class="spread">
       <h3>{props.title}</h3>
       {props.aside}
@@ -62,32 +63,12 @@ const Part = (props: { title: string; aside?: ComponentChildren; children: Compo
   </section>
 );
 
-function Changes({ changes }: { changes: NonNullable<Report['changes']> }) {
-  const { commits, files, added, deleted, flagged_tests } = changes;
-  const total = `${count(commits.length, 'commit')}, ${count(files.length, 'file')}, +${added} −${deleted}`;
-  return (
-    <Part title="Changes" aside={<small>{total}</small>}>
-      {commits.length > 0 && <pre>{commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`).join('\n')}</pre>}
-      <table>
-        <tbody>
-          {files.slice(0, MOST_LINES).map((file) => (
-            <tr key={file.path}>
-              <td class="path">
-                {file.path} {flagged_tests.includes(file.path) && <Pill state="test" tone="warn" />}
-              </td>
-              <td class="soft">{file.change}</td>
-              <td>{`+${file.added} −${file.deleted}`}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {files.length > MOST_LINES && <small>and {files.length - MOST_LINES} more</small>}
-    </Part>
-  );
-}
+export const totalOf = ({ commits, files, added, deleted }: NonNullable<Report['changes']>): string =>
+  `${count(commits.length, 'commit')}, ${count(files.length, 'file')}, +${added} −${deleted}`;
 
 export function Summary({ report, now }: { report: Report; now: number }) {
-  const { needs_you, time, accounts, check, changes, commands, restore_points, git_problem, task } = report;
+  const { id, needs_you, last_words, decided, time, accounts, check, changes, commands, task } = report;
+  const reviews = report.timeline.filter(({ kind }) => kind === 'review');
   const leftovers = { 'Commands that aiq ended': commands.ended, 'Commands left running': commands.left_running };
   return (
     <>
@@ -100,6 +81,21 @@ export function Summary({ report, now }: { report: Report; now: number }) {
           ))}
         </ul>
       )}
+      {last_words && (
+        <Part title="The agent's last words">
+          <p class="lines">{last_words}</p>
+        </Part>
+      )}
+      {decided.length > 0 && (
+        <Part title="Decided without you">
+          <Moments of={decided} now={now} />
+        </Part>
+      )}
+      {reviews.length > 0 && (
+        <Part title="Review">
+          <Moments of={reviews} now={now} />
+        </Part>
+      )}
       <Facts
         of={{
           Worked: length(time.worked_seconds),
@@ -108,6 +104,11 @@ export function Summary({ report, now }: { report: Report; now: number }) {
           Idle: length(time.idle_seconds),
           'Needed you': length(time.needs_you_seconds),
           Down: length(time.down_seconds),
+          Changed: changes && (
+            <a class="link" href={href('sessions', id, 'changes')}>
+              {totalOf(changes)}
+            </a>
+          ),
         }}
       />
       <Part title="Accounts">
@@ -140,7 +141,6 @@ export function Summary({ report, now }: { report: Report; now: number }) {
           <pre>{`$ ${check.command}\n${check.output}`}</pre>
         </Part>
       )}
-      {changes && <Changes changes={changes} />}
       {Object.entries(leftovers).map(
         ([title, list]) =>
           list.length > 0 && (
@@ -149,17 +149,6 @@ export function Summary({ report, now }: { report: Report; now: number }) {
             </Part>
           ),
       )}
-      <Part title="Restore points">
-        {git_problem && <p class="soft">{git_problem}</p>}
-        {restore_points.map(({ n, at, label, restore }) => (
-          <details key={n}>
-            <summary>{`${clock(at, now)} · ${label}`}</summary>
-            <div class="actions">
-              <CopyCommand command={restore} />
-            </div>
-          </details>
-        ))}
-      </Part>
       {task && (
         <Part title="Task">
           <pre>{task}</pre>

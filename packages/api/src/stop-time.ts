@@ -19,14 +19,11 @@ function moment(text: string, now: Date): number | undefined {
   return on(0) > now.getTime() ? on(0) : on(1);
 }
 
-/** `07:00`, `7am`, `+6h` or an ISO time, as a moment that is still to come. */
-export function parseStopTime(text: string, now: Date): number {
+/** `07:00`, `7am`, `+6h` or an ISO time, as a moment that is still to come. An error calls it `name`. */
+export function parseStopTime(text: string, now: Date, name = '--stop-at'): number {
   const at = moment(text.trim(), now);
   if (at === undefined)
-    throw refusal(
-      'bad-flags',
-      `--stop-at cannot be "${text}". Use a time such as 07:00, 7am, +6h or 2027-03-01T07:00.`,
-    );
-  if (at <= now.getTime()) throw refusal('bad-flags', `--stop-at ${text} is in the past.`);
+    throw refusal('bad-flags', `${name} cannot be "${text}". Use a time such as 07:00, 7am, +6h or 2027-03-01T07:00.`);
+  if (at <= now.getTime()) throw refusal('bad-flags', `${name} ${text} is in the past.`);
   return at;
 }
