@@ -35,6 +35,8 @@ describe.for(BOTH)('on %s', (provider) => {
     script(w, { shell: 'sleep 0.6' }, GATED);
     await startChat(w, a);
     await w.until('the command', () => isWaiting(w));
+    // Codex tells the cost of a response only once its command has ended.
+    await w.ok(['status', '--refresh']);
     await untilState(w, 'draining');
     exhaust(w, a);
     release(w);

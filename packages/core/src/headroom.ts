@@ -46,7 +46,7 @@ const WRAP_UP_REQUESTS = 4;
 /** However steep the burn, three quarters of a window go to work. */
 const HIGHEST_LOW_PCT = 25;
 /** Vendors round their figures down to whole percents. */
-const ROUNDING_PCT = 1;
+export const ROUNDING_PCT = 1;
 
 export const tierOn = ({ provider }: Account, load: Pick<Load, 'tier' | 'usualTiers'>): Tier | null =>
   load.tier ?? load.usualTiers[provider] ?? null;

@@ -188,7 +188,7 @@ test('a turn that is wound down while a reset is late is no round of the check',
 test('an agent does not wrap up again for an account whose reset is late, until a reading shows it', () => {
   const late = account('north2', [shortWindow(100, { resetsAt: NOW - MINUTE })]);
   scene([...alone, late]).play(`
-    working, reading north1 96, request, note continue, turn-end
+    working, reading north1 95, request, note continue, turn-end
     gone                       -> resume north2: continue (quota) [moving]
     submits, fails limit, gone -> end: it hit its limit, resume north1: continue (quota) [starting]
     works, +1m, request        -> reads checkpoint [working]

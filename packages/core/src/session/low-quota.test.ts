@@ -36,7 +36,7 @@ describe('running low', () => {
 
   test('with no successor it keeps a note and works to the limit, then waits and says until when', () => {
     const { status } = scene(alone).play(`
-      working, reading north1 97
+      working, reading north1 95
       request            -> reads checkpoint [working]
       note continue, +1m -> [working]
       fails limit        -> end: it hit its limit [moving]
@@ -126,7 +126,7 @@ describe('running low', () => {
 
   test('a wrap-up that a hook claimed just before it was taken back still leads to a continue', () => {
     scene(pair).play(`
-      working, reading north1 97
+      working, reading north1 95
       claims                  -> reads wrap-up [draining]
       reading north2 100      -> [working]
       request                 -> [draining]
@@ -135,12 +135,12 @@ describe('running low', () => {
 
   test('an agent that never ends its wrap-up is ended, but not in the middle of a command', () => {
     scene(pair).play(`
-      working, reading north1 97, request
-      +9m, reading north1 97, request -> [draining]
+      working, reading north1 95, request
+      +9m, reading north1 95, request -> [draining]
       +61s         -> end: it did not finish its wrap-up in time [moving]
       gone         -> resume north2: continue (quota) [moving]`);
     scene(pair).play(`
-      working, reading north1 97, request, edits, shows command
+      working, reading north1 95, request, edits, shows command
       +14m -> [draining]`);
   });
 });
@@ -264,7 +264,7 @@ describe('the note', () => {
   ])('%s puts no successor to work', (status, outcome) => {
     const state = outcome.replace(/.* /, '');
     scene(pair).play(`
-      working, reading north1 97, request
+      working, reading north1 95, request
       note ${status}, turn-end -> ${outcome}
       +3h                      -> ${state}`);
     scene(pair).play(`
@@ -372,10 +372,10 @@ describe('an idle agent', () => {
   });
 
   test('is not continued after an interruption, even one that fires no hook', () => {
-    const wrappingUp = () => scene(pair, NO_JOB).play('working, reading north1 97, request');
+    const wrappingUp = () => scene(pair, NO_JOB).play('working, reading north1 95, request');
     wrappingUp().play('escape, shows user, +1h -> [idle]');
     wrappingUp().play('shows idle user, +1h -> [idle]');
-    wrappingUp().play('+595s, reading north1 97, request, shows idle user, +1m -> [idle]');
+    wrappingUp().play('+595s, reading north1 95, request, shows idle user, +1m -> [idle]');
     scene(pair, NO_JOB).play(`
       working, shows idle, exits killed
       gone -> resume north1: idle [starting]`);

@@ -211,3 +211,11 @@ test('where a late reading could hide a full window, a request waits for a poll'
   play('reading north1 99');
   expect(session().launch.meter.atGate).toEqual([]);
 });
+
+test('a status line that is two responses behind does not let a request into a full window', () => {
+  const { session, play } = scene([account('north1', 90)]).play('working');
+  for (let used = 91; used <= 98; used++) play(`request, +2s, reading north1 ${used}`);
+  play('+1s, request');
+  expect(session().launch.meter.atGate).toHaveLength(1);
+  play('reading north1 100 -> notify waiting [waiting]');
+});

@@ -3,7 +3,7 @@
 import type { Account, Bench, QuotaWindow } from '../account.ts';
 import { ASSUMED_PCT } from '../burn.ts';
 import type { Headroom, Load } from '../headroom.ts';
-import { headrooms, isBlind, otherLeases, tierOn } from '../headroom.ts';
+import { headrooms, isBlind, otherLeases, ROUNDING_PCT, tierOn } from '../headroom.ts';
 import type { Tier } from '../intent.ts';
 import type { Policy } from '../policy.ts';
 import { hasReset } from '../quota.ts';
@@ -42,6 +42,8 @@ export type SpendingStop = Extract<SpendingVerdict, { kind: 'stop' }>;
 
 /** A status line comes 0.3 s after the last of a burst of responses, or else with its next tick, each second. */
 const READING_WAIT_MS = 1300;
+/** On a busy machine a status line can be this many responses behind. */
+const LAGGING_REQUESTS = 2;
 /** Ample for a poll on a busy machine. */
 export const POLL_WAIT_MS = 15 * SECOND;
 /** A model's own cap, and use on other machines, show only in polls. */
@@ -101,11 +103,14 @@ function judgeUnguarded(account: Account, spender: Spender, rooms: Headroom[], n
   const full = open.filter(({ window }) => window.usedPct >= 100 && !isConfirmed(window));
   if (full.length > 0) return outOfRoom(USED_UP, full, tierOn(account, load), now);
   const doubtful = open.filter((room) => unreadRequests(tally, room.window) > 0 && mayBeFull(tally, room));
-  // A status line that comes while a request is under way seems to cover it, and has the figures of the one before.
+  const { pollAskedAt } = tally;
+  const hasJustAsked = pollAskedAt > 0 && account.billingAt >= pollAskedAt && now - account.billingAt < MINUTE;
+  // A status line that comes late seems to cover the last requests, and has the figures of an earlier one.
   const mayLag = ({ window, burn }: Headroom) =>
     load.gated &&
+    !hasJustAsked &&
     window.usedPct < 100 &&
-    window.usedPct + (unreadRequests(tally, window) * UNREAD_COST + 1) * burn >= 100 &&
+    window.usedPct + ROUNDING_PCT + (unreadRequests(tally, window) * UNREAD_COST + LAGGING_REQUESTS) * burn > 100 &&
     (waitedMs < READING_WAIT_MS || window.observedAt < now - waitedMs);
   const mayBePaid = [...doubtful, ...open.filter(mayLag)].some(({ window }) => window.scope === 'all');
   // On a busy machine the status line comes late, and then a poll tells.
