@@ -34,7 +34,7 @@ const isUsersAct = (event: SessionEvent): boolean =>
     ? event.signals.some(({ signal }) => signal.type === 'prompt' && signal.text.startsWith('typed-'))
     : ['say', 'drain', 'resume', 'attach'].includes(event.type);
 
-export const agentOf = ({ job, state }: Run): Agent | undefined =>
+const agentOf = ({ job, state }: Run): Agent | undefined =>
   job.agents.findLast(({ token }) => token === state.launch?.token);
 
 export function startDaemon(stage: Stage, seats: Seat[], runs: Run[]) {

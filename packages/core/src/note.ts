@@ -41,7 +41,7 @@ const underHeading = (line: string): NoteStatus =>
     : statusIn(line);
 
 /** Null if the text gives none. */
-export function statedStatus(text: string): NoteStatus | null {
+function statedStatus(text: string): NoteStatus | null {
   const lines = text
     .slice(0, 4096)
     .split(/[\r\n]+/)

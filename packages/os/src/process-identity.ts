@@ -52,7 +52,7 @@ export function readStat(pid: number): { start: string; fields: string[] } | nul
 export const parseStartTime = (lstart: string): number => Date.parse(`${lstart} UTC`);
 
 /** What ps prints in these columns for one process; empty if there is none. */
-export function psColumns(pid: number, columns: string[]): string {
+function psColumns(pid: number, columns: string[]): string {
   const args = ['-ww', '-p', String(pid), ...columns.flatMap((column) => ['-o', `${column}=`])];
   // Loaded here, since a shim on Linux never needs it and would pay 3 ms.
   const { spawnSync } = process.getBuiltinModule('node:child_process');

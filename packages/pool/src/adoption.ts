@@ -5,7 +5,7 @@ import { SECOND } from '@aiq/core/time';
 import type { Env } from '@aiq/os/env';
 import type { Probe } from '@aiq/providers/provider';
 import { PROVIDERS, providerOf } from '@aiq/providers/registry';
-import { listAccounts } from '@aiq/store/accounts';
+import { hasAccount } from '@aiq/store/accounts';
 import { readMeta, writeMeta } from '@aiq/store/meta';
 import { cliFor, findBinary, ordinaryHome } from './clis.ts';
 import { adoptIfNone } from './membership.ts';
@@ -13,11 +13,8 @@ import { withAccount } from './poll.ts';
 import type { Pool } from './pool.ts';
 import { recordProbe } from './readings.ts';
 
-const hasAccount = ({ db }: Pool, provider: string): boolean =>
-  listAccounts(db).some((account) => account.provider === provider);
-
 async function adoptIfSignedIn(pool: Pool, name: string, env: Env): Promise<void> {
-  if (hasAccount(pool, name) || !findBinary(pool, name, env)) return;
+  if (hasAccount(pool.db, name) || !findBinary(pool, name, env)) return;
   const provider = providerOf(name);
   const home = ordinaryHome(pool, name, env);
   const stamp = () => `${home.dir} ${provider.loginStamp(home)}`;
@@ -26,7 +23,7 @@ async function adoptIfSignedIn(pool: Pool, name: string, env: Env): Promise<void
     const last = readMeta(pool.db, `no-login:${name}`);
     const at = Date.now();
     const isKnown = last?.stamp === stamp() && Math.abs(at - last.at) < pool.config.poll.interval_seconds * SECOND;
-    if (isKnown || hasAccount(pool, name)) return;
+    if (isKnown || hasAccount(pool.db, name)) return;
     const probe = await provider
       .probe(cliFor(pool, { provider: name, home }, env))
       .catch((error): Probe => ({ login: 'unknown', problem: messageOf(error) }));
@@ -41,5 +38,5 @@ async function adoptIfSignedIn(pool: Pool, name: string, env: Env): Promise<void
 export async function adoptSignedIn(pool: Pool, env: Env): Promise<string[]> {
   const providers = pool.config.auto.providers.filter((name) => PROVIDERS.some((known) => known.name === name));
   await Promise.all(providers.map((provider) => adoptIfSignedIn(pool, provider, env)));
-  return providers.filter((provider) => hasAccount(pool, provider));
+  return providers.filter((provider) => hasAccount(pool.db, provider));
 }

@@ -2,6 +2,7 @@
 
 import { spawnSync } from 'node:child_process';
 import type { Intent } from '@aiq/core/intent';
+import type { Obstacle } from '@aiq/core/standing';
 import type { Env } from '@aiq/os/env';
 import type { Prohibition } from '@aiq/providers/prohibitions';
 import { PROVIDERS } from '@aiq/providers/registry';
@@ -37,3 +38,9 @@ export function rulesFor(pool: Pool, tool: string, work: RuledWork): { carried: 
   const lost = rules.find((rule) => !carried.includes(rule));
   return { carried, lost: lost ? `it cannot enforce ${lost.rule} in ${lost.source}` : null };
 }
+
+/** Keeps a session from a provider that would lose a rule, unless the user names that provider. */
+export const lostRuleObstacle = (lost: string): Obstacle => ({
+  kind: 'ruled-out',
+  reason: `${lost}, so it is used only if --providers names it`,
+});

@@ -5,7 +5,7 @@ import type { Env } from '@aiq/os/env';
 import { sandboxTrouble } from '@aiq/os/sandbox-tools';
 import { PROVIDERS } from '@aiq/providers/registry';
 
-export const canConfine = (tool: string): boolean => PROVIDERS.some(({ name, confine }) => name === tool && confine);
+const canConfine = (tool: string): boolean => PROVIDERS.some(({ name, confine }) => name === tool && confine);
 
 /** Throws unless this machine has a sandbox and each of `tools` can run in it. */
 export async function requireConfinement(tools: string[], env: Env): Promise<void> {

@@ -62,3 +62,6 @@ export function deleteAccount(db: Db, id: string): void {
 export function addReading(db: Db, account: string, { key, observedAt, usedPct }: QuotaWindow): void {
   db.sql('REPLACE INTO readings VALUES (?, ?, ?, ?)').run(account, key, Math.round(observedAt), usedPct);
 }
+
+export const hasAccount = (db: Db, provider: string): boolean =>
+  listAccounts(db).some((account) => account.provider === provider);

@@ -89,7 +89,7 @@ export function deleteRestorePoints(db: Db, workspace: string, before: number): 
   db.sql('DELETE FROM restore_points WHERE workspace = ? AND at < ?').run(workspace, before);
 }
 
-export function deleteHistoryOf(db: Db, owner: string): void {
+function deleteHistoryOf(db: Db, owner: string): void {
   for (const table of ['history', 'user_messages', 'notes']) db.sql(`DELETE FROM ${table} WHERE owner = ?`).run(owner);
 }
 

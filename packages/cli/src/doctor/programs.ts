@@ -10,7 +10,7 @@ import { findBinary, requireBinary } from '@aiq/pool/clis';
 import type { Pool } from '@aiq/pool/pool';
 import { PROFILES } from '@aiq/providers/profiles';
 import type { Profile } from '@aiq/providers/provider';
-import { listAccounts } from '@aiq/store/accounts';
+import { hasAccount } from '@aiq/store/accounts';
 import { installRoot, type Paths } from '@aiq/store/paths';
 import { shimState } from '../everyday/shims.ts';
 import { shortPath } from '../output.ts';
@@ -55,8 +55,7 @@ export function checkGit(env: Env): Finding[] {
 /** Nothing for a CLI that the user neither has nor needs. */
 async function checkCli(pool: Pool | null, profile: Profile, env: Env): Promise<Finding[]> {
   const { name, label, install } = profile;
-  const needed =
-    pool?.config.providers[name]?.binary || (pool && listAccounts(pool.db).some((a) => a.provider === name));
+  const needed = pool?.config.providers[name]?.binary || (pool && hasAccount(pool.db, name));
   let binary: string | undefined;
   try {
     binary = pool ? (needed ? requireBinary : findBinary)(pool, name, env) : findExecutable(name, env);

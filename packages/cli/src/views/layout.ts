@@ -9,7 +9,7 @@ export const screenWidth = (): number => (process.stdout.isTTY && process.stdout
 /** Longer lines of prose are hard to follow. */
 const PROSE_WIDTH = 110;
 
-export const proseWidth = (width: number): number => (Number.isFinite(width) ? Math.min(width, PROSE_WIDTH) : width);
+const proseWidth = (width: number): number => (Number.isFinite(width) ? Math.min(width, PROSE_WIDTH) : width);
 
 /** Puts `pieces` on as few lines as fit. A piece is never broken. */
 export function flow(pieces: string[], width: number, gap = ' '): string[] {

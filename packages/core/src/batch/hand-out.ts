@@ -4,7 +4,7 @@ import type { Batch, Item } from './state.ts';
 import { slotsInUse } from './state.ts';
 
 /** If this many are parked before any has got through, the goal is probably at fault. */
-export const FIRST_PARKED = 5;
+const FIRST_PARKED = 5;
 /** An item that has met this many conflicts gets the batch to itself, or it might never land. */
 const CONFLICTS_BEFORE_ALONE = 2;
 

@@ -27,7 +27,7 @@ export const isAtRest = (batch: Batch): boolean =>
   batch.started && slotsInUse(batch).length + batch.finished.length === 0 && nextInLine(batch) === null;
 
 /** Why a batch at rest is not done. It quotes no agent. */
-export function restWords(batch: Batch): string | null {
+function restWords(batch: Batch): string | null {
   const { id, parked, branchProblem } = batch;
   const { waiting } = countsOf(batch);
   const why = isGoalInDoubt(batch)

@@ -26,7 +26,7 @@ const LAST_TURNS = 30;
 const LONGEST_UTTERANCE = 1000;
 
 /** Only the ends of a transcript are read, so that its length does not matter. */
-export function utterancesAt(
+function utterancesAt(
   { provider, transcript }: Pick<Conversation, 'provider' | 'transcript'>,
   edge: 'head' | 'tail',
 ): Utterance[] {

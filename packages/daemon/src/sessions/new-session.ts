@@ -8,7 +8,7 @@ import type { Conversation } from '@aiq/core/session/launch';
 import { newSession } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
 import type { Env } from '@aiq/os/env';
-import { rulesFor } from '@aiq/pool/carried-rules';
+import { lostRuleObstacle, rulesFor } from '@aiq/pool/carried-rules';
 import { findBinary, ordinaryHome, requireBinary } from '@aiq/pool/clis';
 import { adoptIfNone } from '@aiq/pool/membership';
 import { type Pool, requireAccount } from '@aiq/pool/pool';
@@ -121,8 +121,7 @@ export async function draftSession(pool: Pool, request: StartRequest, workspace:
   const args = named && native ? { [named]: native.rest } : {};
   for (const provider of request.providers ? [] : providers) {
     const { lost } = rulesFor(pool, provider, { sources: named ? [named] : providers, cwd, env, intent, args });
-    if (lost)
-      obstacles[provider] ??= { kind: 'ruled-out', reason: `${lost}, so it is used only if --providers names it` };
+    if (lost) obstacles[provider] ??= lostRuleObstacle(lost);
   }
 
   const id = randomBytes(4).toString('hex');

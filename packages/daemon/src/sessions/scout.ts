@@ -4,7 +4,7 @@ import { isUserError } from '@aiq/core/errors';
 import { failuresOn } from '@aiq/core/session/state';
 import type { Obstacle } from '@aiq/core/standing';
 import { MINUTE } from '@aiq/core/time';
-import { rulesFor } from '@aiq/pool/carried-rules';
+import { lostRuleObstacle, rulesFor } from '@aiq/pool/carried-rules';
 import { cliFor, siblingHomes } from '@aiq/pool/clis';
 import { guardPollSince } from '@aiq/pool/placement';
 import { pollAccount, withAccount } from '@aiq/pool/poll';
@@ -64,7 +64,7 @@ export function createScout({ pool, log, events }: Services) {
     const stranger = await strangerOn(pool, account, (id, since) => pollAccount(pool, id, live.env, since, true));
     if (stranger) return { kind: 'ruled-out', reason: stranger };
     const lost = !live.spec.namedProviders && rulesOn(pool, live, account).lost;
-    if (lost) return { kind: 'ruled-out', reason: `${lost}, so it is used only if --providers names it` };
+    if (lost) return lostRuleObstacle(lost);
     const cli = unattendedCli(pool, account, live.env);
     const { reason } = await chargeOf(pool, account, cli, settingOf(pool, live, account));
     return reason ? { kind: 'billing', reason } : null;

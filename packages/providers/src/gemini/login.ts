@@ -9,7 +9,7 @@ import { settingOf, statePath } from './settings.ts';
 
 export const GOOGLE = 'oauth-personal';
 export const API_KEY = 'gemini-api-key';
-export const VERTEX = 'vertex-ai';
+const VERTEX = 'vertex-ai';
 const UNCHOSEN = 'none';
 
 const METHOD_SETTING = 'security.auth.selectedType';
@@ -72,7 +72,7 @@ export function seal(home: Home, env: Env): Env {
 export const unseal = (env: Env): Env => envWhere(env, (name, value) => value !== '' || !SEALED.includes(name));
 
 /** A `.env` file at or above `cwd` that the CLI could load in place of the home's own. */
-export function foreignEnvFile(home: Home, cwd: string): string | undefined {
+function foreignEnvFile(home: Home, cwd: string): string | undefined {
   const skipsPlain = [home.dir, cwd].map((dir) => settingOf(dir, 'advanced.ignoreLocalEnv'));
   const skipped = skipsPlain[0] === true && (skipsPlain[1] === undefined || skipsPlain[1] === true);
   for (let dir = cwd; ; dir = dirname(dir)) {
