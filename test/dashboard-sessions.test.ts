@@ -33,7 +33,11 @@ function databaseOf(w) {
 /** Returns a function that gives all that the daemon has sent to the page since. */
 function overhear(page) {
   const heard = [];
-  page.on('response', (response) => response.url().includes('/api/') && heard.push(response.text().catch(() => '')));
+  const textOf = async (request) => (await request.response()).text();
+  page.on(
+    'requestfinished',
+    (request) => request.url().includes('/api/') && heard.push(textOf(request).catch(() => '')),
+  );
   page.on('websocket', (socket) => socket.on('framereceived', ({ payload }) => heard.push(String(payload))));
   return async () => (await Promise.all(heard)).join('\n');
 }
@@ -153,6 +157,9 @@ test('starts a session, steers it, follows its work and undoes it', async ({ w }
   await see('The workspace is back at restore point 1 (start).');
   expect(existsSync(join(w.workspace, 'a [new] file'))).toBe(false);
   expect(readFileSync(join(w.workspace, 'tests/sum.test.js'), 'utf8')).toContain('toBe(2)');
+  await press('Resume');
+  await fakeLaunches(w, 'a', 2);
+  expect(state().endedAt).toBeNull();
 
   expect(await heard()).toContain('Deploy with [redacted]');
   expect(await heard()).not.toContain(SECRET);

@@ -108,8 +108,9 @@ test('the terminal takes keys only in control, and never resizes the pane', asyn
   await press('Shrink');
   expect(await w.pane()).not.toContain('watcher');
   const inCopyMode = async () => (await tmux('display-message', '-p', '-t', pane, '#{pane_in_mode}')) === '1';
-  for (const key of ['Control+b', '[']) await page.keyboard.press(key);
-  await w.until('copy mode', inCopyMode);
+  // As scrolling up does.
+  await tmux('copy-mode', '-t', pane);
+  expect(await inCopyMode()).toBe(true);
   await page.keyboard.press('Control+]');
   await see('Watching, read-only');
   await w.until('the end of copy mode', async () => !(await inCopyMode()));

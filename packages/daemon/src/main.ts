@@ -10,6 +10,7 @@ import { runTool } from '@aiq/os/tool';
 import { loadSettings, openPool } from '@aiq/pool/pool';
 import { takeLock } from '@aiq/store/lock';
 import { foreignVersion } from '@aiq/store/meta';
+import { loadRedaction } from '@aiq/workspace/redact';
 import { redactDocument } from '@aiq/workspace/redact-document';
 import { serveApi } from './api-server.ts';
 import { installRuntime } from './install.ts';
@@ -86,7 +87,11 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
   const handlers: Handlers = {
     'daemon.status': () => ({ version: API_VERSION, pid: process.pid, url }),
     'daemon.stop': () => stop('user'),
-    'ui.link': ({ folder }) => signInLink(pool, url, folder),
+    'ui.link'({ folder }) {
+      // The page's first document needs the rules, which can load while the browser starts.
+      setImmediate(loadRedaction);
+      return signInLink(pool, url, folder);
+    },
     ...sessionHandlers(services, sessions),
     ...queueHandlers(services, queue),
   };

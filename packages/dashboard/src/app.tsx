@@ -59,8 +59,12 @@ function Dashboard({ overview, live, children }: { overview: Overview; live: boo
               </a>
             ))}
           </nav>
+          {zone && (
+            <small class="zone" title="The daemon's clock, which differs from this browser's">
+              Times in {zone}
+            </small>
+          )}
           <span class="pulse" role="status">
-            {zone && <small title="The daemon's clock, which differs from this browser's">Times in {zone}</small>}
             <Pill state={live ? 'live' : 'offline'} tone={live ? 'good' : 'warn'} />
           </span>
           {children}

@@ -81,21 +81,6 @@ export function Summary({ report, now }: { report: Report; now: number }) {
           ))}
         </ul>
       )}
-      {last_words && (
-        <Part title="The agent's last words">
-          <p class="lines">{last_words}</p>
-        </Part>
-      )}
-      {decided.length > 0 && (
-        <Part title="Decided without you">
-          <Moments of={decided} now={now} />
-        </Part>
-      )}
-      {reviews.length > 0 && (
-        <Part title="Review">
-          <Moments of={reviews} now={now} />
-        </Part>
-      )}
       <Facts
         of={{
           Worked: length(time.worked_seconds),
@@ -111,6 +96,21 @@ export function Summary({ report, now }: { report: Report; now: number }) {
           ),
         }}
       />
+      {last_words && (
+        <Part title="The agent's last words">
+          <p class="lines">{last_words}</p>
+        </Part>
+      )}
+      {decided.length > 0 && (
+        <Part title="Decided without you">
+          <Moments of={decided} now={now} />
+        </Part>
+      )}
+      {reviews.length > 0 && (
+        <Part title="Review">
+          <Moments of={reviews} now={now} />
+        </Part>
+      )}
       <Part title="Accounts">
         <table>
           <tbody>

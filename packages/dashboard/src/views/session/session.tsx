@@ -76,7 +76,7 @@ function Header({ session, overview: { now, home } }: { session: SessionSummary;
           ),
           Workspace: shortPath(workspace, home),
           Started: clock(session.started_at, now),
-          'Stops by': stopAt !== null && !session.ended && clock(stopAt, now),
+          'Stops by': stopAt !== null && !session.ended && !session.finished && clock(stopAt, now),
           Check: until && <code>{until}</code>,
           Session: id,
         }}
