@@ -99,15 +99,25 @@ test('starts a session, steers it, follows its work and undoes it', async ({ w }
   await see('The session has no stop time.');
   expect(state().settings).toMatchObject({ until: 'test -f finished', stopAt: null });
 
+  function agentSays(text) {
+    const message = { role: 'assistant', content: [{ type: 'text', text }] };
+    const record = { type: 'assistant', timestamp: new Date().toISOString(), message, padding: ' '.repeat(4000) };
+    appendFileSync(`${w.workspace}.conversation-${launch.pid}.jsonl`, `${JSON.stringify(record)}\n`);
+  }
+  for (let step = 1; step <= 310; step++) agentSays(`Step ${step}.`);
   await go('Conversation');
-  expect(await page.getByLabel(/^A message/).inputValue()).toBe('Half a thought');
+  await press('Show earlier');
   await see('Started on claude/a.');
-  const message = { role: 'assistant', content: [{ type: 'text', text: `I will use ${TOKEN} now.` }] };
-  const record = { type: 'assistant', timestamp: new Date().toISOString(), message };
-  appendFileSync(`${w.workspace}.conversation-${launch.pid}.jsonl`, `${JSON.stringify(record)}\n`);
+  expect(await page.locator('.by-agent').count()).toBe(310);
+  expect(await page.getByLabel(/^A message/).inputValue()).toBe('Half a thought');
+  agentSays(`I will use ${TOKEN} now.`);
   await see('I will use [redacted] now.');
 
   // These change with no event, under a tab that is open.
+  await go('Report');
+  const worked = () => page.locator('dt:text-is("Worked") + dd').textContent();
+  const atFirst = await worked();
+  await w.until('a longer time worked', async () => (await worked()) !== atFirst, 120);
   await go('Notes');
   await see('No note yet.');
   write(notePath(w.workspace, state().launch.token), 'status: continue\n\nThe sum is next.');
