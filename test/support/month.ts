@@ -115,8 +115,8 @@ export function madeUpSession(w: World, db: Db, { id, folder, task, beats, state
   insertSession(db, { state: session, runtime: { pane: null, launch: null } }, spec);
 }
 
-/** Twenty accounts with thirty days of readings, and five sessions of sixteen moves each in every one of those nights. */
-export function busyMonth(w: World, db: Db): void {
+/** Twenty accounts with thirty days of readings, and five sessions of sixteen moves each in every one of those nights. Gives the accounts. */
+export function busyMonth(w: World, db: Db): string[] {
   const ids = Array.from({ length: 20 }, (_, n) => `${n % 2 ? 'codex' : 'claude'}/seat-${n + 1}`);
   for (const [n, id] of ids.entries()) {
     madeUpAccount(w, db, id, {
@@ -138,4 +138,5 @@ export function busyMonth(w: World, db: Db): void {
     const state = { outcome: 'stopped', endedAt: Math.round(Date.now() - (began * 60 - 480) * MINUTE) } as const;
     madeUpSession(w, db, { id: `m${n}`, folder: `service-${n % 5}`, task: 'Migrate every table.', beats, state });
   }
+  return ids;
 }

@@ -44,7 +44,7 @@ const env = optional(variables);
 const undo = v.object({ id, to: optional(whole('a restore point', 1, 1_000_000)), env });
 const permission = { yolo: flag, sandbox: flag };
 /** One item of a batch, by its text or its number. Null stands for all that are parked. */
-const item = optional(v.string());
+const item = optional(v.union([v.string(), v.number()]));
 const intent = {
   tier: optional(v.picklist([0, 1, 2, 3], 'the model tier must be from 0 to 3.')),
   effort: optional(v.picklist([1, 2, 3, 4, 5], 'the effort must be from 1 to 5.')),
@@ -121,6 +121,10 @@ export const INPUTS = {
   /** Returns once the agent is gone. */
   'queue.cancel': byId,
   'queue.undo': undo,
+
+  /** With no id it polls all that are enabled. */
+  'account.poll': v.object({ id: optional(id) }),
+  'account.set': v.object({ id, enabled: v.boolean() }),
 
   'ui.link': v.object({ folder: v.optional(v.string()) }),
 };

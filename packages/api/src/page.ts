@@ -20,6 +20,9 @@ export const PAGE_OPERATIONS = [
   'queue.resume',
   'queue.retry',
   'queue.cancel',
+  'queue.undo',
+  'account.poll',
+  'account.set',
 ] as const satisfies OperationName[];
 export type PageOperation = (typeof PAGE_OPERATIONS)[number];
 

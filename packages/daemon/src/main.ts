@@ -12,6 +12,7 @@ import { takeLock } from '@aiq/store/lock';
 import { foreignVersion } from '@aiq/store/meta';
 import { loadRedaction } from '@aiq/workspace/redact';
 import { redactDocument } from '@aiq/workspace/redact-document';
+import { accountHandlers } from './accounts.ts';
 import { serveApi } from './api-server.ts';
 import { installRuntime } from './install.ts';
 import { createOperations } from './operations.ts';
@@ -94,6 +95,7 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
     },
     ...sessionHandlers(services, sessions),
     ...queueHandlers(services, queue),
+    ...accountHandlers(services),
   };
   const operations = createOperations(
     services,

@@ -4,6 +4,7 @@ import './styles/base.css';
 import './styles/layout.css';
 import './styles/figures.css';
 import './styles/session.css';
+import './styles/queue.css';
 import type { Overview } from '@aiq/api/documents/overview';
 import { type ComponentChildren, render } from 'preact';
 import { useEffect } from 'preact/hooks';
@@ -79,7 +80,7 @@ function Dashboard({ overview, live, children }: { overview: Overview; live: boo
       <main class="page" data-live={live}>
         {view === 'overview' && <Home overview={overview} needs={needs} />}
         {view === 'sessions' && <Sessions overview={overview} id={id} tab={tab} />}
-        {view === 'accounts' && <Accounts overview={overview} id={id} />}
+        {view === 'accounts' && <Accounts overview={overview} id={id} tab={tab} />}
         {view === 'queue' && <Queue overview={overview} id={id} tab={tab} />}
       </main>
     </>

@@ -6,7 +6,7 @@ import type { Env } from '@aiq/os/env';
 import { realPath } from '@aiq/os/files';
 import type { Home } from '@aiq/providers/cli';
 import { profileOf } from '@aiq/providers/profiles';
-import { type AccountRecord, findAccount, listAccounts, saveAccount } from '@aiq/store/accounts';
+import { type AccountRecord, findAccount, listAccounts, saveAccount, updateAccount } from '@aiq/store/accounts';
 import { ordinaryHome, requireBinary } from './clis.ts';
 import { reapLeases } from './leases.ts';
 import { type Pool, type PoolAccount, requireAccount } from './pool.ts';
@@ -101,6 +101,13 @@ export function addAccount(pool: Pool, provider: string, name: string, choice: H
     saveAccount(pool.db, account);
     return account;
   });
+}
+
+/** Gives the id of the account that `name` stands for. */
+export function setEnabled(pool: Pool, name: string, enabled: boolean): string {
+  const { id } = requireAccount(pool, name);
+  updateAccount(pool.db, id, () => ({ enabled }));
+  return id;
 }
 
 /** A provider with no account adopts the CLI's ordinary login. Returns that account if it did so now. */

@@ -61,6 +61,8 @@ export function poolAccounts({ db, config }: Pool): PoolAccount[] {
   return accounts;
 }
 
+export const enabledAccounts = (pool: Pool): PoolAccount[] => poolAccounts(pool).filter(({ enabled }) => enabled);
+
 /** The account that a user means by an id, or by a name that only one account of `providers` has. */
 export function requireAccount(pool: Pool, name: string, providers?: string[]): PoolAccount {
   const accounts = poolAccounts(pool).filter(({ provider }) => !providers || providers.includes(provider));

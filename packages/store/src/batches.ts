@@ -54,10 +54,37 @@ export const batchSpec = (db: Db, id: string): { goal: string; plan: string | nu
     plan: null,
   };
 
-export const itemsOf = (db: Db, batch: string): ItemRow[] =>
+const SELECT_ITEMS = 'SELECT n, item, state, commit_id AS "commit", reason FROM batch_items WHERE batch = ?';
+
+export const itemsOf = (db: Db, batch: string): ItemRow[] => db.sql<ItemRow>(`${SELECT_ITEMS} ORDER BY n`).all(batch);
+
+export const itemRow = (db: Db, batch: string, n: number): ItemRow | undefined =>
+  db.sql<ItemRow>(`${SELECT_ITEMS} AND n = ?`).get(batch, n);
+
+/** The first letter of each item's stored state, in the items' order. */
+export const itemInitials = (db: Db, batch: string): string[] =>
+  db.sql<string>('SELECT substr(state, 1, 1) FROM batch_items WHERE batch = ? ORDER BY n').pluck().all(batch);
+
+export interface ItemSearch {
+  /** A state, `flagged` for those that are not parked and have a reason, or the empty string for any. */
+  state: string;
+  /** In the item or in its reason. */
+  text: string;
+  running: number[];
+}
+
+/** The numbers of the items that fit. */
+export const searchItems = (db: Db, batch: string, { state, text, running }: ItemSearch): number[] =>
   db
-    .sql<ItemRow>('SELECT n, item, state, commit_id AS "commit", reason FROM batch_items WHERE batch = ? ORDER BY n')
-    .all(batch);
+    .sql<number>(
+      `SELECT n FROM batch_items WHERE batch = @batch
+         AND CASE @state WHEN '' THEN 1 WHEN 'flagged' THEN reason IS NOT NULL AND state != 'parked'
+           ELSE @state = iif(n IN (SELECT value FROM json_each(@running)), 'running', state) END
+         AND (@text = '' OR instr(lower(item), lower(@text)) OR instr(lower(reason), lower(@text)))
+       ORDER BY n`,
+    )
+    .pluck()
+    .all({ batch, state, text, running: JSON.stringify(running) });
 
 export const itemText = (db: Db, batch: string, n: number): string =>
   db.sql<string>('SELECT item FROM batch_items WHERE batch = ? AND n = ?').pluck().get(batch, n) ?? '';

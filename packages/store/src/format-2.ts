@@ -142,6 +142,15 @@ export function toFormat2(database: Database.Database): void {
       answers TEXT NOT NULL DEFAULT '[]',
       PRIMARY KEY (batch, n)
     );
+    CREATE TABLE batch_runs (
+      batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
+      slot INTEGER NOT NULL,
+      began INTEGER NOT NULL,
+      ended INTEGER,
+      n INTEGER NOT NULL,
+      account TEXT NOT NULL,
+      PRIMARY KEY (batch, slot, began)
+    ) WITHOUT ROWID;
     DELETE FROM meta WHERE key GLOB 'unread:*' OR key = 'dashboard:browsers';
     CREATE INDEX tasks_open ON tasks (state ->> '$.wait.kind' IS 'behind') WHERE ended_at IS NULL;
   `);

@@ -1,10 +1,12 @@
 /** What the page asks for when the user opens one account or session. */
 import { UserError } from '@aiq/core/errors';
 import type { Entry } from '@aiq/core/session/protocol';
+import type { Pool } from '@aiq/pool/pool';
 import { findAccount } from '@aiq/store/accounts';
 import { entriesSince, notesOf, readingsSince } from '@aiq/store/charts';
 import type { Db } from '@aiq/store/database';
 import { sessionById } from '@aiq/store/sessions';
+import { downtime } from '../report/downtime.ts';
 import { sessionTrack } from './night.ts';
 
 /** A week of moves. */
@@ -16,11 +18,12 @@ export function accountReadings(db: Db, id: string, since: number) {
   return account.windows.map((window) => ({ window, readings: readingsSince(db, id, window.key, since) }));
 }
 
-export function sessionHistory(db: Db, id: string) {
+export function sessionHistory(pool: Pool, id: string) {
+  const { db } = pool;
   const session = sessionById(db, id)?.state;
   if (!session) throw new UserError(`There is no session "${id}".`);
   return {
-    track: sessionTrack(id, session.workspace, entriesSince<Entry>(db, id, 0)),
+    track: sessionTrack(id, session.workspace, entriesSince<Entry>(db, id, 0), downtime(pool, Date.now())),
     notes: notesOf(db, id, MOST_NOTES),
   };
 }

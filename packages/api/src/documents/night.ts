@@ -2,15 +2,21 @@
 import type { Entry, State } from '@aiq/core/session/protocol';
 import type { TaskEntry } from '@aiq/core/task/protocol';
 import type { Dated } from '@aiq/store/history';
+import type { Gap } from '../report/downtime.ts';
 import { momentOf } from '../report/timeline.ts';
 
 export interface Stretch {
+  /** Empty for a batch, whose slots go from account to account. */
   account: string;
-  kind: 'working' | 'moving' | 'waiting' | 'needs-you' | 'idle';
+  kind: 'working' | 'moving' | 'waiting' | 'needs-you' | 'idle' | 'down';
   from: number;
   /** Null while it lasts. */
   to: number | null;
   reason: string | null;
+  /** Of a batch: the slot, what it worked on, and the item if it was only one. */
+  slot?: number;
+  label?: string;
+  item?: number | undefined;
 }
 
 export type Mark = { at: number; account: string; summary: string } & (
@@ -41,7 +47,25 @@ const KINDS: Record<State, Stretch['kind'] | null> = {
 /** The lane of a session that waits for its first account. */
 const NO_ACCOUNT = 'no account';
 
-export function sessionTrack(id: string, workspace: string, history: Dated<Entry>[]): Track {
+const OUTAGE = 'The daemon or the machine was down or asleep, so no work is known of in this time.';
+
+/** A wait goes on while nothing watches, but work is not known to. The report counts it in the same way. */
+export const withOutages = (stretches: Stretch[], outages: Gap[]): Stretch[] =>
+  stretches.flatMap((stretch) => {
+    if (stretch.kind !== 'working' && stretch.kind !== 'moving') return stretch;
+    const end = stretch.to ?? Infinity;
+    const pieces: Stretch[] = [];
+    let from = stretch.from;
+    for (const [down, up] of outages) {
+      if (up <= from || down >= end) continue;
+      if (down > from) pieces.push({ ...stretch, from, to: down });
+      pieces.push({ ...stretch, kind: 'down', from: Math.max(from, down), to: Math.min(up, end), reason: OUTAGE });
+      from = up;
+    }
+    return from < end || pieces.length === 0 ? [...pieces, { ...stretch, from }] : pieces;
+  });
+
+export function sessionTrack(id: string, workspace: string, history: Dated<Entry>[], outages: Gap[]): Track {
   const stretches: Stretch[] = [];
   const marks: Mark[] = [];
   let account = NO_ACCOUNT;
@@ -59,10 +83,10 @@ export function sessionTrack(id: string, workspace: string, history: Dated<Entry
     if (last) last.to ??= at;
     if (kind) stretches.push({ account, kind, from: at, to: null, reason: entry.reason });
   }
-  return { view: 'sessions', id, workspace, stretches, marks };
+  return { view: 'sessions', id, workspace, stretches: withOutages(stretches, outages), marks };
 }
 
-export function taskTrack(id: string, workspace: string, history: Dated<TaskEntry>[]): Track {
+export function taskTrack(id: string, workspace: string, history: Dated<TaskEntry>[], outages: Gap[]): Track {
   const stretches: Stretch[] = [];
   const marks: Mark[] = [];
   for (const { at, entry } of history) {
@@ -79,5 +103,5 @@ export function taskTrack(id: string, workspace: string, history: Dated<TaskEntr
       marks.push({ kind: 'check', at, account: last.account, summary, ok: entry.ok });
     }
   }
-  return { view: 'queue', id, workspace, stretches, marks };
+  return { view: 'queue', id, workspace, stretches: withOutages(stretches, outages), marks };
 }

@@ -5,13 +5,15 @@ import { clip } from '@aiq/core/text';
 import { DAY } from '@aiq/core/time';
 import type { Pool } from '@aiq/pool/pool';
 import { toolNames } from '@aiq/pool/pool';
-import { LONG_PROFILES } from '@aiq/providers/profiles';
+import { LONG_PROFILES, PROFILES } from '@aiq/providers/profiles';
 import { entriesSince, lastEntryId, sessionsSince } from '@aiq/store/charts';
 import { endedSessions, listedSessions } from '@aiq/store/sessions';
 import { isQueuePaused } from '@aiq/store/tasks';
+import { downtime } from '../report/downtime.ts';
 import { sessionTrack, taskTrack } from './night.ts';
 import { SCANNED_LENGTH } from './opening.ts';
 import { sessionSummary } from './session-summary.ts';
+import { batchTrack } from './slots.ts';
 import { statusDocument } from './status.ts';
 import { listTasks } from './tasks.ts';
 import { localZone } from './zone.ts';
@@ -27,6 +29,7 @@ export function overview(pool: Pool, now: number) {
   const records = [...listedSessions(db), ...endedSessions(db, RECENT)];
   const tasks = listTasks(db, now, RECENT, MOST_BEHIND);
   const since = now - DAY;
+  const outages = downtime(pool, now).filter(([, up]) => up > since);
   return {
     now,
     home: homedir(),
@@ -39,13 +42,19 @@ export function overview(pool: Pool, now: number) {
     tasks: tasks.map((task) => ({ ...task, goal: clip(task.goal, SCANNED_LENGTH), version: lastEntryId(db, task.id) })),
     queuePaused: isQueuePaused(db),
     tools: toolNames(pool),
+    /** Those that a task gets if it names none. */
+    usualTools: pool.config.auto.providers,
+    accountProviders: PROFILES.map(({ name }) => name),
     night: [
       ...sessionsSince(db, since).map(({ id, workspace }) =>
-        sessionTrack(id, workspace, entriesSince<Entry>(db, id, since)),
+        sessionTrack(id, workspace, entriesSince<Entry>(db, id, since), outages),
       ),
       ...tasks
-        .filter(({ milestones, ended_at }) => milestones > 0 && (ended_at === null || Date.parse(ended_at) > since))
-        .map(({ id, workspace }) => taskTrack(id, workspace, entriesSince<TaskEntry>(db, id, since))),
+        .filter(({ ended_at }) => ended_at === null || Date.parse(ended_at) > since)
+        .flatMap(({ id, workspace, milestones, progress }) => {
+          if (progress) return batchTrack(db, id, workspace, since, now, outages);
+          return milestones > 0 ? taskTrack(id, workspace, entriesSince<TaskEntry>(db, id, since), outages) : [];
+        }),
     ],
   };
 }

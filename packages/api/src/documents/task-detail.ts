@@ -1,15 +1,15 @@
 import { REMEDY_WORDS } from '@aiq/core/job/progress';
 import type { Review } from '@aiq/core/job/review';
 import { checkpointText } from '@aiq/core/task/checkpoint';
-import type { MilestoneOutcome, TaskEntry } from '@aiq/core/task/protocol';
+import type { MilestoneOutcome, PassedOver, TaskEntry } from '@aiq/core/task/protocol';
 import type { MilestoneResult } from '@aiq/core/task/state';
 import { iso } from '@aiq/core/time';
 import type { Pool } from '@aiq/pool/pool';
-import { batchById } from '@aiq/store/batches';
+import { batchById, itemsOf } from '@aiq/store/batches';
 import type { Db } from '@aiq/store/database';
 import { entriesOf, restorePointsOf } from '@aiq/store/history';
 import { taskById } from '@aiq/store/tasks';
-import { batchFacts } from './batches.ts';
+import { batchFacts, itemViews } from './batches.ts';
 import { viewById } from './tasks.ts';
 
 export interface MilestoneView {
@@ -18,6 +18,8 @@ export interface MilestoneView {
   account: string;
   approved: boolean;
   resumed: boolean;
+  /** The accounts that ranked higher when it began. Null where that was not recorded. */
+  passed_over: PassedOver[] | null;
   /** Null until the CLI has named it. */
   model: string | null;
   /** What aiq did about a lack of progress. */
@@ -32,19 +34,23 @@ export interface MilestoneView {
   review: Review | null;
 }
 
-function storyOf(db: Db, id: string) {
+export function storyOf(db: Db, id: string) {
   const task = taskById(db, id)?.task;
   const runs = new Map<number, MilestoneView>();
   const commands: { at: string; command: string; detail: string }[] = [];
+  const added = { left_out: [] as string[], uncommitted: [] as string[] };
   for (const { at, entry } of entriesOf<TaskEntry>(db, id)) {
-    if (entry.type === 'task-command') commands.push({ at: iso(at), command: entry.command, detail: entry.detail });
+    if (entry.type === 'task-added') Object.assign(added, { left_out: entry.leftOut, uncommitted: entry.uncommitted });
+    else if (entry.type === 'task-command')
+      commands.push({ at: iso(at), command: entry.command, detail: entry.detail });
     else if (entry.type === 'task-stuck') Object.assign(runs.get(entry.n) ?? {}, { stuck: REMEDY_WORDS[entry.remedy] });
     else if (entry.type === 'task-review') {
       const { type: _type, n, ...review } = entry;
       Object.assign(runs.get(n) ?? {}, { review });
     } else if (entry.type === 'milestone-start') {
-      const { n, tool, account, approved, resumed } = entry;
+      const { n, tool, account, approved, resumed, passedOver = null } = entry;
       const open = {
+        passed_over: passedOver,
         model: null,
         stuck: null,
         ended_at: null,
@@ -65,6 +71,7 @@ function storyOf(db: Db, id: string) {
     }
   }
   return {
+    ...added,
     history: [...runs.values()],
     commands,
     checkpoint: task?.milestones ? checkpointText(task) : null,
@@ -80,16 +87,23 @@ function storyOf(db: Db, id: string) {
   };
 }
 
+/** A task or a batch with all but its items. */
+export function taskStory(db: Db, id: string, now: number) {
+  const view = viewById(db, id, now);
+  return view && { ...view, ...storyOf(db, id) };
+}
+
 /** A task or a batch as `aiq queue show --json` shows it. */
 export function taskDetail(pool: Pool, id: string, now: number) {
-  const [view, batch] = [viewById(pool.db, id, now), batchById(pool.db, id)];
+  const [story, batch] = [taskStory(pool.db, id, now), batchById(pool.db, id)?.batch];
   return (
-    view && {
-      ...view,
-      ...storyOf(pool.db, id),
-      ...(batch ? batchFacts(pool, batch, now) : { items: null, batch: null }),
+    story && {
+      ...story,
+      items: batch ? itemViews(batch, itemsOf(pool.db, id)) : null,
+      batch: batch ? batchFacts(pool, batch, now) : null,
     }
   );
 }
 
+export type TaskStory = NonNullable<ReturnType<typeof taskStory>>;
 export type TaskDetail = NonNullable<ReturnType<typeof taskDetail>>;

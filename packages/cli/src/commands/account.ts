@@ -3,16 +3,16 @@ import { refusal, UserError } from '@aiq/core/errors';
 import { billingOf, withConsentKey } from '@aiq/core/spending/billing';
 import { ONLY_CREDITS } from '@aiq/core/standing';
 import { expandHome } from '@aiq/os/env';
-import { addAccount, type HomeChoice } from '@aiq/pool/membership';
+import { addAccount, type HomeChoice, setEnabled } from '@aiq/pool/membership';
 import { pollAccount, pollAccounts } from '@aiq/pool/poll';
-import { type Pool, type PoolAccount, poolAccounts, requireAccount } from '@aiq/pool/pool';
+import { enabledAccounts, type Pool, type PoolAccount, poolAccounts, requireAccount } from '@aiq/pool/pool';
 import { sameLogin } from '@aiq/pool/readings';
 import { removeAccount } from '@aiq/pool/removal';
 import { renameAccount, tablesNaming } from '@aiq/pool/rename';
 import { pinAccount, pinsOf, unpin } from '@aiq/pool/sticky';
 import { allowedAccounts } from '@aiq/pool/workspace-rules';
 import { providerOf } from '@aiq/providers/registry';
-import { findAccount, updateAccount } from '@aiq/store/accounts';
+import { findAccount } from '@aiq/store/accounts';
 import { workspaceOf } from '@aiq/workspace/locate';
 import { env, open } from '../context.ts';
 import { colour, print, printJson, shortPath } from '../output.ts';
@@ -109,10 +109,8 @@ export function list({ json }: { json?: boolean }): void {
   }
 }
 
-export function setEnabled(words: string[], enabled: boolean): void {
-  const pool = open();
-  const { id } = accountFrom(pool, words);
-  updateAccount(pool.db, id, () => ({ enabled }));
+export function enable(words: string[], enabled: boolean): void {
+  const id = setEnabled(open(), words.join('/'), enabled);
   print(`${id} is ${enabled ? 'enabled' : 'disabled'}.`);
 }
 
@@ -166,8 +164,6 @@ export function use(words: string[], { clear }: { clear?: boolean }): void {
   const { reason, verdict } = statusDocument(pool, Date.now()).accounts.find((account) => account.id === id) ?? {};
   if (verdict === 'barred') print(colour.yellow(`It cannot work yet: ${reason}.`));
 }
-
-const enabledAccounts = (pool: Pool): PoolAccount[] => poolAccounts(pool).filter(({ enabled }) => enabled);
 
 export const refresh = (pool: Pool): Promise<void> => pollAccounts(pool, enabledAccounts(pool), env);
 

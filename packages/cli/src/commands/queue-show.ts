@@ -47,6 +47,12 @@ const reviewLines = ({ n, review }: MilestoneView): string[] =>
     ? [`After milestone ${n}: ${reviewWords(review)}`, ...('findings' in review ? [indent(review.findings)] : [])]
     : [];
 
+const choiceLines = ({ n, passed_over }: MilestoneView): string[] =>
+  (passed_over ?? []).map(({ account, reason }) => `Milestone ${n} passed over ${account}: ${reason}.`);
+
+const questionLines = ({ n, result }: MilestoneView): string[] =>
+  result?.status === 'blocked' ? [`Milestone ${n}: ${result.question}`] : [];
+
 function lines(task: TaskDetail): string[] {
   const section = (title: string, body: string[]) =>
     body.length > 0 ? ['', colour.bold(title), ...body.map((text) => indent(plain(text)))] : [];
@@ -71,6 +77,8 @@ function lines(task: TaskDetail): string[] {
     ...table(facts),
     ...section('Goal', [task.goal]),
     ...section('Milestones', table(task.history.map(milestoneRow))),
+    ...section('Choice of account', [...task.left_out, ...task.history.slice(-1).flatMap(choiceLines)]),
+    ...section('Questions', task.history.flatMap(questionLines)),
     ...section('Reviews', task.history.flatMap(reviewLines)),
     ...section('Your commands', table(commands)),
     ...section('Checkpoint', task.checkpoint ? [task.checkpoint.trimEnd()] : []),

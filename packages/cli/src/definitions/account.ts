@@ -28,10 +28,10 @@ export function defineAccount(program: Command): void {
     .option(...DEVICE_AUTH)
     .action(async (words, options) => (await commands()).login(words, options));
   subcommand(account, 'enable <account...>', 'let work use an account again', 'aiq account enable claude/work').action(
-    async (words) => (await commands()).setEnabled(words, true),
+    async (words) => (await commands()).enable(words, true),
   );
   subcommand(account, 'disable <account...>', 'keep work off an account', 'aiq account disable claude/work').action(
-    async (words) => (await commands()).setEnabled(words, false),
+    async (words) => (await commands()).enable(words, false),
   );
   subcommand(
     account,

@@ -93,9 +93,18 @@ export type TaskEvent =
 
 export type MilestoneOutcome = MilestoneResult['status'] | 'failed' | 'limit' | 'stopped' | 'interrupted';
 
+/** An account that the pool ranks higher than the one that a milestone ran on. */
+export interface PassedOver {
+  account: string;
+  reason: string;
+}
+
 /** A line of a task's history. */
 export type TaskEntry =
-  | ({ type: 'milestone-start'; n: number; approved: Cost | null; resumed: boolean } & Seat)
+  /** `leftOut` says why each of the usual tools is not among the task's. `uncommitted` is what a batch does not include. */
+  | { type: 'task-added'; leftOut: string[]; uncommitted: string[] }
+  /** Entries of format 1 have no `passedOver`. */
+  | ({ type: 'milestone-start'; n: number; approved: Cost | null; resumed: boolean; passedOver?: PassedOver[] } & Seat)
   | { type: 'milestone-model'; n: number; model: string }
   | { type: 'milestone-end'; n: number; outcome: MilestoneOutcome; detail: string; result: MilestoneResult | null }
   | { type: 'task-check'; n: number; ok: boolean; output: string }

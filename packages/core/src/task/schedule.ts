@@ -3,7 +3,8 @@
 import { whyNot } from '../planner.ts';
 import { canWork } from '../standing.ts';
 import { SECOND } from '../time.ts';
-import type { TaskEffect, TaskWorld } from './protocol.ts';
+import { passedOver } from './passed-over.ts';
+import type { PassedOver, TaskEffect, TaskWorld } from './protocol.ts';
 import { isGrantFor, type Offer, offersFor, waitFor } from './seats.ts';
 import type { Task, Wait } from './state.ts';
 
@@ -12,7 +13,7 @@ export const VETTED_MS = 10 * SECOND;
 
 const turn = (reason: string): Wait => ({ kind: 'turn', reason, until: null });
 
-function start(task: Task, { account, price }: Offer, now: number): TaskEffect[] {
+function start(task: Task, { account, price }: Offer, others: PassedOver[], now: number): TaskEffect[] {
   const seat = { tool: account.provider, account: account.id };
   const moved = task.seat !== null && task.seat.account !== seat.account;
   const from = task.seat?.account;
@@ -26,7 +27,10 @@ function start(task: Task, { account, price }: Offer, now: number): TaskEffect[]
   task.proposal = null;
   const message = `Task ${task.id} moved from ${from} to ${seat.account}.`;
   return [
-    { type: 'record', entry: { type: 'milestone-start', n, ...seat, approved, resumed: resumes !== null } },
+    {
+      type: 'record',
+      entry: { type: 'milestone-start', n, ...seat, approved, resumed: resumes !== null, passedOver: others },
+    },
     { type: 'start', moved },
     ...(moved ? [{ type: 'notify', event: 'moved', account: seat.account, message } as const] : []),
   ];
@@ -78,7 +82,7 @@ export function scheduleRun(task: Task, world: TaskWorld): TaskEffect[] {
     task.wait = waitedFor?.kind === 'barred' ? waitedFor : null;
     return [{ type: 'vet', accounts: unvetted, holds: choice.account.id }];
   }
-  if (mayStart || !choice.price) return start(task, choice, world.now);
+  if (mayStart || !choice.price) return start(task, choice, passedOver(task, offers, choice, world), world.now);
   const { id: account, provider: tool, fingerprint } = choice.account;
   task.proposal = { number: ++task.proposals, tool, account, fingerprint, ...choice.price, approved: false };
   return [];

@@ -10,6 +10,7 @@ import { stepTask } from '@aiq/core/task/step';
 import type { PoolAccount } from '@aiq/pool/pool';
 import { workerRules } from '@aiq/pool/routing';
 import { allowedAccounts } from '@aiq/pool/workspace-rules';
+import { addRun, endRun } from '@aiq/store/batch-runs';
 import { isQueuePaused, saveTask } from '@aiq/store/tasks';
 import { occupantOf } from '@aiq/workspace/occupancy';
 import { commit } from '../runtime/commit.ts';
@@ -63,6 +64,15 @@ export function createEngine(services: Services, tasks: Map<string, OpenTask>, b
     };
   }
 
+  /** Notes that a milestone of a batch's item has begun or ended. */
+  function followSlot({ id, run: before }: Task, { run }: Task, now: number): void {
+    const item = itemOf(id);
+    const slot = batches.get(item?.batch ?? '')?.batch.slots.findIndex((taken) => taken?.n === item?.n) ?? -1;
+    if (!item || slot < 0 || before?.kind === run?.kind) return;
+    if (before?.kind === 'milestone') endRun(db, item.batch, slot, before.startedAt, now);
+    if (run?.kind === 'milestone') addRun(db, item.batch, [slot, run.startedAt, null, item.n, run.account]);
+  }
+
   return {
     /** `prepare` runs first, in the same transaction. */
     commit(open: OpenTask, event: TaskEvent, view: View = (world) => world, prepare?: () => void) {
@@ -72,6 +82,7 @@ export function createEngine(services: Services, tasks: Map<string, OpenTask>, b
         const state = stepTask(open.task, event, view(worldOf(open, accounts, now)));
         const { task, effects } = state;
         saveTask(db, task);
+        followSlot(open.task, task, now);
         return {
           state,
           account: task.run?.kind === 'milestone' ? task.run.account : null,

@@ -4,23 +4,27 @@ import type { Handlers } from '@aiq/api/operations';
 import { itemOf } from '@aiq/core/batch/state';
 import { UserError } from '@aiq/core/errors';
 import { flaggedPermission } from '@aiq/core/intent';
-import type { TaskCommand } from '@aiq/core/task/protocol';
+import type { TaskCommand, TaskEntry } from '@aiq/core/task/protocol';
 import { newTask } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import { LAUNCH_VARIABLE } from '@aiq/os/process-identity';
 import { confinable, requireConfinement } from '@aiq/runner/confinement';
 import { depthOf } from '@aiq/runner/environment';
+import { addEntry } from '@aiq/store/history';
 import type { Services } from '../runtime/services.ts';
 import { batchOperations } from './batch/operations.ts';
 import { draftTask } from './new-task.ts';
 import type { Queue } from './queue.ts';
 import { undoTask } from './undo.ts';
 
+/** Enough to remind the user of what they had not committed. */
+const MOST_KEPT_FILES = 50;
+
 export function queueHandlers(services: Services, queue: Queue): Handlers<'queue'> {
   const { pool, userEnv } = services;
   const batches = batchOperations(services, queue);
 
-  function command(id: string, order: TaskCommand, item: string | null = null, env: Env | null = null) {
+  function command(id: string, order: TaskCommand, item: string | number | null = null, env: Env | null = null) {
     const batch = queue.batches.find(id);
     if (batch) return batches.command(batch, { ...order, ...{ item: batches.itemNumber(batch, item) } }, env);
     if (item !== null) throw new UserError(`Task ${id} is no batch, so it has no items.`);
@@ -37,7 +41,10 @@ export function queueHandlers(services: Services, queue: Queue): Handlers<'queue
       const added = isBatch
         ? batches.add(start, request, env)
         : queue.add({ goal: request.goal, task: newTask(start, Date.now()) }, env);
-      return { uncommitted: [], ...(await added), left_out: leftOut };
+      const task = { uncommitted: [], ...(await added), left_out: leftOut };
+      const entry: TaskEntry = { type: 'task-added', leftOut, uncommitted: task.uncommitted.slice(0, MOST_KEPT_FILES) };
+      if (leftOut.length + task.uncommitted.length > 0) addEntry(pool.db, task.id, Date.now(), entry);
+      return task;
     },
     'queue.approve'({ id, run, env }) {
       if (env && (env[LAUNCH_VARIABLE] || depthOf(env) > 0))

@@ -3,10 +3,11 @@
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
+import { batchPage, itemList, itemPage } from '@aiq/api/documents/batch-page';
 import { accountReadings, sessionHistory } from '@aiq/api/documents/details';
 import { endedSummaries, sessionSummaryById } from '@aiq/api/documents/session-summary';
 import { statusDocument } from '@aiq/api/documents/status';
-import { taskDetail } from '@aiq/api/documents/task-detail';
+import { taskStory } from '@aiq/api/documents/task-detail';
 import { PAGE_OPERATIONS } from '@aiq/api/page';
 import { isUserError, UserError } from '@aiq/core/errors';
 import { HOUR } from '@aiq/core/time';
@@ -74,7 +75,7 @@ function sessionRoutes(parts: SiteParts): Routes {
   routes.set('GET /api/summary', async (_, query) =>
     json((await shownSessions(parts, [sessionSummaryById(pool, query('id'), Date.now())]))[0]),
   );
-  routes.set('GET /api/session', (_, query) => json(sessionHistory(pool.db, query('id'))));
+  routes.set('GET /api/session', (_, query) => json(sessionHistory(pool, query('id'))));
   routes.set('GET /api/report', async (_, query) => json(await parts.report(pool, query('id'), userEnv)));
   routes.set('GET /api/diff', async (_, query) => json(await parts.diff(pool.db, query('id'), query('path'), userEnv)));
   routes.set('GET /api/conversation', async (_, query) =>
@@ -102,10 +103,17 @@ function secretRoutes(parts: SiteParts, browsers: Browsers, signOut: () => void)
     return json(accountReadings(pool.db, query('id'), Date.now() - Number(query('hours')) * HOUR));
   });
   routes.set('GET /api/task', (_, query) => {
-    const task = taskDetail(pool, query('id'), Date.now());
+    const task = taskStory(pool.db, query('id'), Date.now());
     return task ? json(task) : NOT_FOUND;
   });
-  routes.set('GET /api/log', (_, query) => json(readTaskLog(pool.paths, query('id'), -LOG_TAIL_BYTES)));
+  routes.set('GET /api/batch', (_, query) => json(batchPage(pool, query('id'), Date.now())));
+  routes.set('GET /api/items', (_, query) =>
+    json(itemList(pool.db, query('id'), query('state'), query('text'), Number(query('page')))),
+  );
+  routes.set('GET /api/item', (_, query) => json(itemPage(pool.db, query('id'), Number(query('n')))));
+  routes.set('GET /api/log', (_, query) =>
+    json(readTaskLog(pool.paths, query('id'), /^\d+$/.test(query('from')) ? Number(query('from')) : -LOG_TAIL_BYTES)),
+  );
   for (const name of PAGE_OPERATIONS) {
     routes.set(`POST /api/do/${name}`, (request) =>
       withJsonBody(request, LARGEST_BODY.operation, async (input) =>

@@ -2,6 +2,7 @@
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { WebSocket, WebSocketServer } from 'ws';
+import { serveAccountTerminal } from './account-terminal.ts';
 import { createBrowsers } from './browsers.ts';
 import { objection, originOf } from './guard.ts';
 import { voidLinks } from './links.ts';
@@ -31,12 +32,19 @@ export function createSite(parts: SiteParts, assets: string): Site {
     for (const socket of sockets?.clients ?? []) socket.terminate();
   });
 
-  function serviceAt(path: string): ((socket: WebSocket) => void) | undefined {
-    if (path === '/api/live') return feed;
-    const [, id, control] = /^\/api\/terminal\/([\w-]+)(\/control)?$/.exec(path) ?? [];
-    if (!id) return undefined;
+  function terminalAt(address: string): ((socket: WebSocket) => Promise<void>) | undefined {
+    const [path = '', search] = address.split('?');
+    if (path === '/api/account') return (socket) => serveAccountTerminal(parts, socket, new URLSearchParams(search));
+    const [, id, control] = /^\/api\/terminal\/([\w-]+)(\/control)?$/.exec(address) ?? [];
+    return id ? (socket) => serveTerminal(parts, socket, id, Boolean(control)) : undefined;
+  }
+
+  function serviceAt(address: string): ((socket: WebSocket) => void) | undefined {
+    if (address === '/api/live') return feed;
+    const serve = terminalAt(address);
+    if (!serve) return undefined;
     return (socket) =>
-      serveTerminal(parts, socket, id, Boolean(control)).catch((error) => {
+      serve(socket).catch((error) => {
         socket.send(JSON.stringify(parts.operations.failureOf(error)));
         socket.close();
       });

@@ -1,10 +1,11 @@
 import type { Mark, Stretch, Track } from '@aiq/api/documents/night';
 import { clock, duration, folderName } from '../format.ts';
+import { BAR, layOut } from '../lanes.ts';
 import { href } from '../route.ts';
 import { ticksBetween, tickWords } from '../ticks.ts';
 
-/** In pixels. */
-const [BAR, ROW, LANE_PADDING] = [20, 24, 8];
+/** In pixels, for all the slots of one batch. */
+const SLOTS_HEIGHT = 96;
 const MOST_TICKS = 12;
 /** The percent of the width below which a bar has no room for words. */
 const NARROWEST_LABEL = 6;
@@ -15,41 +16,8 @@ const KINDS: Record<Stretch['kind'], string> = {
   waiting: 'waiting',
   'needs-you': 'needs you',
   idle: 'idle',
+  down: 'aiq was down',
 };
-
-/** So that `seat-2` sorts before `seat-10`. Intl would take longer to load than the page takes to draw. */
-const padded = (id: string): string => id.replace(/\d+/g, (digits) => digits.padStart(8, '0'));
-
-/** Gives each account a lane, with a further row wherever two tracks used it at once. */
-function layOut(tracks: Track[], now: number) {
-  const rows = new Map<string, Stretch[][]>();
-  const rowOf = new Map<string, number>();
-  const overlap = (a: Stretch, b: Stretch) => a.from < (b.to ?? now) && b.from < (a.to ?? now);
-  for (const { id, stretches, marks } of tracks) {
-    const moves = marks.flatMap((mark) => (mark.kind === 'move' ? [mark.from, mark.account] : mark.account));
-    for (const account of new Set([...stretches.map((stretch) => stretch.account), ...moves])) {
-      const mine = stretches.filter((stretch) => stretch.account === account);
-      const lane = rows.get(account) ?? [];
-      const free = lane.findIndex((row) => !row.some((taken) => mine.some((stretch) => overlap(taken, stretch))));
-      const row = free === -1 ? lane.length : free;
-      lane[row] = [...(lane[row] ?? []), ...mine];
-      rows.set(account, lane);
-      rowOf.set(`${id} ${account}`, row);
-    }
-  }
-  let top = 0;
-  const lanes = [...rows.keys()]
-    .sort((a, b) => (padded(a) < padded(b) ? -1 : 1))
-    .map((account) => {
-      const height = (rows.get(account)?.length ?? 1) * ROW + LANE_PADDING;
-      top += height;
-      return { account, top: top - height, height };
-    });
-  const tops = new Map(lanes.map((lane) => [lane.account, lane.top]));
-  const middle = (id: string, account: string) =>
-    (tops.get(account) ?? 0) + LANE_PADDING / 2 + ((rowOf.get(`${id} ${account}`) ?? 0) + 0.5) * ROW;
-  return { lanes, middle };
-}
 
 export const tracksSince = (tracks: Track[], from: number): Track[] =>
   tracks
@@ -88,10 +56,18 @@ function Legend({ tracks }: { tracks: Track[] }) {
   );
 }
 
-/** A lane for each account. Where there are several tracks, their bars are named. */
-export function Timeline(props: { tracks: Track[]; from: number; to: number; now: number; named?: boolean }) {
-  const { tracks, from, to, now, named } = props;
-  const { lanes, middle } = layOut(tracks, now);
+interface TimelineProps {
+  tracks: Track[];
+  from: number;
+  to: number;
+  now: number;
+  /** The bars say whose they are. */
+  named?: boolean;
+  slotsHeight?: number;
+}
+
+export function Timeline({ tracks, from, to, now, named, slotsHeight = SLOTS_HEIGHT }: TimelineProps) {
+  const { lanes, middle, barOf } = layOut(tracks, slotsHeight, now);
   const x = (at: number) => (100 * (Math.min(to, Math.max(from, at)) - from)) / (to - from);
 
   function drawStretch({ id, view, workspace }: Track, stretch: Stretch) {
@@ -100,16 +76,20 @@ export function Timeline(props: { tracks: Track[]; from: number; to: number; now
     const name = folderName(workspace);
     const when = `${clock(stretch.from, now)} to ${stretch.to === null ? 'now' : clock(end, now)}`;
     const title = `${name}: ${KINDS[stretch.kind]}, ${when} (${duration(end - stretch.from)})\n${stretch.reason ?? ''}`;
+    const { y, height } = barOf(id, stretch);
     const style = {
       left: `min(${x(stretch.from)}%, 100% - 3px)`,
       width: `${width}%`,
-      top: `${middle(id, stretch.account)}px`,
+      top: `${y}px`,
+      height: `${height}px`,
     };
+    const own = stretch.kind !== 'down' && (stretch.label ?? (named && name));
+    const label = own || `${KINDS[stretch.kind]} ${duration(end - stretch.from)}`;
+    const to = stretch.item ? href(view, id, `${stretch.item}`) : href(view, id);
+    const classes = `stretch as-${stretch.kind}${height < BAR ? ' thin' : ''}`;
     return (
-      <a class={`stretch as-${stretch.kind}`} href={href(view, id)} tabIndex={-1} title={title.trim()} style={style}>
-        {width >= NARROWEST_LABEL && (
-          <span>{named ? name : `${KINDS[stretch.kind]} ${duration(end - stretch.from)}`}</span>
-        )}
+      <a class={classes} href={to} tabIndex={-1} title={title.trim()} style={style}>
+        {width >= NARROWEST_LABEL && height === BAR && <span>{label}</span>}
       </a>
     );
   }
@@ -126,15 +106,15 @@ export function Timeline(props: { tracks: Track[]; from: number; to: number; now
   return (
     <div class="timeline">
       <div class="lane-names">
-        {lanes.map(({ account, height }) => (
-          <span key={account} class="clip" style={{ height: `${height}px` }}>
-            {account}
+        {lanes.map(({ key, name, height }) => (
+          <span key={key} class="clip" style={{ height: `${height}px` }}>
+            {name}
           </span>
         ))}
       </div>
       <div class="plot">
-        {lanes.map(({ account, height }) => (
-          <div key={account} class="lane" style={{ height: `${height}px` }} />
+        {lanes.map(({ key, height }) => (
+          <div key={key} class="lane" style={{ height: `${height}px` }} />
         ))}
         {ticksBetween(from, to, MOST_TICKS).map((at) => (
           <div key={at} class="tick" style={{ left: `${x(at)}%` }}>

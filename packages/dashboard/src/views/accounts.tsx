@@ -5,14 +5,16 @@ import { windowName } from '@aiq/core/quota';
 import { count } from '@aiq/core/text';
 import { HOUR } from '@aiq/core/time';
 import { useState } from 'preact/hooks';
+import { perform } from '../api.ts';
 import { useResource } from '../connection.ts';
 import { forecast, PACE_MS } from '../forecast.ts';
 import { clock, duration, sentence } from '../format.ts';
-import { CopyCommand } from '../parts/actions.tsx';
+import { Action } from '../parts/actions.tsx';
 import { Card, Choice, Empty, Facts, Loaded, Pill, Row, Split, Words } from '../parts/basics.tsx';
 import { Chart } from '../parts/chart.tsx';
 import { Meters } from '../parts/meters.tsx';
 import { href, useChosen } from '../route.ts';
+import { AccountSignIn } from './account-sign-in.tsx';
 
 const RANGES = { '12 h': 12, '24 h': 24, '7 d': 168, '30 d': 720 };
 
@@ -20,10 +22,39 @@ export const needsSignIn = ({ enabled, login }: AccountStatus): boolean =>
   enabled && (login === 'signed-out' || login === 'metered');
 
 export const SignIn = ({ account }: { account: AccountStatus }) => (
-  <CopyCommand command={`aiq account login ${account.id}`} />
+  <a class={needsSignIn(account) ? 'button primary' : 'button'} href={href('accounts', account.id, 'sign-in')}>
+    {account.login === 'ok' ? 'Sign in again' : 'Sign in'}
+  </a>
 );
 
+export const AddAccountLink = () => (
+  <a class="button" href={href('accounts', 'new')}>
+    Add account
+  </a>
+);
+
+/** Why a task asks before it runs on the account, if it does. */
+function billing({ can_bill, enabled, login }: AccountStatus): { tag: string; why: string } | null {
+  if (can_bill) return { tag: 'can bill', why: 'It has paid usage switched on' };
+  const isInDoubt = can_bill === null && enabled && login === 'ok';
+  return isInDoubt ? { tag: 'may bill', why: 'aiq cannot tell whether it has paid usage switched on' } : null;
+}
+
 function Standing({ account, now }: { account: AccountStatus; now: number }) {
+  const bills = billing(account);
+  return (
+    <span class="standing">
+      <State account={account} now={now} />
+      {bills && (
+        <span class="tag" title={`${bills.why}.`}>
+          {bills.tag}
+        </span>
+      )}
+    </span>
+  );
+}
+
+function State({ account, now }: { account: AccountStatus; now: number }) {
   const { enabled, login, leases, eligible, back_at, verdict } = account;
   if (!enabled) return <Pill state="disabled" />;
   if (needsSignIn(account)) return <Pill state={login} tone="bad" />;
@@ -35,7 +66,7 @@ function Standing({ account, now }: { account: AccountStatus; now: number }) {
 
 export function AccountRows({ accounts, now, current }: { accounts: AccountStatus[]; now: number; current?: string }) {
   if (accounts.length === 0)
-    return <Empty text="No account yet. Add one for each subscription." command="aiq account add claude work" />;
+    return <Empty text="No account yet. Add one for each subscription, here or with `aiq account add`." />;
   return (
     <>
       {accounts.map((account) => (
@@ -80,7 +111,7 @@ function Use({ account, now }: { account: AccountStatus; now: number }) {
   return (
     <Card title="Use over time" aside={<Choice label="Range" options={RANGES} value={hours} onChange={setHours} />}>
       {account.windows.length === 0 ? (
-        <Empty text="There is no reading to draw yet." command={`aiq account poll ${account.id}`} />
+        <Empty text="There is no reading to draw yet." />
       ) : (
         <div class="body chart-room">
           <Loaded from={readings}>
@@ -99,6 +130,7 @@ function Use({ account, now }: { account: AccountStatus; now: number }) {
 
 function Ranking({ account, of }: { account: AccountStatus; of: number }) {
   const { rank, score, terms, leases, reason } = account;
+  const bills = billing(account);
   const shared = leases.session + leases.interactive + leases.worker;
   return (
     <Card title={`Why it ranks ${rank} of ${of}`}>
@@ -107,6 +139,12 @@ function Ranking({ account, of }: { account: AccountStatus; of: number }) {
           {reason && <Words text={`${sentence(reason)} `} />}A new worker takes an account with room, if possible one
           that no session is using, and then the highest score. The score favours quota that would soon expire unused.
         </p>
+        {bills && (
+          <p>
+            {bills.why}, so a task passes it over for any account that cannot bill, and otherwise asks you before it
+            runs here.
+          </p>
+        )}
         <table>
           <thead>
             <tr>
@@ -145,14 +183,23 @@ function Ranking({ account, of }: { account: AccountStatus; of: number }) {
   );
 }
 
-function Account({ account, overview: { now, accounts } }: { account: AccountStatus; overview: Overview }) {
-  const { id, email, plan, can_bill, reserve_pct, same_login_as, polled_at, problem } = account;
+function Account({ account, overview, tab }: { account: AccountStatus; overview: Overview; tab?: string }) {
+  const { now, accounts, accountProviders } = overview;
+  const { id, enabled, email, plan, can_bill, reserve_pct, same_login_as, polled_at, problem } = account;
   return (
     <>
       <section class="card body">
         <div class="title">
           <h1>{id}</h1>
           <Standing account={account} now={now} />
+          <div class="actions">
+            {tab !== 'sign-in' && <SignIn account={account} />}
+            <Action label="Poll" title="Read its quota now" action={() => perform('account.poll', { id })} />
+            <Action
+              label={enabled ? 'Disable' : 'Enable'}
+              action={() => perform('account.set', { id, enabled: !enabled })}
+            />
+          </div>
         </div>
         <Facts
           of={{
@@ -171,31 +218,37 @@ function Account({ account, overview: { now, accounts } }: { account: AccountSta
             </span>
           </p>
         )}
-        {needsSignIn(account) && (
-          <div class="actions">
-            <SignIn account={account} />
-          </div>
-        )}
         <Meters account={account} now={now} large />
       </section>
+      {tab === 'sign-in' && <AccountSignIn account={id} providers={accountProviders} />}
       <Use account={account} now={now} />
       <Ranking account={account} of={accounts.length} />
     </>
   );
 }
 
-export function Accounts({ overview, id }: { overview: Overview; id?: string }) {
-  const { accounts, now } = overview;
-  const account = useChosen(accounts, id);
+export function Accounts({ overview, id, tab }: { overview: Overview; id?: string; tab?: string }) {
+  const { accounts, now, accountProviders } = overview;
+  // With no account it opens on the form, which must stay when the account that it adds arrives.
+  const [wasEmpty] = useState(accounts.length === 0);
+  const shown = id ?? (wasEmpty ? 'new' : undefined);
+  const account = useChosen(accounts, shown);
+  const controls = (
+    <div class="actions">
+      {accounts.length > 1 && <Action label="Poll all" kind="plain" action={() => perform('account.poll', {})} />}
+      <AddAccountLink />
+    </div>
+  );
   const list = (
-    <Card title="Accounts" aside={<small>best first</small>}>
+    <Card title="Accounts" aside={controls}>
       <AccountRows accounts={accounts} now={now} current={account?.id} />
     </Card>
   );
-  if (accounts.length === 0) return list;
   return (
     <Split list={list} chosen={id !== undefined} back={href('accounts')}>
-      {account ? <Account account={account} overview={overview} /> : <Empty text={`There is no account "${id}".`} />}
+      {account && <Account key={account.id} account={account} overview={overview} tab={tab} />}
+      {shown === 'new' && <AccountSignIn providers={accountProviders} />}
+      {!account && shown !== 'new' && <Empty text={`There is no account "${id}".`} />}
     </Split>
   );
 }

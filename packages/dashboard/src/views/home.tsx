@@ -4,7 +4,7 @@ import { HOUR, MINUTE } from '@aiq/core/time';
 import { useState } from 'preact/hooks';
 import { Card, Choice, Empty } from '../parts/basics.tsx';
 import { Timeline, tracksSince } from '../parts/timeline.tsx';
-import { AccountRows } from './accounts.tsx';
+import { AccountRows, AddAccountLink } from './accounts.tsx';
 import { type Need, Needs } from './needs.tsx';
 import { AddLink, TaskRows } from './queue.tsx';
 import { SessionRows } from './sessions.tsx';
@@ -16,13 +16,13 @@ const SHORTEST_MS = 2 * MINUTE;
 function Night({ overview: { night, now } }: { overview: Overview }) {
   const [range, setRange] = useState(RANGES['12 h']);
   const tracks = tracksSince(night, now - range);
-  const start = Math.min(now - SHORTEST_MS, ...tracks.flatMap(({ stretches }) => stretches[0]?.from ?? []));
+  const start = Math.min(now - SHORTEST_MS, ...tracks.flatMap(({ stretches }) => stretches.map(({ from }) => from)));
   return (
     <Card title="Timeline" aside={<Choice label="Range" options={RANGES} value={range} onChange={setRange} />}>
       {tracks.length > 0 ? (
         <Timeline tracks={tracks} from={Math.max(start, now - range)} to={now} now={now} named />
       ) : (
-        <Empty text="No agent worked in this time. Sessions and tasks show here, on a lane for each account." />
+        <Empty text="No agent worked in this time. Sessions and tasks show here, on a lane for each account, and a batch on a lane of its own." />
       )}
     </Card>
   );
@@ -55,9 +55,9 @@ export function Home({ overview, needs }: { overview: Overview; needs: Need[] })
         {accounts.length > 0 && <p class="soft">{summary.join(' · ')}</p>}
       </div>
       {needs.length > 0 && <Needs needs={needs} />}
-      {night.length > 0 && <Night overview={overview} />}
+      {night.some(({ stretches }) => stretches.length > 0) && <Night overview={overview} />}
       <div class="columns">
-        <Card title="Accounts" aside={accounts.length > 0 && <small>quota used, best first</small>}>
+        <Card title="Accounts" aside={accounts.length > 0 ? <small>quota used, best first</small> : <AddAccountLink />}>
           <AccountRows accounts={accounts} now={now} />
         </Card>
         <div class="stack">

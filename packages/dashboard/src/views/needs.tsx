@@ -1,11 +1,11 @@
-import type { Overview, SessionSummary } from '@aiq/api/documents/overview';
+import type { Overview, SessionSummary, TaskSummary } from '@aiq/api/documents/overview';
 import type { ComponentChildren } from 'preact';
 import { folderName } from '../format.ts';
 import { Pill, Words } from '../parts/basics.tsx';
 import { href } from '../route.ts';
 import { needsSignIn, SignIn } from './accounts.tsx';
-import { needsUser, TaskReason, TaskRemedy } from './queue.tsx';
 import { Say } from './sessions.tsx';
+import { needsUser, TaskReason, TaskRemedy } from './task-controls.tsx';
 
 export interface Need {
   kind: string;
@@ -31,6 +31,12 @@ function sessionRemedy({ id, halt }: SessionSummary): ComponentChildren {
   );
 }
 
+function taskNeed({ approval, question, progress }: TaskSummary): string {
+  if (approval) return 'approval';
+  if (progress?.parked) return 'parked';
+  return question === null ? 'stalled' : 'question';
+}
+
 /** All that waits for the user: first what holds up an agent, then what only shrinks the pool. */
 export const needsOf = ({ sessions, tasks, accounts }: Overview): Need[] => [
   ...sessions
@@ -44,19 +50,28 @@ export const needsOf = ({ sessions, tasks, accounts }: Overview): Need[] => [
       remedy: sessionRemedy(session),
     })),
   ...tasks.filter(needsUser).map((task) => ({
-    kind: task.approval ? 'approval' : task.question === null ? 'stalled' : 'question',
+    kind: taskNeed(task),
     to: href('queue', task.id),
     name: folderName(task.workspace),
     about: task.goal,
     text: <TaskReason task={task} />,
-    remedy: <TaskRemedy task={task} />,
+    remedy: (
+      <>
+        {taskNeed(task) === 'parked' && (
+          <a class="button" href={href('queue', task.id)}>
+            See why
+          </a>
+        )}
+        <TaskRemedy task={task} />
+      </>
+    ),
   })),
   ...accounts.filter(needsSignIn).map((account) => ({
     kind: 'sign-in',
     to: href('accounts', account.id),
     name: account.id,
     about: account.email,
-    text: `${account.login === 'metered' ? 'Its login is not a subscription' : 'It is signed out'}, so it takes no work. Sign in from a terminal.`,
+    text: `${account.login === 'metered' ? 'Its login is not a subscription' : 'It is signed out'}, so it takes no work.`,
     remedy: <SignIn account={account} />,
   })),
 ];

@@ -1,76 +1,33 @@
 import type { Overview, TaskSummary } from '@aiq/api/documents/overview';
-import type { MilestoneView, TaskDetail } from '@aiq/api/documents/task-detail';
+import { countWords } from '@aiq/core/batch/status';
 import { count } from '@aiq/core/text';
-import { SECOND } from '@aiq/core/time';
-import type { LogChunk } from '@aiq/store/task-files';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { perform } from '../api.ts';
-import { useResource } from '../connection.ts';
-import { clock, duration, folderName, shortPath } from '../format.ts';
-import { Action, Reply } from '../parts/actions.tsx';
-import { Card, Empty, Event, Facts, Loaded, Pill, Row, Split, Tabs, type Tone, Words } from '../parts/basics.tsx';
+import { folderName } from '../format.ts';
+import { Action } from '../parts/actions.tsx';
+import { Card, Empty, Pill, Row, Split } from '../parts/basics.tsx';
+import { ProgressBar } from '../parts/items.tsx';
 import { href, useChosen } from '../route.ts';
 import { AddTask } from './add-task.tsx';
-
-const TABS = ['milestones', 'checkpoint', 'log', 'goal'];
-/** A log grows with no event from the daemon. */
-const LOG_POLL_MS = SECOND;
-const OUTCOMES: Partial<Record<MilestoneView['outcome'], Tone>> = {
-  running: 'busy',
-  complete: 'good',
-  limit: 'warn',
-  blocked: 'bad',
-  failed: 'bad',
-};
-
-export const needsUser = ({ state }: TaskSummary): boolean => state === 'needs-you' || state === 'needs-approval';
-
-/** What the task waits for, without the commands for which the page has buttons. */
-export function TaskReason({ task: { id, approval, question, reason } }: { task: TaskSummary }) {
-  // An agent's words are shown as they are, and never set like one of aiq's commands.
-  if (question) return <>{question}</>;
-  const command = approval ? `approve ${id} --run ${approval.run}\` allows it once` : `(resume|retry) ${id}\` goes on`;
-  return <Words text={(reason ?? '').replace(new RegExp(` \`aiq queue ${command}\\.$`), '')} />;
-}
-
-export function TaskRemedy({ task: { id, approval, question } }: { task: TaskSummary }) {
-  if (approval) {
-    return (
-      <>
-        <Action label="Decline" action={() => perform('queue.decline', { id })} />
-        <Action
-          label="Approve once"
-          kind="primary"
-          action={() => perform('queue.approve', { id, run: approval.run })}
-        />
-      </>
-    );
-  }
-  if (question === null) return <Action label="Retry" kind="primary" action={() => perform('queue.retry', { id })} />;
-  return (
-    <Reply
-      draft={`answer ${id}`}
-      hint="Your answer"
-      label="Answer"
-      send={(text) => perform('queue.answer', { id, text })}
-    />
-  );
-}
+import { Batch } from './batch.tsx';
+import { Task } from './task.tsx';
 
 export function TaskRows({ tasks, current }: { tasks: TaskSummary[]; current?: string }) {
   if (tasks.length === 0) return <Empty text="No task is queued. Add one here, or with `aiq queue add`." />;
   return (
     <>
-      {tasks.map((task) => (
-        <Row key={task.id} to={href('queue', task.id)} current={task.id === current}>
+      {tasks.map(({ id, workspace, milestones, progress, state, goal }) => (
+        <Row key={id} to={href('queue', id)} current={id === current}>
           <div class="spread">
             <span class="clip">
-              <strong>{folderName(task.workspace)}</strong>{' '}
-              {task.milestones > 0 && <small>{count(task.milestones, 'milestone')}</small>}
+              <strong>{folderName(workspace)}</strong>{' '}
+              <small>{progress ? 'batch' : milestones > 0 && count(milestones, 'milestone')}</small>
             </span>
-            <Pill state={task.state} />
+            <Pill state={state} />
           </div>
-          <span class="clip">{task.goal}</span>
+          <span class="clip">{goal}</span>
+          {progress && <ProgressBar progress={progress} />}
+          {progress && <small class="clip">{countWords(progress)}</small>}
         </Row>
       ))}
     </>
@@ -83,136 +40,8 @@ export const AddLink = () => (
   </a>
 );
 
-function Milestones({ history, now }: { history: MilestoneView[]; now: number }) {
-  if (history.length === 0) return <Empty text="No milestone has run yet." />;
-  return (
-    <ol class="events">
-      {history.toReversed().map(({ n, account, started_at, ended_at, outcome, detail, result, check }) => (
-        <Event key={n} time={clock(started_at, now)} tone={OUTCOMES[outcome] ?? 'quiet'}>
-          <p>
-            <strong>Milestone {n}</strong>{' '}
-            <small>
-              {[account, duration((ended_at ? Date.parse(ended_at) : now) - Date.parse(started_at)), outcome].join(
-                ' · ',
-              )}
-            </small>
-          </p>
-          {detail && <p class="lines">{detail}</p>}
-          {result?.tests && <small class="lines">Tests: {result.tests}</small>}
-          {check && (
-            <details>
-              <summary>The check {check.ok ? 'passed' : 'failed'}</summary>
-              <pre>{check.output || '(no output)'}</pre>
-            </details>
-          )}
-        </Event>
-      ))}
-    </ol>
-  );
-}
-
-/** The end of the log. It follows new lines unless the user has scrolled up. */
-function Log({ task: { id, state, version } }: { task: TaskSummary }) {
-  const [polls, setPolls] = useState(0);
-  const log = useResource<LogChunk>(`log?id=${id}`, `${version} ${polls}`);
-  const box = useRef<HTMLPreElement>(null);
-  const follows = useRef(true);
-  useEffect(() => {
-    const timer = state === 'running' ? setInterval(() => setPolls((n) => n + 1), LOG_POLL_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [state]);
-  useLayoutEffect(() => {
-    if (follows.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  }, [log.value?.offset]);
-  function scrolled({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: { currentTarget: Element }): void {
-    follows.current = scrollHeight - scrollTop - clientHeight < 2;
-  }
-  return (
-    <Loaded from={log}>
-      {({ text }) =>
-        text ? (
-          <>
-            <pre ref={box} onScroll={scrolled}>
-              {text}
-            </pre>
-            <small>
-              <Words text={`\`aiq queue logs ${id}\` prints all of it.`} />
-            </small>
-          </>
-        ) : (
-          <Empty text="The log is empty until a milestone runs." />
-        )
-      }
-    </Loaded>
-  );
-}
-
-function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
-  const { task, overview } = props;
-  const { id, state, workspace } = task;
-  const { now, home } = overview;
-  const detail = useResource<TaskDetail>(`task?id=${id}`, `${task.version} ${state}`);
-  const tab = TABS.find((name) => name === props.tab) ?? 'milestones';
-  function show({ history, checkpoint, goal }: TaskDetail) {
-    if (tab === 'milestones') return <Milestones history={history} now={now} />;
-    if (tab === 'goal') return <pre>{goal}</pre>;
-    return checkpoint ? <pre>{checkpoint}</pre> : <Empty text="There is a checkpoint after the first milestone." />;
-  }
-  return (
-    <>
-      <section class="card body" aria-label="Task">
-        <div class="title">
-          <h1>{folderName(workspace)}</h1>
-          <Pill state={state} />
-          {task.ended_at === null && (
-            <div class="actions">
-              {state === 'paused' ? (
-                <Action label="Resume" action={() => perform('queue.resume', { id })} />
-              ) : (
-                <Action label="Pause" action={() => perform('queue.pause', { id })} />
-              )}
-              <Action
-                label="Cancel task"
-                kind="danger"
-                confirm="Cancel this task? A running milestone is ended, and its work stays as it is."
-                action={() => perform('queue.cancel', { id })}
-              />
-            </div>
-          )}
-        </div>
-        <p class="opening">{task.goal}</p>
-        <Facts
-          of={{
-            Tools: task.tools.join(', '),
-            Workspace: shortPath(workspace, home),
-            Added: clock(task.created_at, now),
-            Milestones: `${task.milestones}, with a budget of ${task.max_milestones}`,
-            Priority: task.priority !== 0 && task.priority,
-            Permissions: task.sandbox ? 'in the sandbox' : task.yolo && 'not checked',
-            Until: task.until && <code>{task.until}</code>,
-            Task: id,
-          }}
-        />
-        {task.reason && (
-          <div class={`callout ${needsUser(task) ? 'bad' : 'quiet'}`}>
-            <p class="lines">
-              <TaskReason task={task} />
-            </p>
-            {needsUser(task) && (
-              <div class="actions">
-                <TaskRemedy task={task} />
-              </div>
-            )}
-          </div>
-        )}
-      </section>
-      <section class="card">
-        <Tabs label="Task views" names={TABS} current={tab} to={(name) => href('queue', id, name)} />
-        <div class="body">{tab === 'log' ? <Log task={task} /> : <Loaded from={detail}>{show}</Loaded>}</div>
-      </section>
-    </>
-  );
-}
+const Chosen = ({ task, ...rest }: { task: TaskSummary; overview: Overview; tab?: string }) =>
+  task.progress ? <Batch task={task} progress={task.progress} {...rest} /> : <Task task={task} {...rest} />;
 
 export function Queue({ overview, id, tab }: { overview: Overview; id?: string; tab?: string }) {
   const { tasks, queuePaused } = overview;
@@ -245,7 +74,7 @@ export function Queue({ overview, id, tab }: { overview: Overview; id?: string; 
   );
   return (
     <Split list={list} chosen={id !== undefined} back={href('queue')}>
-      {task && <Task key={task.id} task={task} overview={overview} tab={tab} />}
+      {task && <Chosen key={task.id} task={task} overview={overview} tab={tab} />}
       {shown === 'new' && <AddTask overview={overview} />}
       {!task && shown !== 'new' && <p class="empty late">That is not one of the latest tasks.</p>}
     </Split>

@@ -6,8 +6,10 @@ import type { BatchAction, BatchEffect, BatchEvent, BatchWorld } from '@aiq/core
 import type { Batch } from '@aiq/core/batch/state';
 import { itemTaskId } from '@aiq/core/batch/state';
 import { stepBatch } from '@aiq/core/batch/step';
+import type { TaskEntry } from '@aiq/core/task/protocol';
 import type { Task } from '@aiq/core/task/state';
 import { addAnswer, saveBatch, settleItem, takeAnswers } from '@aiq/store/batches';
+import { addEntry } from '@aiq/store/history';
 import type { Pending } from '@aiq/store/outbox';
 import { addPending } from '@aiq/store/outbox';
 import { insertTask, isQueuePaused, saveTask, taskById } from '@aiq/store/tasks';
@@ -36,8 +38,11 @@ export function createBatchEngine({ pool: { db, paths } }: Services, openTask: (
   function write(batch: Batch, effect: BatchEffect, { pending, tasks }: Stepped): void {
     const { id } = batch;
     if (effect.type === 'settle') settleItem(db, id, effect);
-    else if (effect.type === 'answer') addAnswer(db, id, effect.n, effect.text);
-    else if (effect.type === 'begin') {
+    else if (effect.type === 'answer') {
+      const entry: TaskEntry = { type: 'task-command', command: 'answer', detail: effect.text };
+      addEntry(db, itemTaskId(id, effect.n), Date.now(), entry);
+      addAnswer(db, id, effect.n, effect.text);
+    } else if (effect.type === 'begin') {
       const earlier = taskOf(batch, effect.n);
       const task = taskForItem(batch, effect, treePath(paths, id, effect.slot), earlier, takeAnswers(db, id, effect.n));
       if (earlier) saveTask(db, task);

@@ -37,8 +37,8 @@ export function batchOperations({ pool, events, userEnv }: Services, queue: Queu
   return {
     command,
 
-    itemNumber({ batch: { id } }: OpenBatch, name: string | null): number | null {
-      const n = name === null ? null : findItem(db, id, name);
+    itemNumber({ batch: { id } }: OpenBatch, name: string | number | null): number | null {
+      const n = typeof name === 'string' ? findItem(db, id, name) : name;
       if (n === undefined)
         throw new UserError(`Batch ${id} has no item "${name}". \`aiq queue show ${id}\` has their numbers.`);
       return n;
