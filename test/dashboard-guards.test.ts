@@ -87,7 +87,7 @@ test('answers only its own page, with the secret, within the limits', async ({ w
     expect(await status('/api/do/queue.pause', { ...mine, ...headers }, '{}')).toBe(403);
     expect(await upgrade(`${origin}/api/live`, token, { origin, ...headers })).toBe(403);
   }
-  for (const path of ['live', 'terminal/a', 'terminal/a/control']) {
+  for (const path of ['live', 'terminal/a', 'terminal/a/control', 'account']) {
     expect(await upgrade(`${origin}/api/${path}`, token, {})).toBe(403);
     expect(await upgrade(`${origin}/api/${path}`, 'wrong', { origin })).toBe(401);
     expect(await upgrade(`${origin}/api/${path}`, token, { origin })).toBe(101);

@@ -1,14 +1,17 @@
 /** The dashboard's queue, batches and accounts, on a stub CLI. */
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { NO_INTENT } from '@aiq/core/intent';
+import { newTask } from '@aiq/core/task/state';
 import { HOUR } from '@aiq/core/time';
 import { write } from '@aiq/rehearsal/files';
 import { openDatabase } from '@aiq/store/database';
 import { writeMeta } from '@aiq/store/meta';
 import { pathsFor } from '@aiq/store/paths';
 import { logFile } from '@aiq/store/task-files';
+import { insertTask } from '@aiq/store/tasks';
 import { afterAll, afterEach, expect } from 'vitest';
-import { launchBrowser, newPage, signInLink } from './support/browser.ts';
+import { launchBrowser, signedInPage } from './support/browser.ts';
 import { addTask, commitSources, resultOf, showTask } from './support/queue.ts';
 import { madeUpBatch } from './support/staged-batch.ts';
 import { stageNight } from './support/staged-night.ts';
@@ -32,19 +35,9 @@ const browser = await launchBrowser();
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 afterAll(() => browser.close());
 
-async function signedIn(w, prepare = async (_page) => {}) {
-  const { page, faults } = await newPage(browser);
-  page.setDefaultTimeout(60_000);
-  await prepare(page);
-  await page.goto(await signInLink(w));
-  return {
-    page,
-    faults,
-    see: (text, within = page) => within.getByText(text).first().waitFor(),
-    press: (name, within = page) => within.getByRole('button', { name, exact: true }).click(),
-    go: (name, within = page) => within.getByRole('link', { name }).first().click(),
-    region: (name) => page.getByRole('region', { name, exact: true }),
-  };
+async function signedIn(w) {
+  const user = await signedInPage(browser, w);
+  return { ...user, region: (name) => user.page.getByRole('region', { name, exact: true }) };
 }
 
 function useStub(w): void {
@@ -148,6 +141,14 @@ test('a task says why it is not on the first account, keeps its question and its
   expect(readFileSync(join(w.data, 'claude/plain/runs'), 'utf8')).toMatch(/--model[ =]sonnet.*--effort[ =]high/);
   expect(await w.ok(['queue', 'show', id])).toMatch(/passed over claude\/paid.*Which database\?.*Use Postgres/s);
 
+  const made = join(w.workspace, 'made.txt');
+  expect(existsSync(made)).toBe(true);
+  await go('Undo');
+  await press('Undo to here', page.getByRole('listitem').filter({ hasText: /^1\. start/ }));
+  await press('Undo to here', page.getByRole('dialog'));
+  await see('The workspace is back at restore point 1');
+  expect(existsSync(made)).toBe(false);
+
   const hold = write(join(w.root, 'hold'), '');
   await press('Retry');
   await see('Milestone 3 on claude/plain is running');
@@ -188,8 +189,10 @@ test('a double click approves one run, and pauses or resumes once', async ({ w }
   useStub(w);
   await addStubAccount(w, 'paid', { paid: '' });
   const ids = [await addTask(w, 'First.'), await addTask(w, 'Second.', '--dir', w.useWorkspace('other'))];
+  const { page, faults, see, go, region } = await signedIn(w);
   // The page's clock moves only when told to, so the clicks are 400 ms apart however slow the machine is.
-  const { page, faults, see, go, region } = await signedIn(w, ({ clock }) => clock.pauseAt(Date.now() + HOUR));
+  await page.clock.pauseAt(Date.now() + HOUR);
+  await page.reload();
   const sent = [];
   page.on('request', (request) => sent.push(...(/do\/queue\.(\w+)/.exec(request.url())?.slice(1) ?? [])));
   /** Gives the label of the button that got the second click. */
@@ -224,7 +227,7 @@ test('starts a batch, shows its slots and items, and answers the one that is par
   const hold = write(join(w.root, 'hold'), '');
   const { page, faults, see, press, go, region } = await signedIn(w);
   await go('Add task');
-  await press('A batch from a command');
+  await press('Batch');
   await page.getByLabel('Goal').fill('Port <<{item}>>.');
   await page.getByLabel('Folder').fill(w.workspace);
   // The text of the last item is the number of the one that asks.
@@ -266,7 +269,7 @@ test('starts a batch, shows its slots and items, and answers the one that is par
 
   await w.ok(['queue', 'pause']);
   await go('Add task');
-  await press('A batch from a plan');
+  await press('Batch from a plan');
   await page.getByLabel('Goal').fill('Do {item}.');
   await page.getByLabel('Folder').fill(w.workspace);
   await page.getByLabel('Plan in Markdown').fill('- [x] Read\n- [ ] Parse\n- [ ] Write');
@@ -280,12 +283,19 @@ test('starts a batch, shows its slots and items, and answers the one that is par
   expect(faults).toEqual([]);
 });
 
-test('draws an outage as such, and a batch of 10,000 items with few elements', async ({ w }) => {
+test('draws an outage as such, a batch of 10,000 items with few elements, and an old task', async ({ w }) => {
   await stageNight(w);
   const db = openDatabase(pathsFor(w.env));
   const id = 'b47c1000';
   const accounts = ['claude/work', 'codex/team'];
   db.transaction(() => madeUpBatch(w, db, { id, total: 10_000, through: 6000, hours: 6, jobs: 8, accounts }));
+  for (let n = 0; n <= 20; n++) {
+    const task = newTask({ id: `01d${n}`, workspace: w.workspace, tools: [], until: null, intent: NO_INTENT }, 0);
+    insertTask(db, {
+      goal: `Old goal ${n}.`,
+      task: { ...task, end: { kind: 'done', at: Date.now() - (30 + n) * HOUR } },
+    });
+  }
   const now = Date.now();
   writeMeta(db, 'downtime', [[now - 1.5 * HOUR, now - HOUR]]);
   db.close();
@@ -302,12 +312,14 @@ test('draws an outage as such, and a batch of 10,000 items with few elements', a
   for (const name of ['billing', 'search', 'importers'])
     expect(await page.locator(`.as-down[title^="${name}:"]`).count(), name).toBeGreaterThan(0);
   await go(/^billing/, region('Sessions'));
-  await see('aiq was down', region('Session'));
+  await region('Session').waitFor();
+  await see('aiq was down', region('Timeline'));
   expect(await workInOutage()).toBe(0);
 
   await go('Queue');
   await go(/Port \{item\}/);
-  await see('1000 items an hour');
+  // The half hour of the outage is no part of the six that it has worked.
+  await see('1091 items an hour');
   await see(/^about .*, in /);
   await see('99 parked items, page 1 of 2');
   await press('Next');
@@ -324,5 +336,9 @@ test('draws an outage as such, and a batch of 10,000 items with few elements', a
   await go('Timeline');
   await page.locator('.stretch').first().waitFor();
   expect(await page.locator('.stretch').count()).toBeLessThan(300);
+
+  await press('Show older');
+  await go(/Old goal 20/);
+  await see('Old goal 20.', region('Task'));
   expect(faults).toEqual([]);
 });

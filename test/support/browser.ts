@@ -30,6 +30,6 @@ export async function signedInPage(browser: Browser, w: World, options: BrowserC
   type Within = Page | Locator;
   const see = (text: string | RegExp, within: Within = page) => within.getByText(text).first().waitFor();
   const press = (name: string, within: Within = page) => within.getByRole('button', { name, exact: true }).click();
-  const go = (name: string | RegExp) => page.getByRole('link', { name }).first().click();
+  const go = (name: string | RegExp, within: Within = page) => within.getByRole('link', { name }).first().click();
   return { page, faults, see, press, go };
 }

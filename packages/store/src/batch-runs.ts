@@ -21,3 +21,8 @@ export const runsSince = (db: Db, batch: string, since: number): BatchRun[] =>
     )
     .raw()
     .all(batch, since);
+
+export const wasRunningAt = (db: Db, batch: string, at: number): boolean =>
+  db
+    .sql('SELECT 1 FROM batch_runs WHERE batch = @batch AND began <= @at AND (ended IS NULL OR ended >= @at)')
+    .get({ batch, at }) !== undefined;

@@ -1,5 +1,4 @@
 /** What the page asks for when the user opens a batch. None of it holds the text of all items. */
-import type { ItemState } from '@aiq/core/batch/protocol';
 import type { Batch } from '@aiq/core/batch/state';
 import { itemTaskId } from '@aiq/core/batch/state';
 import { UserError } from '@aiq/core/errors';
@@ -10,15 +9,12 @@ import type { Db } from '@aiq/store/database';
 import { quote } from 'shlex';
 import { downtime } from '../report/downtime.ts';
 import { batchFacts, itemsAtWork, itemViews } from './batches.ts';
+import { SCANNED_LENGTH } from './opening.ts';
 import { batchTrack } from './slots.ts';
 import { storyOf } from './task-detail.ts';
 
 /** Of one page of the list. */
 const LISTED = 50;
-const LINE_LENGTH = 200;
-
-/** `flagged` are the items that are through, with something that the user should look at. */
-export type ItemFilter = ItemState | 'flagged' | '';
 
 function requireBatch(db: Db, id: string) {
   const record = batchById(db, id);
@@ -49,12 +45,12 @@ export function itemList(db: Db, id: string, state: string, text: string, wanted
   const { batch } = requireBatch(db, id);
   const found = searchItems(db, id, { state, text, running: itemsAtWork(batch) });
   const pages = Math.max(1, Math.ceil(found.length / LISTED));
-  const page = Math.max(0, Math.min(pages - 1, Math.floor(wantedPage) || 0));
+  const page = Math.max(0, Math.min(pages - 1, wantedPage));
   const rows = found.slice(page * LISTED, (page + 1) * LISTED).flatMap((n) => itemRow(db, id, n) ?? []);
   const items = itemViews(batch, rows).map(({ item, reason, ...rest }) => ({
     ...rest,
-    item: clip(item, LINE_LENGTH),
-    reason: reason && clip(reason, LINE_LENGTH),
+    item: clip(item, SCANNED_LENGTH),
+    reason: reason && clip(reason, SCANNED_LENGTH),
   }));
   return { items, found: found.length, page, pages };
 }

@@ -7,8 +7,10 @@ import { runningItems } from '@aiq/core/batch/status';
 import { HOUR, iso } from '@aiq/core/time';
 import type { Pool } from '@aiq/pool/pool';
 import { accountsOpenTo } from '@aiq/pool/routing';
+import { wasRunningAt } from '@aiq/store/batch-runs';
 import type { ItemRow } from '@aiq/store/batches';
 import { quote } from 'shlex';
+import { downtime } from '../report/downtime.ts';
 
 /** The numbers of the items whose stored state is out of date. */
 export const itemsAtWork = (batch: Batch): number[] => (batch.end ? [] : runningItems(batch));
@@ -25,12 +27,23 @@ export function itemViews(batch: Batch, rows: ItemRow[]) {
 
 export type ItemView = ReturnType<typeof itemViews>[number];
 
-export function batchFacts(pool: Pool, batch: Batch, now: number) {
-  const { id, workspace, branch, base, jobs, keep, setup, points, published, tip } = batch;
+/** A batch's own clock runs on through an outage that finds it at work. Its pace and its forecast must not. */
+function withoutOutages(pool: Pool, batch: Batch, now: number): Batch {
+  const downMs = downtime(pool, now)
+    .filter(
+      ([down]) => down >= batch.createdAt && down < (batch.end?.at ?? now) && wasRunningAt(pool.db, batch.id, down),
+    )
+    .reduce((sum, [down, up]) => sum + up - down, 0);
+  const workedMs = batch.workedMs + now - (batch.workingSince ?? now);
+  return { ...batch, workedMs: Math.max(0, workedMs - downMs), workingSince: null };
+}
+
+export function batchFacts(pool: Pool, stored: Batch, now: number) {
+  const batch = withoutOutages(pool, stored, now);
+  const { id, workspace, branch, base, jobs, keep, setup, points, published, tip, workedMs } = batch;
   const endsAt = forecastEnd(batch, accountsOpenTo(pool, batch.task.tools, workspace), now);
   const git = `git -C ${quote(workspace)}`;
   const source = batch.branchProblem && published !== tip ? batchRef(id, 'tip') : branch;
-  const workedMs = batch.workedMs + now - (batch.workingSince ?? now);
   const through = batch.landed + batch.unchanged + batch.parked.length;
   return {
     ...{ base, jobs, keep, setup },

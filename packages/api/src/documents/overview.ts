@@ -7,6 +7,7 @@ import type { Pool } from '@aiq/pool/pool';
 import { toolNames } from '@aiq/pool/pool';
 import { LONG_PROFILES, PROFILES } from '@aiq/providers/profiles';
 import { entriesSince, lastEntryId, sessionsSince } from '@aiq/store/charts';
+import type { Db } from '@aiq/store/database';
 import { endedSessions, listedSessions } from '@aiq/store/sessions';
 import { isQueuePaused } from '@aiq/store/tasks';
 import { downtime } from '../report/downtime.ts';
@@ -15,13 +16,22 @@ import { SCANNED_LENGTH } from './opening.ts';
 import { sessionSummary } from './session-summary.ts';
 import { batchTrack } from './slots.ts';
 import { statusDocument } from './status.ts';
-import { listTasks } from './tasks.ts';
+import { listTasks, type TaskView } from './tasks.ts';
 import { localZone } from './zone.ts';
 
 /** Of ended sessions and of ended tasks: enough for last week's. */
 const RECENT = 20;
 /** Of the tasks that wait behind others. */
 const MOST_BEHIND = 100;
+
+const taskSummary = (db: Db, task: TaskView) => ({
+  ...task,
+  goal: clip(task.goal, SCANNED_LENGTH),
+  version: lastEntryId(db, task.id),
+});
+
+export const endedTasks = (db: Db, count: number, now: number): TaskSummary[] =>
+  listTasks(db, now, count, 0).flatMap((task) => (task.ended_at ? taskSummary(db, task) : []));
 
 /** All that the page shows without being asked. Its size does not grow with the history. */
 export function overview(pool: Pool, now: number) {
@@ -39,7 +49,7 @@ export function overview(pool: Pool, now: number) {
       sessionSummary(pool, record, now),
     ),
     sessionProviders: LONG_PROFILES.map(({ name }) => name),
-    tasks: tasks.map((task) => ({ ...task, goal: clip(task.goal, SCANNED_LENGTH), version: lastEntryId(db, task.id) })),
+    tasks: tasks.map((task) => taskSummary(db, task)),
     queuePaused: isQueuePaused(db),
     tools: toolNames(pool),
     /** Those that a task gets if it names none. */
@@ -61,4 +71,4 @@ export function overview(pool: Pool, now: number) {
 
 export type Overview = ReturnType<typeof overview>;
 export type SessionSummary = Overview['sessions'][number];
-export type TaskSummary = Overview['tasks'][number];
+export type TaskSummary = ReturnType<typeof taskSummary>;

@@ -32,6 +32,8 @@ export function taskView({ task, goal }: TaskRecord, now: number) {
     progress: null as Record<ItemState, number> | null,
     summary: task.result?.summary ?? null,
     question: task.halt?.cause === 'blocked' && !end ? (task.result?.question ?? null) : null,
+    /** What the last milestone was not permitted to do. */
+    denied: task.denied.what,
     /** The run that waits. `queue.approve` takes its `run`. */
     approval:
       proposal && state === 'needs-approval'
@@ -87,7 +89,7 @@ export function batchView({ batch, goal }: BatchRecord): TaskView {
       yolo: task.intent.permission === 'bypass',
       sandbox: task.intent.permission === 'sandbox',
     },
-    ...{ summary: null, question: null, branch, progress: countsOf(batch) },
+    ...{ summary: null, question: null, denied: [], branch, progress: countsOf(batch) },
     approval: state === 'needs-approval' ? { run, tool, account, cost, why } : null,
     created_at: iso(batch.createdAt),
     ended_at: end && iso(end.at),

@@ -5,6 +5,7 @@ import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { batchPage, itemList, itemPage } from '@aiq/api/documents/batch-page';
 import { accountReadings, sessionHistory } from '@aiq/api/documents/details';
+import { endedTasks } from '@aiq/api/documents/overview';
 import { endedSummaries, sessionSummaryById } from '@aiq/api/documents/session-summary';
 import { statusDocument } from '@aiq/api/documents/status';
 import { taskStory } from '@aiq/api/documents/task-detail';
@@ -20,7 +21,7 @@ import { randomSecret, redeemLink } from './links.ts';
 import { contentPolicy, pageHtml } from './page.ts';
 import type { SiteParts } from './parts.ts';
 import { json, type Reply, verbatim, withJsonBody } from './reply.ts';
-import { shownOverview, shownSessions } from './shown.ts';
+import { shownItems, shownOverview, shownSessions, shownTasks } from './shown.ts';
 
 const ASSETS = {
   'app.js': 'text/javascript',
@@ -87,6 +88,28 @@ function sessionRoutes(parts: SiteParts): Routes {
   });
 }
 
+function queueRoutes(parts: SiteParts): Routes {
+  const { pool } = parts.services;
+  const routes: Routes = new Map();
+  routes.set('GET /api/ended-tasks', async (_, query) =>
+    json(await shownTasks(parts, endedTasks(pool.db, numberIn(query('count')), Date.now()))),
+  );
+  routes.set('GET /api/task', (_, query) => {
+    const task = taskStory(pool.db, query('id'), Date.now());
+    return task ? json(task) : json({ error: `There is no task "${query('id')}".` }, 404);
+  });
+  routes.set('GET /api/batch', (_, query) => json(batchPage(pool, query('id'), Date.now())));
+  routes.set('GET /api/items', async (_, query) =>
+    json(
+      await shownItems(parts, itemList(pool.db, query('id'), query('state'), query('text'), numberIn(query('page')))),
+    ),
+  );
+  routes.set('GET /api/item', (_, query) => json(itemPage(pool.db, query('id'), numberIn(query('n')))));
+  return routes.set('GET /api/log', (_, query) =>
+    json(readTaskLog(pool.paths, query('id'), /^\d+$/.test(query('from')) ? Number(query('from')) : -LOG_TAIL_BYTES)),
+  );
+}
+
 /** A shell gives a new session its folder and its environment. The page has only a folder's name. */
 function completed({ services: { userEnv } }: SiteParts, name: string, input: unknown): unknown {
   if (name !== 'long.start') return input;
@@ -95,25 +118,13 @@ function completed({ services: { userEnv } }: SiteParts, name: string, input: un
 
 function secretRoutes(parts: SiteParts, browsers: Browsers, signOut: () => void): Routes {
   const { pool } = parts.services;
-  const routes = sessionRoutes(parts);
+  const routes: Routes = new Map([...sessionRoutes(parts), ...queueRoutes(parts)]);
   routes.set('GET /api/state', () => json(statusDocument(pool, Date.now())));
   routes.set('GET /api/overview', async () => json(await shownOverview(parts)));
   routes.set('GET /api/readings', (_, query) => {
     if (!/^\d{1,4}$/.test(query('hours'))) throw new UserError('hours must be a whole number below 10000.');
     return json(accountReadings(pool.db, query('id'), Date.now() - Number(query('hours')) * HOUR));
   });
-  routes.set('GET /api/task', (_, query) => {
-    const task = taskStory(pool.db, query('id'), Date.now());
-    return task ? json(task) : NOT_FOUND;
-  });
-  routes.set('GET /api/batch', (_, query) => json(batchPage(pool, query('id'), Date.now())));
-  routes.set('GET /api/items', (_, query) =>
-    json(itemList(pool.db, query('id'), query('state'), query('text'), Number(query('page')))),
-  );
-  routes.set('GET /api/item', (_, query) => json(itemPage(pool.db, query('id'), Number(query('n')))));
-  routes.set('GET /api/log', (_, query) =>
-    json(readTaskLog(pool.paths, query('id'), /^\d+$/.test(query('from')) ? Number(query('from')) : -LOG_TAIL_BYTES)),
-  );
   for (const name of PAGE_OPERATIONS) {
     routes.set(`POST /api/do/${name}`, (request) =>
       withJsonBody(request, LARGEST_BODY.operation, async (input) =>

@@ -29,7 +29,10 @@ export const Tickbox = ({ name, children }: { name: string; children: string }) 
 
 /** It offers the folders of the latest sessions and tasks. */
 export function FolderField({ overview: { sessions, tasks, home } }: { overview: Overview }) {
-  const folders = [...sessions, ...tasks].map(({ workspace }) => workspace);
+  const folders = [
+    ...sessions.map(({ checkout, workspace }) => checkout ?? workspace),
+    ...tasks.map(({ workspace }) => workspace),
+  ];
   return (
     <label class="half">
       Folder

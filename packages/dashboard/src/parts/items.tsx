@@ -19,7 +19,7 @@ export const ProgressBar = ({ progress }: { progress: Record<ItemState, number> 
   </div>
 );
 
-const FEWEST_COLUMNS = 40;
+const FEWEST_COLUMNS = 25;
 const COLUMNS_PER_ROW = 5;
 const LARGEST_CELL_PX = 24;
 

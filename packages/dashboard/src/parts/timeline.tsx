@@ -83,7 +83,7 @@ export function Timeline({ tracks, from, to, now, named, slotsHeight = SLOTS_HEI
       top: `${y}px`,
       height: `${height}px`,
     };
-    const own = stretch.kind !== 'down' && (stretch.label ?? (named && name));
+    const own = stretch.kind === 'down' ? KINDS.down : (stretch.label ?? (named && name));
     const label = own || `${KINDS[stretch.kind]} ${duration(end - stretch.from)}`;
     const to = stretch.item ? href(view, id, `${stretch.item}`) : href(view, id);
     const classes = `stretch as-${stretch.kind}${height < BAR ? ' thin' : ''}`;

@@ -8,7 +8,7 @@ import { AgentFields, agentOptions, FolderField } from '../parts/fields.tsx';
 import { href } from '../route.ts';
 import { shared } from '../shared.ts';
 
-const KINDS = { 'One task': 'task', 'A batch from a command': 'each', 'A batch from a plan': 'plan' } as const;
+const KINDS = { Task: 'task', Batch: 'each', 'Batch from a plan': 'plan' } as const;
 type Kind = (typeof KINDS)[keyof typeof KINDS];
 
 /** It belongs to the draft, and so outlasts a change of view. */

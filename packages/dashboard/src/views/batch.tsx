@@ -35,8 +35,10 @@ function Pace({ page, task, now }: { page: BatchPage; task: TaskSummary; now: nu
         Worked: `${duration(worked_seconds * SECOND)}, ${jobs} at a time`,
         'Quota used': total > 0 && (
           <span title={spent.map(([account, pct]) => `${Math.round(pct)}% on ${account}`).join('\n')}>
-            {total < 200 ? `${Math.round(total)}% of a 5-hour window` : `${(total / 100).toFixed(1)} 5-hour windows`},
-            on {count(spent.length, 'account')}
+            {total < 200
+              ? `${Math.round(total)}% of a 5-hour window`
+              : `${Math.round(total / 10) / 10} times a 5-hour window`}
+            , on {count(spent.length, 'account')}
           </span>
         ),
       }}

@@ -1,12 +1,15 @@
 import type { Overview, TaskSummary } from '@aiq/api/documents/overview';
+import type { TaskStory } from '@aiq/api/documents/task-detail';
 import { countWords } from '@aiq/core/batch/status';
 import { count } from '@aiq/core/text';
 import { useState } from 'preact/hooks';
 import { perform } from '../api.ts';
+import { useResource } from '../connection.ts';
 import { folderName } from '../format.ts';
 import { Action } from '../parts/actions.tsx';
-import { Card, Empty, Pill, Row, Split } from '../parts/basics.tsx';
+import { Card, Empty, Loaded, Pill, Row, Split } from '../parts/basics.tsx';
 import { ProgressBar } from '../parts/items.tsx';
+import { useOlder } from '../parts/older.tsx';
 import { href, useChosen } from '../route.ts';
 import { AddTask } from './add-task.tsx';
 import { Batch } from './batch.tsx';
@@ -43,9 +46,26 @@ export const AddLink = () => (
 const Chosen = ({ task, ...rest }: { task: TaskSummary; overview: Overview; tab?: string }) =>
   task.progress ? <Batch task={task} progress={task.progress} {...rest} /> : <Task task={task} {...rest} />;
 
+/** One that the overview does not list, since it ended long ago or has only just been added. */
+function Unlisted({ id, overview, tab }: { id: string; overview: Overview; tab?: string }) {
+  const found = useResource<TaskStory>(`task?id=${encodeURIComponent(id)}`, overview.now);
+  return (
+    <Loaded from={found}>
+      {(story) => <Chosen task={{ ...story, version: story.commands.length }} overview={overview} tab={tab} />}
+    </Loaded>
+  );
+}
+
 export function Queue({ overview, id, tab }: { overview: Overview; id?: string; tab?: string }) {
   const { tasks, queuePaused } = overview;
-  const [open, ended] = [tasks.filter((task) => !task.ended_at), tasks.filter((task) => task.ended_at)];
+  const open = tasks.filter((task) => !task.ended_at);
+  const { all, more } = useOlder(
+    tasks.filter((task) => task.ended_at),
+    'ended-tasks',
+  );
+  const ended = all
+    .filter((task) => !open.some((reopened) => reopened.id === task.id))
+    .sort((a, b) => Date.parse(b.ended_at ?? '') - Date.parse(a.ended_at ?? ''));
   // An empty queue opens on the form, which must stay if a task arrives while the user types.
   const [wasEmpty] = useState(tasks.length === 0);
   const shown = id ?? (wasEmpty ? 'new' : undefined);
@@ -67,7 +87,8 @@ export function Queue({ overview, id, tab }: { overview: Overview; id?: string; 
       </Card>
       {ended.length > 0 && (
         <Card title="Ended">
-          <TaskRows tasks={ended} current={task?.id} />
+          <TaskRows tasks={ended} current={task?.id ?? id} />
+          {more}
         </Card>
       )}
     </>
@@ -76,7 +97,7 @@ export function Queue({ overview, id, tab }: { overview: Overview; id?: string; 
     <Split list={list} chosen={id !== undefined} back={href('queue')}>
       {task && <Chosen key={task.id} task={task} overview={overview} tab={tab} />}
       {shown === 'new' && <AddTask overview={overview} />}
-      {!task && shown !== 'new' && <p class="empty late">That is not one of the latest tasks.</p>}
+      {!task && id && id !== 'new' && <Unlisted key={id} id={id} overview={overview} tab={tab} />}
     </Split>
   );
 }

@@ -1,19 +1,14 @@
 import type { Overview, SessionSummary } from '@aiq/api/documents/overview';
-import { useState } from 'preact/hooks';
-import { request } from '../api.ts';
 import { useResource } from '../connection.ts';
 import { learnFolders } from '../folders.ts';
 import { clock, folderName } from '../format.ts';
-import { Action } from '../parts/actions.tsx';
 import { Card, Empty, Loaded, Row, Words } from '../parts/basics.tsx';
+import { useOlder } from '../parts/older.tsx';
 import { href } from '../route.ts';
 import { Session, State } from './session/session.tsx';
 import { StartSession } from './session/start.tsx';
 
 export { Say } from './session/controls.tsx';
-
-/** Of ended sessions: the overview has this many, and each press shows this many more. */
-const [LISTED, MORE] = [20, 100];
 
 export const StartLink = () => (
   <a class="button" href={href('sessions', 'new')}>
@@ -50,25 +45,11 @@ export function SessionRows({ sessions, now }: { sessions: SessionSummary[]; now
 }
 
 function Ended({ latest, now }: { latest: SessionSummary[]; now: number }) {
-  const [older, setOlder] = useState<SessionSummary[]>([]);
-  const [count, setCount] = useState(LISTED);
-  const [isAll, setAll] = useState(latest.length < LISTED);
-  const sessions = [...new Map([...older, ...latest].map((session) => [session.id, session])).values()];
-  async function showOlder(): Promise<void> {
-    const found = await request<SessionSummary[]>(`ended?count=${count + MORE}`);
-    learnFolders(found);
-    setOlder(found);
-    setCount(count + MORE);
-    setAll(found.length < count + MORE);
-  }
+  const { all: sessions, more } = useOlder(latest, 'ended');
   return (
     <Card title="Ended">
       <SessionRows sessions={sessions.sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0))} now={now} />
-      {!isAll && (
-        <div class="row more">
-          <Action label="Show older" kind="plain" action={showOlder} />
-        </div>
-      )}
+      {more}
     </Card>
   );
 }

@@ -45,19 +45,34 @@ export function TaskRemedy({ task: { id, approval, question, progress } }: Props
 }
 
 /** The other ways to go on with a task that has halted, for which the Overview has no room. */
-export function MoreRemedies({ task: { id, state, question, progress, sandbox, yolo } }: Props) {
+export function MoreRemedies({ task: { id, state, question, denied, progress, sandbox, yolo } }: Props) {
   if (state !== 'needs-you') return null;
   const hint = progress ? 'An answer for all parked items' : 'An instruction with which it goes on';
+  const mayLackPermission = !yolo && (denied.length > 0 || Boolean(progress?.parked));
   return (
     <>
-      {!sandbox && !yolo && (
-        <Action
-          label="Retry in the sandbox"
-          title="From now on its agent may run any command, confined to the folder"
-          action={() => perform('queue.retry', { id, sandbox: true })}
-        />
-      )}
       {question === null && progress?.parked !== 0 && <Answer id={id} hint={hint} />}
+      {mayLackPermission && (
+        <details class="more-remedies" open={denied.length > 0}>
+          <summary>
+            {denied.length > 0 ? `It was not permitted: ${denied.join('; ')}` : 'If a permission is missing'}
+          </summary>
+          <div class="actions">
+            {!sandbox && (
+              <Action
+                label="Retry in the sandbox"
+                title="From now on its agent may run any command, confined to the folder"
+                action={() => perform('queue.retry', { id, sandbox: true })}
+              />
+            )}
+            <Action
+              label="Retry with no checks"
+              confirm="From now on, let its agent run any command, with no permission checks and no sandbox?"
+              action={() => perform('queue.retry', { id, yolo: true })}
+            />
+          </div>
+        </details>
+      )}
     </>
   );
 }

@@ -1,22 +1,41 @@
 import type { Overview, TaskSummary } from '@aiq/api/documents/overview';
 import type { TaskStory } from '@aiq/api/documents/task-detail';
+import { SECOND } from '@aiq/core/time';
+import { perform } from '../api.ts';
 import { useResource } from '../connection.ts';
 import { Empty, Loaded, Tabs } from '../parts/basics.tsx';
 import { Log } from '../parts/log.tsx';
+import { RestorePoints } from '../parts/restore-points.tsx';
 import { href } from '../route.ts';
 import { Milestones } from './milestones.tsx';
 import { TaskHead } from './task-head.tsx';
 
-const TABS = ['milestones', 'checkpoint', 'log', 'goal'];
+const TABS = ['milestones', 'checkpoint', 'log', 'goal', 'undo'];
+
+/** A restore point is saved beside the task's steps, with no entry in its history. */
+const POINTS_REFRESH_MS = 2 * SECOND;
+
+function Undo({ story: { id, restore_points }, now }: { story: TaskStory; now: number }) {
+  if (restore_points.length === 0)
+    return <Empty text="There is no restore point. In a git checkout, aiq saves one before the first milestone." />;
+  return (
+    <>
+      <p class="soft">A task that is at work must be paused before you undo it.</p>
+      <RestorePoints points={restore_points} undo={(to) => perform('queue.undo', { id, to })} now={now} />
+    </>
+  );
+}
 
 export function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
   const { task, overview } = props;
   const { id, state } = task;
   const { now } = overview;
   const version = `${task.version} ${state}`;
-  const story = useResource<TaskStory>(`task?id=${id}`, version);
   const tab = TABS.find((name) => name === props.tab) ?? 'milestones';
-  function show({ history, commands, checkpoint, goal }: TaskStory) {
+  const story = useResource<TaskStory>(`task?id=${id}`, version, tab === 'undo' ? POINTS_REFRESH_MS : undefined);
+  function show(value: TaskStory) {
+    const { history, commands, checkpoint, goal } = value;
+    if (tab === 'undo') return <Undo story={value} now={now} />;
     if (tab === 'milestones') return <Milestones history={history} commands={commands} now={now} />;
     if (tab === 'goal') return <pre>{goal}</pre>;
     return checkpoint ? <pre>{checkpoint}</pre> : <Empty text="There is a checkpoint after the first milestone." />;

@@ -1,13 +1,11 @@
 /** What a session did to its files, and the way back. */
-import type { Undone } from '@aiq/api/operations';
 import type { FileDiff, Report } from '@aiq/api/report/report';
-import { undoneWords } from '@aiq/api/undone';
 import { useState } from 'preact/hooks';
 import { perform } from '../../api.ts';
 import { useResource } from '../../connection.ts';
-import { clock } from '../../format.ts';
-import { Action, CopyCommand } from '../../parts/actions.tsx';
+import { CopyCommand } from '../../parts/actions.tsx';
 import { Empty, Loaded, Pill } from '../../parts/basics.tsx';
+import { RestorePoints } from '../../parts/restore-points.tsx';
 import { Part, totalOf } from './report.tsx';
 
 type Found = NonNullable<Report['changes']>;
@@ -83,33 +81,6 @@ function Files({ id, changes, refreshMs }: { id: string; changes: Found; refresh
   );
 }
 
-function RestorePoints({ report: { id, restore_points }, now }: { report: Report; now: number }) {
-  const [undone, setUndone] = useState<Undone | null>(null);
-  return (
-    <Part title="Restore points">
-      <ul>
-        {restore_points.map(({ n, at, label }) => (
-          <li key={n} class="actions point">
-            <span>
-              {n}. {label} <small>{clock(at, now)}</small>
-            </span>
-            <Action
-              label="Undo to here"
-              confirm={`Put the files, the index and the branch back as they were at restore point ${n} (${label})? The present is saved first.`}
-              action={async () => setUndone(await perform('long.undo', { id, to: n }))}
-            />
-          </li>
-        ))}
-      </ul>
-      {undone && (
-        <p class="callout good lines" role="status">
-          {[...undoneWords(undone), `What was there is saved as restore point ${undone.saved}.`].join('\n')}
-        </p>
-      )}
-    </Part>
-  );
-}
-
 export function Changes({ report, refreshMs, now }: { report: Report; refreshMs?: number; now: number }) {
   const { id, changes, git, git_problem, restore_points } = report;
   const commands = { 'The whole diff': git?.diff, 'To merge the worktree': git?.merge };
@@ -132,7 +103,11 @@ export function Changes({ report, refreshMs, now }: { report: Report; refreshMs?
             </Part>
           ),
       )}
-      {restore_points.length > 0 && <RestorePoints report={report} now={now} />}
+      {restore_points.length > 0 && (
+        <Part title="Restore points">
+          <RestorePoints points={restore_points} undo={(to) => perform('long.undo', { id, to })} now={now} />
+        </Part>
+      )}
     </>
   );
 }

@@ -1,28 +1,25 @@
 /** `aiq long` as a form. */
 import type { Overview } from '@aiq/api/documents/overview';
 import type { OpenedSession } from '@aiq/api/operations';
-import type { Effort, Tier } from '@aiq/core/intent';
 import { clip } from '@aiq/core/text';
 import { split } from 'shlex';
 import { perform } from '../../api.ts';
-import { sentence, shortPath } from '../../format.ts';
+import { sentence } from '../../format.ts';
 import { Form } from '../../parts/actions.tsx';
 import { Card, Words } from '../../parts/basics.tsx';
+import { AgentFields, agentOptions, FolderField, Select, Tickbox } from '../../parts/fields.tsx';
 import { href } from '../../route.ts';
 import { shared } from '../../shared.ts';
 import { STOP_TIME_HINT, stopTimeOf } from './controls.tsx';
 
 /** Readable in the page at full size. A terminal that attaches later sets its own. */
 const PANE = { columns: 120, rows: 36 };
-const TIERS = ['0, strongest', '1', '2', '3, cheapest'];
-const EFFORTS = ['1, low', '2', '3', '4', '5, most'];
 
 /** The last start from this page, until the user has read what it found. */
 const lastStart = shared<OpenedSession | null>(null);
 
 async function start(field: (name: string) => string): Promise<void> {
   const text = (name: string) => field(name).trim() || null;
-  const number = (name: string) => (field(name) ? Number(field(name)) : null);
   const resumes = field('resume') !== '';
   const opened = await perform('long.start', {
     cwd: field('dir').trim(),
@@ -33,13 +30,9 @@ async function start(field: (name: string) => string): Promise<void> {
     providers: text('providers')
       ?.split(/[\s,]+/)
       .filter(Boolean),
-    tier: number('tier') as Tier | null,
-    effort: number('effort') as Effort | null,
+    ...agentOptions(field),
     until: text('until'),
     stopAt: text('stop') === null ? null : await stopTimeOf(field('stop')),
-    sandbox: field('permission') === 'sandbox',
-    yolo: field('permission') === 'yolo',
-    review: field('review') !== '',
     worktree: field('worktree') !== '',
     args: split(field('args')),
     size: PANE,
@@ -81,36 +74,8 @@ export function StartWarnings({ id }: { id: string }) {
   );
 }
 
-/** `options` are pairs of a value and its words. The first, which is `none`, has the empty value. */
-const Select = (props: { label: string; name: string; none: string; options: [string | number, string][] }) => (
-  <label>
-    {props.label}
-    <select name={props.name}>
-      <option value="">{props.none}</option>
-      {props.options.map(([value, words]) => (
-        <option key={value} value={value}>
-          {words}
-        </option>
-      ))}
-    </select>
-  </label>
-);
-
-const Tickbox = ({ name, children }: { name: string; children: string }) => (
-  <label class="whole tickbox">
-    <input name={name} type="checkbox" /> {children}
-  </label>
-);
-
-export function StartSession({
-  overview: { sessionProviders: providers, accounts, sessions, tasks, home },
-}: {
-  overview: Overview;
-}) {
-  const folders = [
-    ...sessions.map(({ checkout, workspace }) => checkout ?? workspace),
-    ...tasks.map(({ workspace }) => workspace),
-  ];
+export function StartSession({ overview }: { overview: Overview }) {
+  const { sessionProviders: providers, accounts } = overview;
   const usable = accounts.filter(({ provider, enabled }) => enabled && providers.includes(provider));
   return (
     <div class="form-page">
@@ -124,10 +89,7 @@ export function StartSession({
                 placeholder="What should the agent do? With no task it waits for your first prompt."
               />
             </label>
-            <label class="half">
-              Folder
-              <input name="dir" required list="folders" placeholder="~/src/project" spellcheck={false} />
-            </label>
+            <FolderField overview={overview} />
             <label class="half">
               Done when this command passes
               <input name="until" placeholder="Optional, such as npm test" spellcheck={false} />
@@ -138,32 +100,11 @@ export function StartSession({
               none="Whichever has most room"
               options={providers.map((name) => [name, name])}
             />
-            <Select
-              label="Permissions"
-              name="permission"
-              none="The agent's own settings"
-              options={[
-                ['sandbox', 'Any command, in the sandbox'],
-                ['yolo', 'No checks and no sandbox'],
-              ]}
-            />
             <label>
               Stop by
               <input name="stop" placeholder={`Optional: ${STOP_TIME_HINT}`} />
             </label>
             <Select label="First account" name="account" none="The best" options={usable.map(({ id }) => [id, id])} />
-            <Select
-              label="Model tier"
-              name="tier"
-              none="The default"
-              options={TIERS.map((words, tier) => [tier, words])}
-            />
-            <Select
-              label="Effort"
-              name="effort"
-              none="The default"
-              options={EFFORTS.map((words, index) => [index + 1, words])}
-            />
             <label class="half">
               May move to
               <input
@@ -176,15 +117,10 @@ export function StartSession({
               Arguments for the vendor's CLI
               <input name="args" placeholder="Optional, such as --add-dir ../shared" spellcheck={false} />
             </label>
-            <Tickbox name="review">Have a second agent review the work before it counts as done</Tickbox>
+            <AgentFields />
             <Tickbox name="worktree">Work in a git worktree on a new branch, and leave the checkout alone</Tickbox>
             <Tickbox name="resume">Go on with the unfinished job there, or else with the latest conversation</Tickbox>
           </Form>
-          <datalist id="folders">
-            {[...new Set(folders)].map((folder) => (
-              <option key={folder} value={shortPath(folder, home)} />
-            ))}
-          </datalist>
         </div>
       </Card>
     </div>
