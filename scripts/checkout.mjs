@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { checkNode, installTmux, loadsSqlite, manifest, mustRun, onPath, root, say } from './steps.mjs';
 
 const PNPM = ['npx', '-y', manifest.packageManager];
-const INSTALL = [...PNPM, 'install', '--config.confirmModulesPurge=false'];
+const INSTALL = [...PNPM, 'install', '--config.confirmModulesPurge=false', '--config.updateNotifier=false'];
 /** The packages of the CLIs that a rehearsal can run, by their commands. */
 const CLIS = { claude: '@anthropic-ai/claude-code', codex: '@openai/codex' };
 /** A shim is a few lines of sh. The CLIs themselves need not be read. */

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { checkNode, fail, installTmux, loadsSqlite, manifest, mustRun, root, say } from './steps.mjs';
+import { checkNode, fail, installEnv, installTmux, loadsSqlite, manifest, mustRun, root, say } from './steps.mjs';
 
 const PACKAGE = 'lib/node_modules/aiq';
 const ENTRY = `../${PACKAGE}/bin/aiq.cjs`;
@@ -21,7 +21,11 @@ const installed = join(prefix, PACKAGE);
 /** Runs npm, and tells of its progress and of each download that it has to try again. @type {(what: string, args: string[]) => Promise<void>} */
 async function npm(what, args) {
   say(what);
-  const child = spawn('npm', [...args, '--loglevel=http'], { cwd: root, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn('npm', [...args, '--loglevel=http'], {
+    cwd: root,
+    env: installEnv(),
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   /** @type {string[]} */
   const lines = [];
   let downloads = 0;

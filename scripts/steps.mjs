@@ -18,6 +18,17 @@ const TMUX_INSTALLS = {
   apk: ['apk add tmux'],
 };
 
+const nodePrefix = dirname(dirname(process.execPath));
+
+/**
+ * The environment of npm and pnpm. To compile SQLite, node-gyp would download Node's headers from nodejs.org, which a
+ * machine that reaches only its registry cannot do. Most installations of Node come with them.
+ */
+export const installEnv = () => ({
+  ...(existsSync(join(nodePrefix, 'include/node/common.gypi')) && { npm_config_nodedir: nodePrefix }),
+  ...process.env,
+});
+
 /** @param {string} text */
 export const say = (text) => console.error(`aiq setup: ${text}`);
 
@@ -33,7 +44,7 @@ export const onPath = (command) =>
  * @param {'ignore' | 2} output
  */
 export function succeeds([command = '', ...args], output = 2, cwd = root) {
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  const env = { ...installEnv(), DEBIAN_FRONTEND: 'noninteractive' };
   return spawnSync(command, args, { cwd, env, stdio: ['ignore', output, output] }).status === 0;
 }
 

@@ -76,7 +76,7 @@ test('`npm start` fetches no test tools, and a CLI only for a rehearsal that has
   write(join(clone, 'scripts/bundle.mjs'), '');
   write(join(clone, 'bin/aiq.cjs'), 'console.log(process.argv.slice(2).join(), process.env.PATH)');
   write(join(clone, 'node_modules/better-sqlite3/index.js'), 'module.exports = class {};');
-  const pnpm = standIn(w, 'npx');
+  const pnpm = standIn(w, 'npx', `echo "$npm_config_nodedir" > ${w.root}/headers`);
   standIn(w, 'tmux');
   const bare = dirname(write(join(w.root, 'bin/.keep'), ''));
   const shims = dirname(write(join(w.root, 'shims/claude'), '#!/bin/sh\n# aiq shim\n', 0o755));
@@ -98,6 +98,11 @@ test('`npm start` fetches no test tools, and a CLI only for a rehearsal that has
     installs: ['--prod=true'],
     stdout: expect.stringMatching(/^rehearse /),
   });
+  // SQLite is compiled against the headers that came with Node, so that nothing but the registry need be reached.
+  const nodePrefix = dirname(dirname(process.execPath));
+  expect(readFileSync(join(w.root, 'headers'), 'utf8').trim()).toBe(
+    existsSync(join(nodePrefix, 'include/node/common.gypi')) ? nodePrefix : '',
+  );
   expect((await run('start.mjs', bare, 'status')).installs).toEqual([]);
   expect(await run('start.mjs', `${shims}:${bare}`)).toEqual({
     installs: ['--no-frozen-lockfile'],
