@@ -53,6 +53,8 @@ const STATUS = [
   '--no-renames',
   '--ignore-submodules=dirty',
 ];
+/** aiq's notes, and the folder that a CLI's sandbox makes and ignores for as long as its agent is there. */
+const NOT_THE_USERS = /^(\?\?|!!) \.aiq\/|^!! (.*\/)?\.claude\/\.cc-writes\/$/;
 const CONFLICT = /^(U.|.U|AA|DD)/;
 
 export const isUsualMode = (mode: number): boolean => [0o644, 0o755, 0o664, 0o775].includes(mode & 0o777);
@@ -66,7 +68,7 @@ async function readStatus(repository: Repository) {
   for (const entry of fieldsOf(await repository.git(STATUS))) {
     const name = entry.slice(3);
     if (entry.startsWith('A ')) found.staged.push(name);
-    if (entry[1] === ' ' || /^(\?\?|!!) \.aiq\//.test(entry)) continue;
+    if (entry[1] === ' ' || NOT_THE_USERS.test(entry)) continue;
     if (entry[0] === '!') found.ignored.push(name);
     else if (name.endsWith('/')) found.nested.push(name);
     else if (CONFLICT.test(entry)) found.conflicts.push(name);

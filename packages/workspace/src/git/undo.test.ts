@@ -141,6 +141,15 @@ test('a file that was ignored at the start is neither stored nor deleted, and on
   expect([read('.env'), sh('git ls-files')]).toEqual(['SECRET\n', 'a\nb']);
 });
 
+test("the folder that a sandbox keeps in the workspace is not named as the user's", async () => {
+  start('echo "**/.claude/.cc-writes/" >.git/info/exclude');
+  await save();
+  sh('mkdir -p .claude/.cc-writes; echo two >a');
+  expect(await undo(1)).toMatchObject({ leftAlone: [], gone: [] });
+  sh('rm -r .claude');
+  expect(await undo(2)).toMatchObject({ leftAlone: [], gone: [] });
+});
+
 test('an ignored file that is staged or moved is in no point, and the undo says where it is not', async () => {
   start(
     'mkdir app data; echo x >app/x; printf "/app/.env\n/data/\nkey\n" >.gitignore; echo SECRET | tee app/.env data/d key; git add .; git commit -m app',
