@@ -236,7 +236,10 @@ test('a batch that cannot be is refused, and leaves nothing', async ({ w }) => {
     [['--plan', 'absent.md'], 'Cannot read the plan from absent.md'],
     [[...EACH, '--plan', 'README.md'], 'not both'],
     [['--keep', 'true'], '--keep is for a batch'],
-    [[...EACH, '--keep', 'echo red; false'], 'on your last commit it failed with exit status 1:\nred'],
+    [
+      [...EACH, '--keep', 'echo red; false'],
+      'on your last commit it failed with exit status 1:\nred\nIt ran in a new worktree',
+    ],
     [[...EACH, '--setup', 'npx-typo'], '--setup failed'],
   ];
   for (const [flags, words] of refusals) {

@@ -24,6 +24,10 @@ type ActionOf<Type> = Extract<BatchAction, { type: Type }>;
 /** Agents use the same repository, and now and then hold one of its locks. */
 const RETRY = { retries: 2, minTimeout: 300 };
 
+/** The usual reason why a command that passes in the checkout fails in a batch. */
+const NOTHING_INSTALLED =
+  'It ran in a new worktree, which has no ignored files. If it needs dependencies, install them with --setup, such as --setup "npm ci".';
+
 export function createBatchActions(services: Services) {
   const { pool, events } = services;
 
@@ -48,10 +52,10 @@ export function createBatchActions(services: Services) {
     // The first slot is set up all the same, and a worktree to land in may never be needed.
     const { root } = await open.trees.at(keep === null ? 0 : 'landing', base, open.abort.signal);
     const kept = keep === null ? null : await run(open, root, keep);
-    if (kept && !kept.ok)
-      throw new UserError(
-        `--keep must pass before the work, and on your last commit it ${checkWords(kept)}:\n${kept.output}`.trimEnd(),
-      );
+    if (kept && !kept.ok) {
+      const failure = `--keep must pass before the work, and on your last commit it ${checkWords(kept)}:\n${kept.output}`;
+      throw new UserError(failure.trimEnd() + (setup === null ? `\n${NOTHING_INSTALLED}` : ''));
+    }
     const check = task.until === null ? null : await run(open, root, task.until, itemTaskId(id, 1));
     open.abort.signal.throwIfAborted();
     return { type: 'started', firstCheck: check && firstCheckOf(check) };
