@@ -30,7 +30,12 @@ test('a signed-in home is adopted as it is, and bad input adds nothing', async (
     await refused(w, ['add', 'codex', name], 78, 'cannot name');
   await refused(w, ['add', 'copilot', 'x'], 78, 'no provider');
   await refused(w, ['add', 'codex', 'A'], 1, 'codex/a exists already');
-  await refused(w, ['add', 'codex', 'x', '--home', elsewhere], 1, 'already the home of codex/a');
+  await refused(
+    w,
+    ['add', 'codex', 'x', '--home', elsewhere],
+    1,
+    'home of codex/a. To call it x, run `aiq account rename codex/a x`',
+  );
   await refused(w, ['add', 'codex', 'x', '--home', 'README.md'], 78, 'not a folder');
   await refused(w, ['add', 'codex', 'x', '--home', ''], 78, 'needs a folder');
   await refused(w, ['add', 'codex', 'x', '--home', elsewhere, '--current'], 78, 'not both');

@@ -72,7 +72,13 @@ export function addAccount(pool: Pool, provider: string, name: string, choice: H
     const usual = profile.ordinaryHome(profile.outside(env));
     const home = chooseHome(pool, id, choice, ordinaryHome(pool, provider, env), usual);
     const housemate = listAccounts(pool.db).find((other) => realPath(other.home.dir) === realPath(home.dir));
-    if (housemate) throw new UserError(`${home.dir} is already the home of ${housemate.id}.`);
+    if (housemate) {
+      const advice =
+        housemate.provider === provider
+          ? ` To call it ${name}, run \`aiq account rename ${housemate.id} ${name}\`.`
+          : '';
+      throw new UserError(`That login is added already: ${home.dir} is the home of ${housemate.id}.${advice}`);
+    }
     const account: AccountRecord = {
       id,
       provider,

@@ -116,7 +116,7 @@ const check = (ok: boolean, output: string) => ({
 
 test('a finished night adds up, gives its reasons and shows no secret', async () => {
   const n = night();
-  const passedOver = [{ account: 'p/c', reason: 'signed out' }];
+  const passedOver = [{ account: 'p/c', reason: 'signed out.' }];
   n.at(0, launch('p/a', null));
   n.at(0, state('working', 'p/a'));
   n.at(20, check(false, 'no'));

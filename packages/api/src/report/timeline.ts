@@ -80,7 +80,7 @@ export function accountUse(history: History, running: Launch | null, now: number
 function launchTold({ account, from, how, choice, passedOver }: Extract<Entry, { type: 'launch' }>): Told {
   const details = [
     ...(choice ? [`${how === 'resume' ? 'Resumed the conversation' : 'Started fresh'}: ${choice}.`] : []),
-    ...passedOver.map((other) => `Passed over ${other.account}: ${other.reason}.`),
+    ...passedOver.map((other) => `Passed over ${other.account}: ${other.reason.replace(/\.$/, '')}.`),
   ];
   if (from === null) return { kind: 'start', summary: `Started on ${account}.`, details };
   if (from === account) return { kind: 'restart', summary: `Started again on ${account}.`, details };
