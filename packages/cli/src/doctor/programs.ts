@@ -18,6 +18,8 @@ import { type Finding, fail, ok, orFine, warn } from './finding.ts';
 
 /** The oldest on which the control-mode client has been tried. */
 const OLDEST_TMUX = '3.2';
+/** Gemini CLI needs seconds to give its version, and ten times as long on a busy machine. */
+const CLI_START_MS = 60_000;
 
 /** aiq's own package.json. Its dev dependencies pin the CLIs that the tests drive. */
 const manifest = (): { engines: { node: string }; devDependencies?: Record<string, string> } =>
@@ -63,7 +65,7 @@ async function checkCli(pool: Pool | null, profile: Profile, env: Env): Promise<
     return [fail(name, messageOf(error), null)];
   }
   if (!binary) return [];
-  const { stdout, failure } = await runTool([binary, '--version'], profile.outside(env));
+  const { stdout, failure } = await runTool([binary, '--version'], profile.outside(env), { timeoutMs: CLI_START_MS });
   if (failure) return [fail(name, `${binary} does not run: ${failure}.`, `Run \`${install}\`.`)];
   const version = versionIn(stdout);
   const found = `${label} ${version ?? 'of an unknown version'} at ${shortPath(binary)}`;
