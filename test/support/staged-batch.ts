@@ -7,7 +7,7 @@ import { NO_INTENT } from '@aiq/core/intent';
 import type { TaskEntry } from '@aiq/core/task/protocol';
 import { HOUR } from '@aiq/core/time';
 import type { World } from '@aiq/rehearsal/world';
-import { addRun } from '@aiq/store/batch-runs';
+import { addRun, endRun } from '@aiq/store/batch-runs';
 import { insertBatch, settleItem } from '@aiq/store/batches';
 import type { Db } from '@aiq/store/database';
 import { addEntry } from '@aiq/store/history';
@@ -58,7 +58,8 @@ export function madeUpBatch(w: World, db: Db, { id, total, through, hours, jobs,
     const record = (at: number, entry: TaskEntry) => addEntry(db, itemTaskId(id, n), at, entry);
     record(from, { type: 'milestone-start', n: 1, tool: 'claude', account, approved: null, resumed: false });
     record(to, { type: 'milestone-end', n: 1, outcome: status, detail: summary, result });
-    addRun(db, id, [(n - 1) % jobs, from, to, n, account]);
+    addRun(db, { batch: id, slot: (n - 1) % jobs, began: from, n, account });
+    endRun(db, id, (n - 1) % jobs, from, to);
     settleItem(db, id, {
       n,
       state: isParked ? 'parked' : isUnchanged ? 'unchanged' : 'landed',

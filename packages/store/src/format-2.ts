@@ -149,6 +149,7 @@ export function toFormat2(database: Database.Database): void {
       ended INTEGER,
       n INTEGER NOT NULL,
       account TEXT NOT NULL,
+      pause INTEGER,
       PRIMARY KEY (batch, slot, began)
     ) WITHOUT ROWID;
     DELETE FROM meta WHERE key GLOB 'unread:*' OR key = 'dashboard:browsers';

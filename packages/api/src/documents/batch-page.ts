@@ -36,7 +36,7 @@ export function batchPage(pool: Pool, id: string, now: number) {
     ...batchFacts(pool, batch, now),
     grid: gridOf(db, batch),
     flagged: searchItems(db, id, { state: 'flagged', text: '', running: itemsAtWork(batch) }).length,
-    track: batchTrack(db, id, batch.workspace, 0, now, downtime(pool, now)),
+    track: batchTrack(db, id, batch.workspace, 0, downtime(pool, now)),
   };
 }
 

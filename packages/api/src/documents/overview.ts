@@ -62,7 +62,7 @@ export function overview(pool: Pool, now: number) {
       ...tasks
         .filter(({ ended_at }) => ended_at === null || Date.parse(ended_at) > since)
         .flatMap(({ id, workspace, milestones, progress }) => {
-          if (progress) return batchTrack(db, id, workspace, since, now, outages);
+          if (progress) return batchTrack(db, id, workspace, since, outages);
           return milestones > 0 ? taskTrack(id, workspace, entriesSince<TaskEntry>(db, id, since), outages) : [];
         }),
     ],

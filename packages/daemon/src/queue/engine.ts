@@ -70,7 +70,7 @@ export function createEngine(services: Services, tasks: Map<string, OpenTask>, b
     const slot = batches.get(item?.batch ?? '')?.batch.slots.findIndex((taken) => taken?.n === item?.n) ?? -1;
     if (!item || slot < 0 || before?.kind === run?.kind) return;
     if (before?.kind === 'milestone') endRun(db, item.batch, slot, before.startedAt, now);
-    if (run?.kind === 'milestone') addRun(db, item.batch, [slot, run.startedAt, null, item.n, run.account]);
+    if (run?.kind === 'milestone') addRun(db, { ...item, slot, began: run.startedAt, account: run.account });
   }
 
   return {
