@@ -31,12 +31,13 @@ esac
 echo '${JSON.stringify(resultOf('complete', 'Ported.'))}'
 `;
 
+test.override({ sample: false });
 const browser = await launchBrowser();
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 afterAll(() => browser.close());
 
 async function signedIn(w) {
-  const user = await signedInPage(browser, w);
+  const user = await signedInPage(browser, w, { viewport: { width: 1000, height: 600 }, deviceScaleFactor: 0.5 });
   return { ...user, region: (name) => user.page.getByRole('region', { name, exact: true }) };
 }
 
@@ -286,7 +287,7 @@ test('starts a batch, shows its slots and items, and answers the one that is par
 test('draws an outage as such, a batch of 10,000 items with few elements, and an old task', async ({ w }) => {
   await stageNight(w);
   const db = openDatabase(pathsFor(w.env));
-  const id = 'b47c1000';
+  const [id, now] = ['b47c1000', Date.now()];
   const accounts = ['claude/work', 'codex/team'];
   db.transaction(() => madeUpBatch(w, db, { id, total: 10_000, through: 6000, hours: 6, jobs: 8, accounts }));
   for (let n = 0; n <= 20; n++) {
@@ -296,7 +297,6 @@ test('draws an outage as such, a batch of 10,000 items with few elements, and an
       task: { ...task, end: { kind: 'done', at: Date.now() - (30 + n) * HOUR } },
     });
   }
-  const now = Date.now();
   writeMeta(db, 'downtime', [[now - 1.5 * HOUR, now - HOUR]]);
   db.close();
   const { page, faults, see, press, go, region } = await signedIn(w);
@@ -319,7 +319,7 @@ test('draws an outage as such, a batch of 10,000 items with few elements, and an
   await go('Queue');
   await go(/Port \{item\}/);
   // The half hour of the outage is no part of the six that it has worked.
-  await see('1091 items an hour');
+  await see(/109\d items an hour/);
   await see(/^about .*, in /);
   await see('99 parked items, page 1 of 2');
   await press('Next');

@@ -10,9 +10,11 @@ const LINES = 50;
  * vitest's `test` with a fresh world: `test('…', async ({ w }) => …)`.
  * A failure prints what there was to see, and with KEEP=1 it leaves the world's files.
  */
-export const test = base.extend<{ w: World }>({
-  w: async ({ task }, use) => {
-    const w = await createWorld({ sample: true });
+export const test = base.extend<{ w: World; sample: boolean }>({
+  // A file that never counts agents can save the looks at the process table.
+  sample: true,
+  w: async ({ task, sample }, use) => {
+    const w = await createWorld({ sample });
     await use(w);
     const failed = task.result?.state === 'fail';
     const keep = failed && Boolean(process.env.KEEP);

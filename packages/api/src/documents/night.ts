@@ -50,20 +50,31 @@ const NO_ACCOUNT = 'no account';
 const OUTAGE = 'The daemon or the machine was down or asleep, so no work is known of in this time.';
 
 /** A wait goes on while nothing watches, but work is not known to. The report counts it in the same way. */
-export const withOutages = (stretches: Stretch[], outages: Gap[]): Stretch[] =>
-  stretches.flatMap((stretch) => {
-    if (stretch.kind !== 'working' && stretch.kind !== 'moving') return stretch;
-    const end = stretch.to ?? Infinity;
-    const pieces: Stretch[] = [];
-    let from = stretch.from;
-    for (const [down, up] of outages) {
-      if (up <= from || down >= end) continue;
-      if (down > from) pieces.push({ ...stretch, from, to: down });
-      pieces.push({ ...stretch, kind: 'down', from: Math.max(from, down), to: Math.min(up, end), reason: OUTAGE });
-      from = up;
-    }
-    return from < end || pieces.length === 0 ? [...pieces, { ...stretch, from }] : pieces;
-  });
+function cutAtOutages(stretch: Stretch, outages: Gap[]): Stretch[] {
+  if (stretch.kind !== 'working' && stretch.kind !== 'moving') return [stretch];
+  const end = stretch.to ?? Infinity;
+  const pieces: Stretch[] = [];
+  let from = stretch.from;
+  for (const [down, up] of outages) {
+    if (up <= from || down >= end) continue;
+    if (down > from) pieces.push({ ...stretch, from, to: down });
+    pieces.push({ ...stretch, kind: 'down', from: Math.max(from, down), to: Math.min(up, end), reason: OUTAGE });
+    from = up;
+  }
+  return from < end || pieces.length === 0 ? [...pieces, { ...stretch, from }] : pieces;
+}
+
+/** A new daemon takes work up before its first sign of life, so one outage can cover several stretches. It is drawn as one. */
+export function withOutages(stretches: Stretch[], outages: Gap[]): Stretch[] {
+  const drawn: Stretch[] = [];
+  for (const piece of stretches.flatMap((stretch) => cutAtOutages(stretch, outages))) {
+    const last = drawn.at(-1);
+    const goesOn = last?.to === piece.from && last.account === piece.account && last.slot === piece.slot;
+    if (goesOn && last.kind === 'down' && piece.kind === 'down') last.to = piece.to;
+    else drawn.push(piece);
+  }
+  return drawn;
+}
 
 export function sessionTrack(id: string, workspace: string, history: Dated<Entry>[], outages: Gap[]): Track {
   const stretches: Stretch[] = [];

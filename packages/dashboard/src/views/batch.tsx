@@ -5,7 +5,7 @@ import type { ItemState } from '@aiq/core/batch/protocol';
 import { count } from '@aiq/core/text';
 import { MINUTE, SECOND } from '@aiq/core/time';
 import { useState } from 'preact/hooks';
-import { useResource } from '../connection.ts';
+import { type Resource, useResource } from '../connection.ts';
 import { clock, duration } from '../format.ts';
 import { CopyCommand } from '../parts/actions.tsx';
 import { Card, Empty, Facts, Loaded, Tabs } from '../parts/basics.tsx';
@@ -55,18 +55,18 @@ function Slots({ page: { track }, now }: { page: BatchPage; now: number }) {
 
 interface Props {
   task: TaskSummary;
+  story: Resource<TaskStory>;
   progress: Record<ItemState, number>;
   overview: Overview;
   /** The name of a tab, or the number of an item. */
   tab?: string;
 }
 
-export function Batch({ task, progress, overview, tab: wanted }: Props) {
+export function Batch({ task, story, progress, overview, tab: wanted }: Props) {
   const { id, state } = task;
   const { now } = overview;
   const version = JSON.stringify([state, progress]);
   const everyMs = state === 'running' || state === 'queued' ? REFRESH_MS : undefined;
-  const story = useResource<TaskStory>(`task?id=${id}`, `${task.version} ${state}`);
   const page = useResource<BatchPage>(`batch?id=${id}`, version, everyMs);
   const [search, setSearch] = useState<Search>({ state: progress.parked > 0 ? 'parked' : '', text: '', page: 0 });
   const item = /^\d+$/.test(wanted ?? '') ? Number(wanted) : undefined;

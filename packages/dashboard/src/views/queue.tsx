@@ -2,6 +2,7 @@ import type { Overview, TaskSummary } from '@aiq/api/documents/overview';
 import type { TaskStory } from '@aiq/api/documents/task-detail';
 import { countWords } from '@aiq/core/batch/status';
 import { count } from '@aiq/core/text';
+import { SECOND } from '@aiq/core/time';
 import { useState } from 'preact/hooks';
 import { perform } from '../api.ts';
 import { useResource } from '../connection.ts';
@@ -43,15 +44,27 @@ export const AddLink = () => (
   </a>
 );
 
-const Chosen = ({ task, ...rest }: { task: TaskSummary; overview: Overview; tab?: string }) =>
-  task.progress ? <Batch task={task} progress={task.progress} {...rest} /> : <Task task={task} {...rest} />;
+/** A restore point is saved beside the task's steps, with no entry in its history. */
+const POINTS_REFRESH_MS = 2 * SECOND;
 
-/** One that the overview does not list, since it ended long ago or has only just been added. */
-function Unlisted({ id, overview, tab }: { id: string; overview: Overview; tab?: string }) {
-  const found = useResource<TaskStory>(`task?id=${encodeURIComponent(id)}`, overview.now);
+/** The overview does not list a task that ended long ago, or that has only just been added. */
+function Chosen({ id, overview, tab }: { id: string; overview: Overview; tab?: string }) {
+  const listed = overview.tasks.find((task) => task.id === id);
+  const story = useResource<TaskStory>(
+    `task?id=${encodeURIComponent(id)}`,
+    listed ? `${listed.version} ${listed.state}` : overview.now,
+    tab === 'undo' ? POINTS_REFRESH_MS : undefined,
+  );
+  const value = listed ?? (story.value && { ...story.value, version: 0 });
   return (
-    <Loaded from={found}>
-      {(story) => <Chosen task={{ ...story, version: story.commands.length }} overview={overview} tab={tab} />}
+    <Loaded from={{ ...story, value }}>
+      {(task) =>
+        task.progress ? (
+          <Batch {...{ task, story, overview, tab }} progress={task.progress} />
+        ) : (
+          <Task {...{ task, story, overview, tab }} />
+        )
+      }
     </Loaded>
   );
 }
@@ -69,7 +82,7 @@ export function Queue({ overview, id, tab }: { overview: Overview; id?: string; 
   // An empty queue opens on the form, which must stay if a task arrives while the user types.
   const [wasEmpty] = useState(tasks.length === 0);
   const shown = id ?? (wasEmpty ? 'new' : undefined);
-  const task = useChosen(tasks, shown);
+  const chosen = useChosen(tasks, shown)?.id ?? id;
   const controls = (
     <div class="actions">
       {queuePaused ? (
@@ -83,11 +96,11 @@ export function Queue({ overview, id, tab }: { overview: Overview; id?: string; 
   const list = (
     <>
       <Card title={queuePaused ? 'Paused' : 'Queue'} aside={controls}>
-        <TaskRows tasks={open} current={task?.id} />
+        <TaskRows tasks={open} current={chosen} />
       </Card>
       {ended.length > 0 && (
         <Card title="Ended">
-          <TaskRows tasks={ended} current={task?.id ?? id} />
+          <TaskRows tasks={ended} current={chosen} />
           {more}
         </Card>
       )}
@@ -95,9 +108,11 @@ export function Queue({ overview, id, tab }: { overview: Overview; id?: string; 
   );
   return (
     <Split list={list} chosen={id !== undefined} back={href('queue')}>
-      {task && <Chosen key={task.id} task={task} overview={overview} tab={tab} />}
-      {shown === 'new' && <AddTask overview={overview} />}
-      {!task && id && id !== 'new' && <Unlisted key={id} id={id} overview={overview} tab={tab} />}
+      {shown === 'new' ? (
+        <AddTask overview={overview} />
+      ) : (
+        chosen && <Chosen key={chosen} id={chosen} overview={overview} tab={tab} />
+      )}
     </Split>
   );
 }

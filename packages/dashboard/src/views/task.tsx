@@ -1,8 +1,7 @@
 import type { Overview, TaskSummary } from '@aiq/api/documents/overview';
 import type { TaskStory } from '@aiq/api/documents/task-detail';
-import { SECOND } from '@aiq/core/time';
 import { perform } from '../api.ts';
-import { useResource } from '../connection.ts';
+import type { Resource } from '../connection.ts';
 import { Empty, Loaded, Tabs } from '../parts/basics.tsx';
 import { Log } from '../parts/log.tsx';
 import { RestorePoints } from '../parts/restore-points.tsx';
@@ -11,9 +10,6 @@ import { Milestones } from './milestones.tsx';
 import { TaskHead } from './task-head.tsx';
 
 const TABS = ['milestones', 'checkpoint', 'log', 'goal', 'undo'];
-
-/** A restore point is saved beside the task's steps, with no entry in its history. */
-const POINTS_REFRESH_MS = 2 * SECOND;
 
 function Undo({ story: { id, restore_points }, now }: { story: TaskStory; now: number }) {
   if (restore_points.length === 0)
@@ -26,13 +22,12 @@ function Undo({ story: { id, restore_points }, now }: { story: TaskStory; now: n
   );
 }
 
-export function Task(props: { task: TaskSummary; overview: Overview; tab?: string }) {
-  const { task, overview } = props;
+export function Task(props: { task: TaskSummary; story: Resource<TaskStory>; overview: Overview; tab?: string }) {
+  const { task, story, overview } = props;
   const { id, state } = task;
   const { now } = overview;
   const version = `${task.version} ${state}`;
   const tab = TABS.find((name) => name === props.tab) ?? 'milestones';
-  const story = useResource<TaskStory>(`task?id=${id}`, version, tab === 'undo' ? POINTS_REFRESH_MS : undefined);
   function show(value: TaskStory) {
     const { history, commands, checkpoint, goal } = value;
     if (tab === 'undo') return <Undo story={value} now={now} />;
