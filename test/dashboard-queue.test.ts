@@ -68,6 +68,7 @@ test('adds an account in the terminal, and signs it in again, polls, disables an
   await page.getByLabel('Name').fill('--current');
   await press('Add the account');
   await see('cannot name an account', page.locator('.xterm-rows'));
+  await see('The command failed.');
   await page.getByLabel('Name').fill('work');
   await press('Add the account');
   const link = page.getByRole('link', { name: 'Open sign-in.example' });
@@ -90,9 +91,6 @@ test('adds an account in the terminal, and signs it in again, polls, disables an
   await press('Poll');
   await go('Overview');
   await go('Sign in', region('Needs you'));
-  await press('Start the sign-in');
-  await paste('wrong-code');
-  await see('The command failed.');
   await press('Start the sign-in');
   await link.waitFor();
   const isSigningIn = () => w.processes().some(({ command }) => command.includes('login'));

@@ -1,4 +1,4 @@
-/** From following a sign-in link to a painted view, with a month of history, a large batch, a cold daemon and a cold cache. */
+/** From following a sign-in link to a painted view, with a month of history, a large batch, a new daemon and a cold cache. */
 
 import { openDatabase } from '@aiq/store/database';
 import { pathsFor } from '@aiq/store/paths';

@@ -30,7 +30,7 @@ import { createServices } from './runtime/services.ts';
 import { sessionHandlers } from './sessions/operations.ts';
 import { createSupervisor } from './sessions/supervisor.ts';
 import { signInLink } from './web/links.ts';
-import { serveDashboard } from './web/listen.ts';
+import { loadSite, serveDashboard } from './web/listen.ts';
 
 /** A daemon that is on its way out frees the lock within this time. */
 const LOCK_WAIT_MS = 1500;
@@ -89,8 +89,8 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
     'daemon.status': () => ({ version: API_VERSION, pid: process.pid, url }),
     'daemon.stop': () => stop('user'),
     'ui.link'({ folder }) {
-      // The page's first document needs the rules, which can load while the browser starts.
-      setImmediate(loadRedaction);
+      // The first page needs both, and they can load while the browser starts.
+      for (const load of [loadSite, loadRedaction]) setImmediate(load);
       return signInLink(pool, url, folder);
     },
     ...sessionHandlers(services, sessions),

@@ -1,4 +1,4 @@
-/** The dashboard's port. All that answers on it is a bundle of its own, which loads with the first request. */
+/** The dashboard's port. All that answers on it is a bundle of its own, which loads only when a page is wanted. */
 
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
@@ -15,6 +15,8 @@ const SPARE_PORT = 'dashboard:spare-port';
 /** Far more than a few tabs need, and too few to use up the daemon's file descriptors. */
 const MOST_CONNECTIONS = 128;
 
+export const loadSite = (): { createSite: typeof createSite } => createRequire(`${__dirname}/`)('./site.cjs');
+
 async function listenOnFirst(server: Server, host: string, [port, ...others]: number[]): Promise<void> {
   try {
     await once(server.listen(port, host), 'listening');
@@ -29,14 +31,10 @@ async function listen(parts: SiteParts): Promise<string> {
     pool: { db, config },
     log,
   } = parts.services;
-  const dist = __dirname;
   let site: Site | undefined;
   async function withSite(connection: { destroy(): void }, use: (site: Site) => Promise<void>): Promise<void> {
     try {
-      site ??= (createRequire(`${dist}/`)('./site.cjs').createSite as typeof createSite)(
-        parts,
-        join(dist, 'dashboard'),
-      );
+      site ??= loadSite().createSite(parts, join(__dirname, 'dashboard'));
       await use(site);
     } catch (err) {
       log.error({ err }, 'could not serve the dashboard');
