@@ -50,5 +50,8 @@ export const daemonStatus = (paths: Paths, silenceMs?: number): Promise<DaemonSt
 export async function daemonWarning(paths: Paths, consequence: string): Promise<string | null> {
   const status = await daemonStatus(paths, GLANCE_MS);
   if (status === 'down') return `The daemon is not running, so ${consequence}. \`aiq daemon start\` starts it.`;
-  return status === 'frozen' ? FROZEN : null;
+  if (status === 'frozen') return FROZEN;
+  return status.trouble
+    ? `The daemon cannot ${status.trouble}. It keeps trying, and its log is in ${paths.logs}.`
+    : null;
 }

@@ -28,6 +28,8 @@ export interface DaemonStatus {
   version: number;
   pid: number;
   url: string | null;
+  /** What the daemon keeps failing to do, and why. */
+  trouble: string | null;
 }
 
 /** Of one batch. Each has a worktree and a CLI of its own. */

@@ -86,7 +86,7 @@ export async function runDaemon(env: Env): Promise<'user' | 'signal' | 'taken'> 
   const queue = createQueue(services);
   let url: string | null = null;
   const handlers: Handlers = {
-    'daemon.status': () => ({ version: API_VERSION, pid: process.pid, url }),
+    'daemon.status': () => ({ version: API_VERSION, pid: process.pid, url, trouble: services.retries.trouble() }),
     'daemon.stop': () => stop('user'),
     'ui.link'({ folder }) {
       // The first page needs both, and they can load while the browser starts.

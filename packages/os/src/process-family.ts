@@ -44,7 +44,7 @@ export interface Family {
 }
 
 /** Start times come from another clock than aiq's, in whole seconds on macOS. */
-export const CLOCK_SLACK_MS = 2000;
+const CLOCK_SLACK_MS = 2000;
 
 const WRAPPER = /^(\S*\/)?((ba|z|da)?sh|node) /;
 
@@ -113,6 +113,17 @@ export async function sight(family: Family): Promise<Sighting> {
   const at = Date.now();
   const { commands, detached } = membersOf(await listProcesses(), family);
   return { at, groups: groupsOf([...commands, ...detached]) };
+}
+
+/** Ample for a command to start after its call is reported. */
+export const COMMAND_START_MS = 5000;
+/** A process this young may not yet look like a command. */
+const SETTLING_MS = 100;
+
+/** Whether a process may be the command of the last call, and have been missed by the last count of commands. */
+export function mayBeUncounted(startedAt: number, countedAt: number, calledAt: number): boolean {
+  if (countedAt < calledAt) return startedAt > calledAt - CLOCK_SLACK_MS;
+  return startedAt > countedAt - SETTLING_MS && startedAt < calledAt + COMMAND_START_MS;
 }
 
 const MOST_DESCRIBED = 10;

@@ -10,6 +10,8 @@ export interface Listener {
 
 /** Serves on a free port of the loopback address. */
 export async function listen(server: Server): Promise<Listener> {
+  // On a busy machine a client may send its next request just as an idle connection is closed.
+  server.keepAliveTimeout = 0;
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => {
     sockets.add(socket);

@@ -27,8 +27,9 @@ export async function checkDaemon(paths: Paths, config: Config, db: Db | null): 
       fail('daemon', `It is not running, so nothing supervises ${count(live, 'session')}.`, 'Run `aiq daemon start`.'),
     ];
   }
-  const { pid, url, version } = status;
+  const { pid, url, version, trouble } = status;
   if (version !== API_VERSION) return [fail('daemon', 'It is from another version of aiq.', 'Run `aiq daemon start`.')];
+  if (trouble) return [fail('daemon', `It cannot ${trouble}.`, `It keeps trying. Its log is in ${paths.logs}.`)];
   const running = ok('daemon', `Running (pid ${pid})${url ? `, with its dashboard at ${url}` : '.'}`);
   const notice = url ? addressNotice(config, url) : 'The dashboard could not be started.';
   return notice

@@ -26,9 +26,12 @@ test('a failure is tried again at the pulse, with a finished action not done twi
   for (const type of ['first', 'second']) outbox.run({}, addPending(pool.db, 'owner', { type }));
   await outbox.settled('owner', 'lane');
   expect([listPending(pool.db).length, retries.isHealthy()]).toEqual([1, false]);
+  expect(retries.trouble()).toBeNull();
+  events.emit('pulse');
+  await vi.waitFor(() => expect(retries.trouble()).toMatch(/first for owner: full$/));
 
   diskIsFull = false;
   events.emit('pulse');
   await vi.waitFor(() => expect(retries.isHealthy()).toBe(true));
-  expect([listPending(pool.db), performed]).toEqual([[], ['first', 'second']]);
+  expect([listPending(pool.db), performed, retries.trouble()]).toEqual([[], ['first', 'second'], null]);
 });

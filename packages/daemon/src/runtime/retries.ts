@@ -1,3 +1,4 @@
+import { messageOf } from '@aiq/core/errors';
 import type { DaemonEvents } from './events.ts';
 import type { Log } from './log.ts';
 
@@ -8,14 +9,14 @@ type Job = (repeated: boolean) => unknown;
 
 /** Work that failed, as on a full disk, is logged once and tried at each pulse until it works. */
 export function createRetries(events: DaemonEvents, log: Log) {
-  /** Null while the next try is under way. */
-  const failed = new Map<string, (() => void) | null>();
+  /** `again` is null while the next try is under way. */
+  const failed = new Map<string, { again: (() => void) | null; err: unknown; recurs: boolean }>();
 
   /** `what` completes "could not", and tells the job from all others. This never throws. */
   function attempt(what: string, job: Job, repeated = false): void {
     const fail = (err: unknown) => {
       if (!failed.has(what)) log.error({ err }, `could not ${what}`);
-      failed.set(what, () => attempt(what, job, true));
+      failed.set(what, { again: () => attempt(what, job, true), err, recurs: failed.has(what) });
     };
     try {
       const result = job(repeated);
@@ -28,11 +29,18 @@ export function createRetries(events: DaemonEvents, log: Log) {
 
   events.on('pulse', () => {
     for (const what of [...failed.keys()]) {
-      const again = failed.get(what);
-      if (!again) continue;
-      failed.set(what, null);
-      again();
+      const failure = failed.get(what);
+      if (!failure?.again) continue;
+      failed.set(what, { ...failure, again: null });
+      failure.again();
     }
   });
-  return { attempt, isHealthy: (): boolean => failed.size === 0 };
+
+  /** The oldest work that has failed more than once, and why. It completes "cannot". */
+  function trouble(): string | null {
+    const [what, failure] = [...failed].find(([, { recurs }]) => recurs) ?? [];
+    return failure ? `${what}: ${messageOf(failure.err).split('\n')[0]?.replace(/\.$/, '')}` : null;
+  }
+
+  return { attempt, trouble, isHealthy: (): boolean => failed.size === 0 };
 }

@@ -6,7 +6,7 @@ import { isBusy } from '@aiq/core/session/launch';
 import type { Sight } from '@aiq/core/session/protocol';
 import { clip } from '@aiq/core/text';
 import type { Family } from '@aiq/os/process-family';
-import { CLOCK_SLACK_MS, groupsOf, membersOf } from '@aiq/os/process-family';
+import { COMMAND_START_MS, groupsOf, mayBeUncounted, membersOf } from '@aiq/os/process-family';
 import { identify, isAlive, USES_PROC } from '@aiq/os/process-identity';
 import { listProcesses, type Process } from '@aiq/os/processes';
 import { cliFor } from '@aiq/pool/clis';
@@ -26,7 +26,7 @@ const COUNT_DELAY_MS = 200;
 /** A call that has started no command by then is counted at the next look at its agent. */
 const COUNT_AGAIN_MS = 2000;
 const LAST_LINES = 8;
-/** Half the time between two looks at a silent agent, and ample for a command to start after its hook. */
+/** Half the time between two looks at a silent agent. */
 const SHARED_LISTING_MS = 5000;
 
 export function createInspector({ pool, log }: Services, engine: Engine, panes: Panes, drain: (live: Live) => void) {
@@ -38,17 +38,16 @@ export function createInspector({ pool, log }: Services, engine: Engine, panes: 
   /** Agents that have long been silent at their work share a listing, which is most of what a look costs. */
   function listingFor(launch: Launch): NonNullable<typeof listing> {
     const now = Date.now();
-    const serves = (at: number) =>
-      at - launch.cli.heardAt > SHARED_LISTING_MS && Math.abs(now - at) < SHARED_LISTING_MS;
+    const serves = (at: number) => at - launch.cli.heardAt > COMMAND_START_MS && Math.abs(now - at) < SHARED_LISTING_MS;
     if (!listing || !isBusy(launch) || !serves(listing.at)) listing = { at: now, all: listProcesses() };
     return listing;
   }
 
   function familyOf({ runtime }: Live, { token, provider, startedAt, work: { editedAt } }: Launch): Family {
     const { at, groups } = runtime.launch?.commands ?? { at: 0 };
-    // When an agent dies its commands become orphans too. They are known from the last count, or too young for it.
+    // When an agent dies its commands become orphans too.
     const wasCommand = ({ group, startedAt }: Process) =>
-      groups?.includes(group) || (at < editedAt && startedAt > editedAt - CLOCK_SLACK_MS);
+      groups?.includes(group) || mayBeUncounted(startedAt, at, editedAt);
     return {
       root: runtime.launch?.process ?? null,
       token,

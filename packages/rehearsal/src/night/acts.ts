@@ -133,7 +133,7 @@ const pause: Act = {
 const BATCH_ITEMS = ['users', 'orders', 'invoices', 'audit'].map((name) => `importers/${name}.js`);
 
 const batch: Act = {
-  name: 'A batch, on every account at once',
+  name: 'A batch, several files at once',
   async play({ w, cast, narrator }) {
     await w.ok(['long', 'stop', '.']);
     for (const item of BATCH_ITEMS) write(join(w.workspace, item), 'old\n');
