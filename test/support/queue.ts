@@ -23,7 +23,7 @@ export function commitSources(w: World, count: number): string[] {
 export const addTask = async (w: World, ...args: string[]): Promise<string> =>
   (await w.json<TaskView>('queue', 'add', ...args)).id;
 
-export const showTask = (w: World, id: string): Promise<TaskDetail> => w.json('queue', 'show', id);
+export const showTask = (w: World, id: string): Promise<TaskDetail> => w.look('queue', 'show', id);
 
 export async function untilTask(w: World, id: string, state: string, reason = /(?:)/): Promise<TaskDetail> {
   let task: TaskDetail | undefined;

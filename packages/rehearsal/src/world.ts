@@ -198,6 +198,11 @@ export class World {
     return JSON.parse(await this.ok([...args, '--json']));
   }
 
+  /** `json` for a command that only reads. It goes without the proxy's certificate, with which Node starts a third slower. */
+  async look<T = unknown>(...args: string[]): Promise<T> {
+    return JSON.parse(await this.ok([...args, '--json'], { env: { NODE_EXTRA_CA_CERTS: undefined } }));
+  }
+
   /** Starts the job as a detached long session on the account `id`. */
   startLong(id: string, flags: string[] = [], options?: RunOptions): Promise<string> {
     const { provider, name } = parseAccount(id);
@@ -206,7 +211,7 @@ export class World {
   }
 
   async session(): Promise<Session | undefined> {
-    return (await this.json<Session[]>('long', 'list')).find(({ workspace }) => workspace === this.workspace);
+    return (await this.look<Session[]>('long', 'list')).find(({ workspace }) => workspace === this.workspace);
   }
 
   /** The text in the session's pane. */
