@@ -197,7 +197,7 @@ test('a double click approves one run, and pauses or resumes once', async ({ w }
   /** Gives the label of the button that got the second click. */
   async function clickTwice(name: string, replaced: () => Promise<unknown>): Promise<string> {
     await page.clock.runFor(1000);
-    const box = await page.getByRole('button', { name, exact: true }).first().boundingBox();
+    const box = await page.getByRole('button', { name, exact: true, disabled: false }).first().boundingBox();
     const at = [box.x + box.width - 8, box.y + box.height / 2];
     await page.mouse.click(...at);
     await replaced();

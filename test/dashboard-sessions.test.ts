@@ -76,6 +76,7 @@ test('starts a session, steers it, follows its work and undoes it', async ({ w }
   await press('Start');
   await see('Deploy with [redacted]', header);
   await see('It has no other account to move to', header);
+  await see('not checked', header);
   const [launch] = await fakeLaunches(w, 'a', 1);
   const { id } = await w.session();
   const state = () => sessionById(db, id).state;
@@ -90,7 +91,17 @@ test('starts a session, steers it, follows its work and undoes it', async ({ w }
   });
   expect(Math.round((state().settings.stopAt - state().createdAt) / HOUR)).toBe(6);
 
+  await go('Sessions');
+  await go('Start session');
+  await folder.fill(w.workspace);
+  await page.getByLabel('Permissions').selectOption('sandbox');
+  await press('Start');
+  await see('and is not in the sandbox');
+  await page.goto(`${new URL(page.url()).origin}/#/sessions/${id}`);
+
   await page.getByLabel(/^A message/).fill('Half a thought');
+  // The second click of a double click sends no form, so the text is still there further down.
+  await page.getByRole('button', { name: 'Send' }).dispatchEvent('click', { detail: 2 });
   await go('Settings');
   await page.getByLabel('New check').fill('test -f finished');
   await press('Set check');
@@ -174,11 +185,11 @@ test('starts a session, steers it, follows its work and undoes it', async ({ w }
   expect(await heard()).toContain('Deploy with [redacted]');
   expect(await heard()).not.toContain(SECRET);
   expect(faults).toEqual([]);
-});
+}, 360_000);
 
 test('tells how each session stands or ended, however long ago, by the clock of the daemon', async ({ w }) => {
   w.env.TZ = 'Asia/Kolkata';
-  w.configure('[daemon]\nlisten = "127.0.0.1:0"\n[poll]\ninterval_seconds = 86400\n');
+  w.configure('[daemon]\nlisten = "127.0.0.1:0"\n[poll]\ninterval_seconds = 86400\n[auto]\nbypass = true\n');
   // First, so that the daemon does not take up the sessions.
   await w.ok(['daemon', 'start']);
   const db = databaseOf(w);
@@ -227,6 +238,9 @@ test('tells how each session stands or ended, however long ago, by the clock of 
   await page.goto(`${new URL(page.url()).origin}/#/queue/t`);
   await see('deploy [redacted]');
 
+  await go('Sessions');
+  await go('Start session');
+  expect(await page.getByLabel('Permissions').locator('option').first().textContent()).toMatch(/^No checks/);
   await go('Sessions');
   await see('Task of first.');
   await go(/^shop\/api .* out of time/);

@@ -32,10 +32,10 @@ test('follows a move live, shows its note and report, and stops the session', as
   await press('Drain');
   await page.locator('.move[title$="Moved from claude/a to claude/b."]').waitFor({ state: 'attached' });
   await see('claude/b', page.getByRole('region', { name: 'Session', exact: true }));
-  await w.until('work on the successor', () => w.turns('claude/b').length > 0);
+  await w.until('work on the successor', () => w.turns('claude/b').length > 0, 120);
   await page.getByLabel(/^A message/).fill('Mind the indexes.');
   await press('Send');
-  await w.until('the message', () => w.turns().at(-1)?.blocks.join().includes('Mind the indexes.'));
+  await w.until('the message', () => w.turns().at(-1)?.blocks.join().includes('Mind the indexes.'), 120);
   await go('Notes');
   await see(MARKUP);
   await go('Events');
@@ -44,7 +44,7 @@ test('follows a move live, shows its note and report, and stops the session', as
   await press('Stop');
   await press('Stop', page.getByRole('dialog'));
   await see('stopped', page.getByRole('region', { name: 'Session', exact: true }));
-  expect(await w.session()).toBeUndefined();
+  await w.until('the end of the session', async () => !(await w.session()), 120);
   await go('Changes');
   await see('steps.log');
 
@@ -54,7 +54,7 @@ test('follows a move live, shows its note and report, and stops the session', as
   await page.locator('.chart canvas').waitFor();
   expect(await page.evaluate('window.neverReloaded')).toBe(true);
   expect(faults).toEqual([]);
-});
+}, 300_000);
 
 test('the terminal takes keys only in control, and never resizes the pane', async ({ w }) => {
   const { page, faults, see, press, go } = await signedIn(w);
@@ -142,14 +142,31 @@ test('adds a task, and declines, approves, answers, pauses and cancels it', asyn
 
   await go('Add task');
   await page.getByLabel('Goal').fill('Tidy the schema.');
-  await page.getByLabel('Tool').selectOption('mine');
   await page.getByRole('combobox', { name: 'Folder' }).fill(join(w.root, 'nowhere'));
+  await page.getByLabel('Then these').fill('mine');
+  await press('Add to the queue');
+  await see('Further tools follow a first one.');
+  await page.getByLabel('Tool').selectOption('mine');
   await press('Add to the queue');
   await see('There is no folder');
   expect(await page.getByLabel('Goal').inputValue()).toBe('Tidy the schema.');
   await page.getByRole('combobox', { name: 'Folder' }).fill(w.workspace);
   await page.keyboard.press('Enter');
 
+  /** The next such request is that of a page which has not heard the latest. */
+  const outdate = (name: string, seen: object) =>
+    page.route(
+      `**/${name}`,
+      (route) => {
+        const sent = route.request().postDataJSON();
+        expect(Object.keys(sent)).toEqual(expect.arrayContaining(Object.keys(seen)));
+        return route.continue({ postData: { ...sent, ...seen } });
+      },
+      { times: 1 },
+    );
+  await outdate('queue.decline', { run: 0 });
+  await press('Decline');
+  await see('That run no longer waits');
   await press('Decline');
   await press('Resume');
   await go('Overview');
@@ -158,8 +175,11 @@ test('adds a task, and declines, approves, answers, pauses and cancels it', asyn
   expect(() => readFileSync(prompts)).toThrow('ENOENT');
   await press('Approve once', needs);
   await see(MARKUP, needs);
-  expect(await page.title()).toBe('(1) aiq');
+  await w.until('the count in the title', async () => (await page.title()) === '(1) aiq');
   await needs.getByLabel('Your answer').fill('Keep the old names.');
+  await outdate('queue.answer', { milestones: 0 });
+  await press('Answer', needs);
+  await see('The task has gone on since that question', needs);
   await press('Answer', needs);
   await press('Approve once', needs);
   await see(MARKUP, needs);

@@ -111,8 +111,10 @@ export const INPUTS = {
   }),
   /** `run` is `approval.run` of the task as the user saw it. Any other run is refused. */
   'queue.approve': v.object({ id, run: v.number(), env }),
-  'queue.decline': byId,
-  'queue.answer': v.object({ id, item, text: words('an answer', LARGEST_MESSAGE) }),
+  /** With no `run`, it declines whichever waits. */
+  'queue.decline': v.object({ id, run: optional(v.number()) }),
+  /** `milestones` is the task's count as the user saw it. Once another has run, the answer is refused. */
+  'queue.answer': v.object({ id, item, milestones: optional(v.number()), text: words('an answer', LARGEST_MESSAGE) }),
   /** With no id these two act on the whole queue. `finish` lets running milestones end by themselves. */
   'queue.pause': v.object({ id: optional(id), finish: flag }),
   'queue.resume': v.object({ id: optional(id) }),

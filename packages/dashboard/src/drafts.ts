@@ -23,6 +23,4 @@ export function restoreDraft(name: string, form: HTMLFormElement): void {
   }
 }
 
-export const hasDraft = (name: string): boolean => drafts.has(name);
-
 export const dropDraft = (name: string): void => void drafts.delete(name);

@@ -15,5 +15,10 @@ export const clock = (at: string | number, now: number): string =>
 export const shortPath = (path: string, home: string): string =>
   path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 
+/** A name at the start, such as aiq or claude/work, keeps its small letter. */
 export const sentence = (text: string): string =>
-  text.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, '$&.');
+  text.replace(/^(?!aiq\b|\w+\/)./, (first) => first.toUpperCase()).replace(/[^.?!]$/, '$&.');
+
+/** False where the agent's own settings apply. */
+export const permissionWords = ({ sandbox, yolo }: { sandbox: boolean; yolo: boolean }): string | false =>
+  sandbox ? 'in the sandbox' : yolo && 'not checked';

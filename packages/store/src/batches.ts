@@ -1,5 +1,6 @@
 import type { ItemState } from '@aiq/core/batch/protocol';
 import type { Batch } from '@aiq/core/batch/state';
+import { UserError } from '@aiq/core/errors';
 import { clip } from '@aiq/core/text';
 import type { Db } from './database.ts';
 
@@ -94,11 +95,14 @@ export const itemTitle = (db: Db, batch: string, n: number): string =>
   clip(itemText(db, batch, n).split('\n')[0] ?? '', 200);
 
 /** The number of the item that has this text, or else this number. */
-export const findItem = (db: Db, batch: string, name: string): number | undefined =>
-  db
+export function requireItem(db: Db, batch: string, name: string): number {
+  const n = db
     .sql<number>('SELECT n FROM batch_items WHERE batch = ? AND ? IN (item, CAST(n AS TEXT)) ORDER BY item = ? DESC')
     .pluck()
     .get(batch, name, name);
+  if (n !== undefined) return n;
+  throw new UserError(`${batch} has no item "${name}". \`aiq queue show ${batch}\` has their numbers.`);
+}
 
 export function settleItem(db: Db, batch: string, { n, state, commit, reason }: Omit<ItemRow, 'item'>): void {
   db.sql('UPDATE batch_items SET state = ?, commit_id = ?, reason = ? WHERE batch = ? AND n = ?').run(

@@ -32,13 +32,16 @@ export const entriesSince = <Entry>(db: Db, owner: string, since: number): Dated
 export const lastEntryId = (db: Db, owner: string): number =>
   db.sql<number | null>('SELECT max(id) FROM history WHERE owner = ?').pluck().get(owner) ?? 0;
 
+type Opening = Record<'task' | 'checkout' | 'branch', string | null>;
+
 /** The start of a session's task, and the user's checkout if the session works in a worktree of it. */
-export const sessionOpening = (db: Db, id: string, length: number): { task: string | null; checkout: string | null } =>
+export const sessionOpening = (db: Db, id: string, length: number): Opening =>
   db
-    .sql<{ task: string | null; checkout: string | null }>(
-      `SELECT substr(spec ->> 'task', 1, ?) AS task, checkout FROM sessions JOIN session_specs USING (id) WHERE id = ?`,
+    .sql<Opening>(
+      `SELECT substr(spec ->> 'task', 1, ?) AS task, checkout, spec ->> '$.worktree.branch' AS branch
+       FROM sessions JOIN session_specs USING (id) WHERE id = ?`,
     )
-    .get(length, id) ?? { task: null, checkout: null };
+    .get(length, id) ?? { task: null, checkout: null, branch: null };
 
 /** Newest first. */
 export const notesOf = (db: Db, owner: string, limit: number): ArchivedNote[] =>

@@ -83,12 +83,14 @@ export function sessionTrack(id: string, workspace: string, history: Dated<Entry
   for (const dated of history) {
     const { at, entry } = dated;
     const summary = momentOf(dated)?.summary ?? '';
-    if (entry.type === 'check') marks.push({ kind: 'check', at, account, summary, ok: entry.ok });
+    if (entry.type === 'check' && account !== NO_ACCOUNT)
+      marks.push({ kind: 'check', at, account, summary, ok: entry.ok });
     if (entry.type === 'launch' && entry.from && entry.from !== entry.account)
       marks.push({ kind: 'move', at, account: entry.account, summary, from: entry.from });
     if (entry.type !== 'state') continue;
     account = entry.account ?? NO_ACCOUNT;
-    const kind = KINDS[entry.state];
+    // The first check runs before an account is chosen, and is no work of an agent.
+    const kind = entry.state === 'starting' && account === NO_ACCOUNT ? null : KINDS[entry.state];
     const last = stretches.at(-1);
     if (last?.to === null && last.kind === kind && last.account === account) continue;
     if (last) last.to ??= at;

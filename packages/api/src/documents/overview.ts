@@ -49,6 +49,8 @@ export function overview(pool: Pool, now: number) {
       sessionSummary(pool, record, now),
     ),
     sessionProviders: LONG_PROFILES.map(({ name }) => name),
+    /** A session that names no provider runs with no permission checks. */
+    autoBypass: pool.config.auto.bypass,
     tasks: tasks.map((task) => taskSummary(db, task)),
     queuePaused: isQueuePaused(db),
     tools: toolNames(pool),

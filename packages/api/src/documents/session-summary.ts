@@ -8,7 +8,7 @@ import { SCANNED_LENGTH } from './opening.ts';
 import { sessionView } from './sessions.ts';
 
 export function sessionSummary({ db, paths }: Pool, record: SessionRecord, now: number) {
-  const { id, endedAt, outcome, paused, launch, verdict, settings, counters } = record.state;
+  const { id, endedAt, outcome, paused, launch, verdict, settings, counters, job } = record.state;
   const { halt } = verdict;
   const view = sessionView(record, socketPath(paths, 'tmux'), now);
   return {
@@ -17,6 +17,9 @@ export function sessionSummary({ db, paths }: Pool, record: SessionRecord, now: 
     // How it was ended matters little once its job is done.
     reason: halt?.kind === 'done' ? halt.reason : view.reason,
     until: settings.until,
+    firstCheck: job?.firstCheck?.outcome ?? null,
+    yolo: settings.intent.permission === 'bypass',
+    sandbox: settings.intent.permission === 'sandbox',
     stopAt: settings.stopAt,
     ended: endedAt !== null,
     endedAt,

@@ -134,11 +134,6 @@ export async function start(
   if (record) print(...summary(record, opened, sessionSpec(pool.db, opened.id).worktree?.branch));
   if (opened.how === 'found' && (until !== undefined || stopAt !== null))
     print('Its check and its stop time are as they were. `aiq long set` changes them.');
-  if (sandbox && record?.state.settings.intent.permission !== 'sandbox')
-    throw refusal(
-      'bad-flags',
-      'That session is not in the sandbox. `aiq long resume --sandbox` moves an unfinished job there.',
-    );
   if (detach) return;
   if (until !== undefined || opened.hazards.length > 0) await sleep(READING_MS);
   await attachTo(pool, opened.id);

@@ -4,10 +4,10 @@ import { daemonWarning } from '@aiq/api/client';
 import { type MilestoneView, type TaskDetail, taskDetail } from '@aiq/api/documents/task-detail';
 import { viewById } from '@aiq/api/documents/tasks';
 import { itemTaskId } from '@aiq/core/batch/state';
-import { refusal, UserError } from '@aiq/core/errors';
+import { refusal } from '@aiq/core/errors';
 import { reviewWords } from '@aiq/core/job/review';
 import { clockWords } from '@aiq/core/time';
-import { findItem } from '@aiq/store/batches';
+import { requireItem } from '@aiq/store/batches';
 import type { Db } from '@aiq/store/database';
 import { readTaskLog } from '@aiq/store/task-files';
 import { resolveTask } from '@aiq/store/tasks';
@@ -107,9 +107,7 @@ export async function show(target: string, { json, follow }: { json?: boolean; f
 
 function logOwner(db: Db, target: string, item: string | undefined): string {
   const id = resolveTask(db, target, workspaceOf(process.cwd()));
-  const n = item === undefined ? null : findItem(db, id, item);
-  if (n === undefined) throw new UserError(`${id} has no item "${item}". \`aiq queue show ${id}\` has their numbers.`);
-  return n === null ? id : itemTaskId(id, n);
+  return item === undefined ? id : itemTaskId(id, requireItem(db, id, item));
 }
 
 export async function logs(target: string, { follow, item }: { follow?: boolean; item?: string }): Promise<void> {

@@ -39,6 +39,8 @@ function toolsOf(pool: Pool, { tools: named, sandbox }: Checked<'queue.add'>, wo
   return tools;
 }
 
+export const isBatchRequest = ({ each, plan }: Checked<'queue.add'>): boolean => each !== null || plan !== null;
+
 /** An item is a small piece of work, and one that fails should soon make way. */
 const ITEM_MILESTONES = 5;
 
@@ -48,7 +50,7 @@ export function draftTask(
   request: Checked<'queue.add'>,
   env: Env,
 ): { start: TaskStart; leftOut: string[] } {
-  const isBatch = request.each !== null || request.plan !== null;
+  const isBatch = isBatchRequest(request);
   const [stray] = (['jobs', 'keep', 'setup'] as const).filter((name) => !isBatch && request[name] !== null);
   if (stray) throw refusal('bad-flags', `--${stray} is for a batch, which --each or --plan makes.`);
   const { priority, until, review, tier, effort } = request;

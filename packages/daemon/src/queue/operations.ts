@@ -1,5 +1,6 @@
 /** The queue's operations, each for a task or for a batch. */
 
+import { viewById } from '@aiq/api/documents/tasks';
 import type { Handlers } from '@aiq/api/operations';
 import { itemOf } from '@aiq/core/batch/state';
 import { UserError } from '@aiq/core/errors';
@@ -10,10 +11,11 @@ import type { Env } from '@aiq/os/env';
 import { LAUNCH_VARIABLE } from '@aiq/os/process-identity';
 import { confinable, requireConfinement } from '@aiq/runner/confinement';
 import { depthOf } from '@aiq/runner/environment';
+import { requireItem } from '@aiq/store/batches';
 import { addEntry } from '@aiq/store/history';
 import type { Services } from '../runtime/services.ts';
 import { batchOperations } from './batch/operations.ts';
-import { draftTask } from './new-task.ts';
+import { draftTask, isBatchRequest } from './new-task.ts';
 import type { Queue } from './queue.ts';
 import { undoTask } from './undo.ts';
 
@@ -26,7 +28,10 @@ export function queueHandlers(services: Services, queue: Queue): Handlers<'queue
 
   function command(id: string, order: TaskCommand, item: string | number | null = null, env: Env | null = null) {
     const batch = queue.batches.find(id);
-    if (batch) return batches.command(batch, { ...order, ...{ item: batches.itemNumber(batch, item) } }, env);
+    if (batch) {
+      const n = typeof item === 'string' ? requireItem(pool.db, id, item) : item;
+      return batches.command(batch, { ...order, ...{ item: n } }, env);
+    }
     if (item !== null) throw new UserError(`Task ${id} is no batch, so it has no items.`);
     if (itemOf(id)) throw new UserError(`${id} is an item. Give the command to its batch.`);
     return queue.command(id, order, env);
@@ -37,8 +42,7 @@ export function queueHandlers(services: Services, queue: Queue): Handlers<'queue
       const env = request.env ?? userEnv;
       const { start, leftOut } = draftTask(pool, request, env);
       if (request.sandbox) await requireConfinement(start.tools, env);
-      const isBatch = request.each !== null || request.plan !== null;
-      const added = isBatch
+      const added = isBatchRequest(request)
         ? batches.add(start, request, env)
         : queue.add({ goal: request.goal, task: newTask(start, Date.now()) }, env);
       const task = { uncommitted: [], ...(await added), left_out: leftOut };
@@ -51,8 +55,16 @@ export function queueHandlers(services: Services, queue: Queue): Handlers<'queue
         throw new UserError('An agent that aiq started cannot approve a run. Approve it from your own terminal.');
       return command(id, { type: 'approve', run });
     },
-    'queue.decline': ({ id }) => command(id, { type: 'decline' }),
-    'queue.answer': ({ id, item, text }) => command(id, { type: 'answer', text }, item),
+    'queue.decline'({ id, run }) {
+      if (run !== null && viewById(pool.db, id, Date.now())?.approval?.run !== run)
+        throw new UserError('That run no longer waits, so nothing was declined.');
+      return command(id, { type: 'decline' });
+    },
+    'queue.answer'({ id, item, milestones, text }) {
+      if (milestones !== null && queue.find(id)?.milestones !== milestones)
+        throw new UserError('The task has gone on since that question, so the answer was not sent.');
+      return command(id, { type: 'answer', text }, item);
+    },
     'queue.pause': ({ id, finish }) =>
       id === null ? queue.setPaused(true, !finish) : command(id, { type: 'pause', finish }),
     'queue.resume': ({ id }) => (id === null ? queue.setPaused(false, false) : command(id, { type: 'resume' })),

@@ -194,6 +194,11 @@ export async function openSession(parts: Parts, request: StartRequest): Promise<
     open(parts, request),
     machineHazards(serviceSetting(pool.paths, request.env), channels(pool.config.notify, request.env)),
   ]);
+  if (request.sandbox && live.state.settings.intent.permission !== 'sandbox')
+    throw refusal(
+      'bad-flags',
+      `Session ${live.id} has this workspace, and is not in the sandbox. \`aiq long resume --sandbox\` moves an unfinished job there.`,
+    );
   if (how === 'found') return { id: live.id, how, successors: [], hazards: [], uncommitted };
   await untilChanged(
     events,

@@ -47,7 +47,7 @@ interface ActionProps {
 
 export function Action({ label, action, kind, title, confirm }: ActionProps) {
   const { busy, error, run } = useAction();
-  const held = settling.use();
+  const held = settling.use() || busy;
   const dialog = useRef<HTMLDialogElement>(null);
   const go = () => {
     if (settling.get()) return;
@@ -87,6 +87,11 @@ export function Action({ label, action, kind, title, confirm }: ActionProps) {
   );
 }
 
+/** Enter in a field also clicks the form's button, with a count of 0. That is never half of a double click. */
+function dropEarlyClick(event: MouseEvent): void {
+  if (event.detail > (settling.get() ? 0 : 1)) event.preventDefault();
+}
+
 interface FormProps {
   class: string;
   /** Names the form and what it is about, such as `answer ${id}`. What is typed stays under this name until it is sent. */
@@ -99,6 +104,7 @@ interface FormProps {
 
 export function Form({ submit, label, draft, children, ...rest }: FormProps) {
   const { busy, error, run } = useAction();
+  const held = settling.use() || busy;
   const element = useRef<HTMLFormElement>(null);
   // After every drawing, since a field may have just appeared.
   useLayoutEffect(() => {
@@ -126,7 +132,7 @@ export function Form({ submit, label, draft, children, ...rest }: FormProps) {
       }
     >
       {children}
-      <button type="submit" class="primary" aria-busy={busy}>
+      <button type="submit" class="primary" aria-busy={busy} aria-disabled={held} onClick={dropEarlyClick}>
         {label}
       </button>
       <Problem text={error} />

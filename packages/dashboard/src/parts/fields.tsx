@@ -46,12 +46,13 @@ export function FolderField({ overview: { sessions, tasks, home } }: { overview:
   );
 }
 
-export const AgentFields = () => (
+/** `usual` says which permissions apply if none is chosen. */
+export const AgentFields = ({ usual = "The agent's own settings" }: { usual?: string }) => (
   <>
     <Select
       label="Permissions"
       name="permission"
-      none="The agent's own settings"
+      none={usual}
       options={[
         ['sandbox', 'Any command, in the sandbox'],
         ['yolo', 'No checks and no sandbox'],

@@ -18,6 +18,8 @@ async function add(field: (name: string) => string): Promise<void> {
   const text = (name: string) => field(name).trim() || null;
   const number = (name: string) => (field(name) ? Number(field(name)) : null);
   const tools = `${field('tool')},${field('more-tools')}`.split(/[\s,]+/).filter(Boolean);
+  if (tools.length > 0 && !field('tool'))
+    throw new Error('Further tools follow a first one. Choose that under Tool, or leave them out.');
   const kind = chosenKind.get();
   const { id } = await perform('queue.add', {
     goal: field('goal'),

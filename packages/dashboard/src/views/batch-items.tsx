@@ -54,7 +54,9 @@ export function Items({
           onInput={({ currentTarget }) => setSearch({ ...search, text: currentTarget.value, page: 0 })}
         />
         <small>
-          {count(found, search.state ? `${search.state} item` : 'item')}
+          {search.state === 'flagged'
+            ? `${count(found, 'item')} to look at`
+            : count(found, `${search.state} item`.trim())}
           {pages > 1 && `, page ${page + 1} of ${pages}`}
         </small>
         {pages > 1 && turn('Previous', page - 1)}

@@ -4,7 +4,7 @@ import { folderName } from '../format.ts';
 import { Pill, Words } from '../parts/basics.tsx';
 import { href } from '../route.ts';
 import { needsSignIn, SignIn } from './accounts.tsx';
-import { Say } from './sessions.tsx';
+import { Say } from './session/controls.tsx';
 import { needsUser, TaskReason, TaskRemedy } from './task-controls.tsx';
 
 export interface Need {

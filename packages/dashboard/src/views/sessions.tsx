@@ -8,8 +8,6 @@ import { href } from '../route.ts';
 import { Session, State } from './session/session.tsx';
 import { StartSession } from './session/start.tsx';
 
-export { Say } from './session/controls.tsx';
-
 export const StartLink = () => (
   <a class="button" href={href('sessions', 'new')}>
     Start session

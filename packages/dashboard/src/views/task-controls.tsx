@@ -17,20 +17,30 @@ export function TaskReason({ task: { id, question, reason } }: Props) {
   return <Words text={(reason ?? '').replace(hint, '').trim()} />;
 }
 
-export const Answer = ({ id, item, hint }: { id: string; item?: number; hint: string }) => (
+export const Answer = ({
+  id,
+  item,
+  milestones,
+  hint,
+}: {
+  id: string;
+  item?: number;
+  milestones?: number;
+  hint: string;
+}) => (
   <Reply
     draft={`answer ${id} ${item ?? ''}`}
     hint={hint}
     label="Answer"
-    send={(text) => perform('queue.answer', { id, item, text })}
+    send={(text) => perform('queue.answer', { id, item, milestones, text })}
   />
 );
 
-export function TaskRemedy({ task: { id, approval, question, progress } }: Props) {
+export function TaskRemedy({ task: { id, approval, question, milestones, progress } }: Props) {
   if (approval) {
     return (
       <>
-        <Action label="Decline" action={() => perform('queue.decline', { id })} />
+        <Action label="Decline" action={() => perform('queue.decline', { id, run: approval.run })} />
         <Action
           label={progress && isNeverCharged(approval) ? 'Approve all its runs there' : 'Approve once'}
           kind="primary"
@@ -39,7 +49,7 @@ export function TaskRemedy({ task: { id, approval, question, progress } }: Props
       </>
     );
   }
-  if (question !== null) return <Answer id={id} hint="Your answer" />;
+  if (question !== null) return <Answer id={id} milestones={milestones} hint="Your answer" />;
   const label = progress?.parked ? 'Retry all parked' : 'Retry';
   return <Action label={label} kind="primary" action={() => perform('queue.retry', { id })} />;
 }

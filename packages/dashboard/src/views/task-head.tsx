@@ -3,7 +3,7 @@ import type { TaskStory } from '@aiq/api/documents/task-detail';
 import { FIRST_CHECK_WORDS } from '@aiq/core/job/check';
 import { clip } from '@aiq/core/text';
 import type { ComponentChildren } from 'preact';
-import { clock, folderName, shortPath } from '../format.ts';
+import { clock, folderName, permissionWords, shortPath } from '../format.ts';
 import { Facts, Pill, Words } from '../parts/basics.tsx';
 import { MoreRemedies, needsUser, TaskControls, TaskReason, TaskRemedy } from './task-controls.tsx';
 
@@ -48,7 +48,7 @@ export function TaskHead({ task, story, overview, facts }: Props) {
           Workspace: shortPath(workspace, overview.home),
           Added: clock(task.created_at, overview.now),
           Priority: task.priority !== 0 && task.priority,
-          Permissions: task.sandbox ? 'in the sandbox' : task.yolo && 'not checked',
+          Permissions: permissionWords(task),
           Until: task.until && <code>{task.until}</code>,
           ...facts,
           [kind]: id,

@@ -8,7 +8,7 @@ import { UserError } from '@aiq/core/errors';
 import type { TaskStart } from '@aiq/core/task/state';
 import type { Env } from '@aiq/os/env';
 import { portableEnv } from '@aiq/runner/environment';
-import { batchSpec, findItem, insertBatch } from '@aiq/store/batches';
+import { batchSpec, insertBatch } from '@aiq/store/batches';
 import { FIRST_CHECK_WAIT_MS, untilChanged } from '../../runtime/events.ts';
 import type { Services } from '../../runtime/services.ts';
 import { taskEnvFile } from '../environment.ts';
@@ -36,13 +36,6 @@ export function batchOperations({ pool, events, userEnv }: Services, queue: Queu
 
   return {
     command,
-
-    itemNumber({ batch: { id } }: OpenBatch, name: string | number | null): number | null {
-      const n = typeof name === 'string' ? findItem(db, id, name) : name;
-      if (n === undefined)
-        throw new UserError(`Batch ${id} has no item "${name}". \`aiq queue show ${id}\` has their numbers.`);
-      return n;
-    },
 
     async add(
       start: TaskStart,

@@ -4,7 +4,7 @@ import type { Overview, SessionSummary } from '@aiq/api/documents/overview';
 import type { Report } from '@aiq/api/report/report';
 import { MINUTE, SECOND } from '@aiq/core/time';
 import { useResource } from '../../connection.ts';
-import { clock, folderName, shortPath } from '../../format.ts';
+import { clock, folderName, permissionWords, shortPath } from '../../format.ts';
 import { Card, Facts, Loaded, Pill, Tabs, Words } from '../../parts/basics.tsx';
 import { LiveTerminal } from '../../parts/terminal.tsx';
 import { Timeline } from '../../parts/timeline.tsx';
@@ -75,8 +75,10 @@ function Header({ session, overview: { now, home } }: { session: SessionSummary;
             </a>
           ),
           Workspace: shortPath(workspace, home),
+          Branch: session.branch,
           Started: clock(session.started_at, now),
           'Stops by': stopAt !== null && !session.ended && !session.finished && clock(stopAt, now),
+          Permissions: permissionWords(session),
           Check: until && <code>{until}</code>,
           Session: id,
         }}
@@ -88,7 +90,7 @@ function Header({ session, overview: { now, home } }: { session: SessionSummary;
           </span>
         </p>
       )}
-      {!session.ended && <StartWarnings id={id} />}
+      {!session.ended && <StartWarnings session={session} />}
     </section>
   );
 }

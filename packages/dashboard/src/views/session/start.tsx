@@ -1,6 +1,7 @@
 /** `aiq long` as a form. */
-import type { Overview } from '@aiq/api/documents/overview';
+import type { Overview, SessionSummary } from '@aiq/api/documents/overview';
 import type { OpenedSession } from '@aiq/api/operations';
+import { FIRST_CHECK_WORDS } from '@aiq/core/job/check';
 import { clip } from '@aiq/core/text';
 import { split } from 'shlex';
 import { perform } from '../../api.ts';
@@ -14,6 +15,8 @@ import { STOP_TIME_HINT, stopTimeOf } from './controls.tsx';
 
 /** Readable in the page at full size. A terminal that attaches later sets its own. */
 const PANE = { columns: 120, rows: 36 };
+
+const AUTO_BYPASS = 'No checks, unless you choose a provider (auto.bypass)';
 
 /** The last start from this page, until the user has read what it found. */
 const lastStart = shared<OpenedSession | null>(null);
@@ -41,10 +44,16 @@ async function start(field: (name: string) => string): Promise<void> {
   location.hash = href('sessions', opened.id);
 }
 
-function warningsOf({ how, hazards, successors, uncommitted }: OpenedSession): string[] {
+function warningsOf(
+  { how, hazards, successors, uncommitted }: OpenedSession,
+  { until, firstCheck }: SessionSummary,
+): string[] {
   if (how === 'found')
     return ['This folder has a session already, so no other was started. Its options are as they were.'];
   return [
+    ...(until && how !== 'resumed' && firstCheck && firstCheck !== 'fails'
+      ? [`The check ${FIRST_CHECK_WORDS[firstCheck]}. Change it under Settings.`]
+      : []),
     ...(uncommitted.length > 0
       ? [`The worktree lacks your uncommitted work: ${clip(uncommitted.join(', '), 300)}.`]
       : []),
@@ -54,9 +63,9 @@ function warningsOf({ how, hazards, successors, uncommitted }: OpenedSession): s
 }
 
 /** What could end the night early, for a session that was just started here. */
-export function StartWarnings({ id }: { id: string }) {
+export function StartWarnings({ session }: { session: SessionSummary }) {
   const opened = lastStart.use();
-  const warnings = opened?.id === id ? warningsOf(opened) : [];
+  const warnings = opened?.id === session.id ? warningsOf(opened, session) : [];
   if (warnings.length === 0) return null;
   return (
     <div class="callout warn warnings">
@@ -117,7 +126,7 @@ export function StartSession({ overview }: { overview: Overview }) {
               Arguments for the vendor's CLI
               <input name="args" placeholder="Optional, such as --add-dir ../shared" spellcheck={false} />
             </label>
-            <AgentFields />
+            <AgentFields usual={overview.autoBypass ? AUTO_BYPASS : undefined} />
             <Tickbox name="worktree">Work in a git worktree on a new branch, and leave the checkout alone</Tickbox>
             <Tickbox name="resume">Go on with the unfinished job there, or else with the latest conversation</Tickbox>
           </Form>
