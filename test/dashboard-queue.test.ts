@@ -69,6 +69,7 @@ test('adds an account in the terminal, and signs it in again, polls, disables an
   await press('Add the account');
   await see('cannot name an account', page.locator('.xterm-rows'));
   await see('The command failed.');
+  expect(await page.getByLabel('Name').inputValue()).toBe('--current');
   await page.getByLabel('Name').fill('work');
   await press('Add the account');
   const link = page.getByRole('link', { name: 'Open sign-in.example' });

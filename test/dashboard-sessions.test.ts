@@ -56,7 +56,11 @@ test('starts a session, steers it, follows its work and undoes it', async ({ w }
 
   await go('Sessions');
   await go('Start session');
-  await page.getByRole('textbox', { name: 'Task' }).fill(`Deploy with ${TOKEN}`);
+  const load = (buffer) => page.getByLabel('from a file').setInputFiles({ name: 'a.md', mimeType: '', buffer });
+  await load(Buffer.from('Deploy', 'utf16le'));
+  await see('a.md is not UTF-8 text');
+  await load(Buffer.from(`\uFEFFDeploy with ${TOKEN}`));
+  await page.waitForFunction((text) => document.querySelector('textarea').value === text, `Deploy with ${TOKEN}`);
   await page.getByLabel('Done when').fill(`false ${TOKEN}`);
   await page.getByRole('combobox', { name: 'Provider' }).selectOption('claude');
   await page.getByLabel('Permissions').selectOption('yolo');

@@ -66,7 +66,8 @@ export function simulateBatch(seed: number, seen: Set<string>, step = stepBatch)
   const commits = new Map<string, Work[]>([['0', []]]);
   const passed = new Set(['0']);
   const refs = new Map<number, Work>();
-  const trees = new Map<string, { n: number; work: Work | null }>();
+  /** `isCopy` stands for saved work that no agent has touched since. */
+  const trees = new Map<string, { n: number; work: Work | null; isCopy?: boolean }>();
   const outbox: BatchAction[] = [];
   const approved = new Set<string>();
   let [branch, notices, calm] = ['0', [] as string[], false];
@@ -182,8 +183,8 @@ export function simulateBatch(seed: number, seen: Set<string>, step = stepBatch)
   }
 
   function dropTree(path: string): void {
-    const { n = 0, work } = trees.get(path) ?? {};
-    assert(!work || refs.get(n) === work || workIn(branch).includes(work), 'work was deleted');
+    const { n = 0, work, isCopy } = trees.get(path) ?? {};
+    assert(!work || isCopy || refs.get(n) === work || workIn(branch).includes(work), 'work was deleted');
     trees.delete(path);
   }
 
@@ -192,7 +193,11 @@ export function simulateBatch(seed: number, seen: Set<string>, step = stepBatch)
     if (action.type === 'land') return land(action);
     if (action.type === 'prepare') {
       dropTree(`/slot${action.slot}`);
-      trees.set(`/slot${action.slot}`, { n: action.n, work: (action.again && refs.get(action.n)) || null });
+      trees.set(`/slot${action.slot}`, {
+        n: action.n,
+        work: (action.again && refs.get(action.n)) || null,
+        isCopy: true,
+      });
       return { type: 'prepared', slot: action.slot, conflicts: [] };
     }
     if (action.type === 'collect') {
@@ -218,7 +223,7 @@ export function simulateBatch(seed: number, seen: Set<string>, step = stepBatch)
   }
 
   function act(): void {
-    const action = pick(outbox as [BatchAction]);
+    const action = pick(outbox);
     // Landing is slow, so that items gather.
     if (action.type === 'land' && chance(0.85)) return;
     const fails = !calm && chance(0.01);
@@ -301,7 +306,7 @@ export function simulateBatch(seed: number, seen: Set<string>, step = stepBatch)
       now += SECOND;
       const running = [...tasks].filter(([, { run }]) => run);
       if (outbox.length > 0 && chance(0.6)) act();
-      else if (running.length > 0) advance(pick(running as [[number, Task]]));
+      else if (running.length > 0) advance(pick(running));
       if (!calm && !hopeless && chance(0.01))
         order(
           pick<BatchEvent>([

@@ -24,6 +24,7 @@ import { type MilestoneResult, newTask, type Task } from '@aiq/core/task/state';
 import { taskStatus } from '@aiq/core/task/status';
 import { stepTask } from '@aiq/core/task/step';
 import { HOUR, MINUTE, SECOND } from '@aiq/core/time';
+import { seeded } from './random.ts';
 
 /** `plan` has quota only, `billing` has paid usage behind its quota, and `blind` reports nothing and always costs. */
 const ACCOUNTS = [
@@ -55,22 +56,9 @@ interface Job {
   surveyDue: boolean;
 }
 
-/** mulberry32. */
-function randomFrom(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let t = Math.imul(state ^ (state >>> 15), state | 1);
-    t ^= t + Math.imul(t ^ (t >>> 7), t | 61);
-    return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32;
-  };
-}
-
 /** Plays the night of `seed`, and adds what came up in it to `seen`. Throws with the seed and the trace. */
 export function simulate(seed: number, seen: Set<string>, step = stepTask): void {
-  const random = randomFrom(seed);
-  const chance = (odds: number) => random() < odds;
-  const pick = <T>(list: readonly T[]): T => list[Math.floor(random() * list.length)] as T;
+  const { chance, pick } = seeded(seed);
   const trace: string[] = [];
   const jobs: Job[] = [];
   const locks = new Map<string, string>();
@@ -198,6 +186,18 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       job.vetted[id] = { at: now, billing: null, tier: null, fault: null };
     }
     job.vetting = null;
+    // The guard of a run also sees the readings that others bring.
+    if (pollsWork) for (const each of jobs) guard(each);
+  }
+
+  function guard(job: Job): void {
+    const { process } = job;
+    if (!process?.account || process.stopped || process.orphan) return;
+    const { account } = vendorOf(process.account);
+    const load = plainNeed([account.provider], { blindApproved: true, holding: account.id });
+    const approved = { ...account, extraUsage: process.mayPay };
+    const spender = { load, tally: newTally(), asking: 1, waitedMs: Infinity };
+    if (judgeSpending(approved, spender, DEFAULT_POLICY, now).kind === 'stop') send(job, { type: 'guarded' });
   }
 
   function end(job: Job, ending: MilestoneEnd): void {
@@ -249,10 +249,7 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       send(job, { type: 'worked', calls: [{ key: String(job.changes), words: 'make' }], denied: [], points: 1 });
       if (job.surveyDue)
         send(Object.assign(job, { surveyDue: false }), { type: 'surveyed', tree: String(job.changes) });
-      const load = plainNeed([account.provider], { blindApproved: true, holding: account.id });
-      const approved = { ...account, extraUsage: process.mayPay };
-      const spender = { load, tally: newTally(), asking: 1, waitedMs: Infinity };
-      if (judgeSpending(approved, spender, DEFAULT_POLICY, now).kind === 'stop') send(job, { type: 'guarded' });
+      guard(job);
     } else if (chance(0.3))
       end(job, { kind: 'failed', cause: pick(['malformed', 'server', 'history', 'overrun']), detail: 'x' });
     else end(job, result(pick(['continue', 'continue', 'continue', 'complete', 'blocked'])));

@@ -13,6 +13,6 @@ export function seeded(seed: number) {
     int,
     real: (least: number, most: number): number => least + next() * (most - least),
     chance: (p: number): boolean => next() < p,
-    pick: <T>(items: readonly [T, ...T[]]): T => items[int(0, items.length - 1)] ?? items[0],
+    pick: <T>(items: readonly T[]): T => items[int(0, items.length - 1)] as T,
   };
 }

@@ -98,11 +98,13 @@ interface FormProps {
   draft: string;
   /** Gets the text of a field by its name. The form is cleared only once this has succeeded. */
   submit(field: (name: string) => string): Promise<unknown>;
+  /** The fields stay filled, where the outcome comes later. */
+  keeps?: boolean;
   label: string;
   children: ComponentChildren;
 }
 
-export function Form({ submit, label, draft, children, ...rest }: FormProps) {
+export function Form({ submit, label, draft, keeps, children, ...rest }: FormProps) {
   const { busy, error, run } = useAction();
   const held = settling.use() || busy;
   const element = useRef<HTMLFormElement>(null);
@@ -113,6 +115,7 @@ export function Form({ submit, label, draft, children, ...rest }: FormProps) {
   async function send(form: HTMLFormElement): Promise<void> {
     const data = new FormData(form);
     await submit((name) => String(data.get(name) ?? ''));
+    if (keeps) return;
     dropDraft(draft);
     form.reset();
   }

@@ -106,6 +106,7 @@ export function AccountSignIn({ account = '', providers }: { account?: string; p
           draft={`sign in ${account}`}
           label={account ? 'Start the sign-in' : 'Add the account'}
           submit={start}
+          keeps
         >
           {!account && <NewAccountFields providers={providers} />}
           <label class="half">

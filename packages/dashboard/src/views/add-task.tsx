@@ -5,6 +5,7 @@ import { perform } from '../api.ts';
 import { Form } from '../parts/actions.tsx';
 import { Card, Choice } from '../parts/basics.tsx';
 import { AgentFields, agentOptions, FolderField } from '../parts/fields.tsx';
+import { FromFile } from '../parts/from-file.tsx';
 import { href } from '../route.ts';
 import { shared } from '../shared.ts';
 
@@ -51,6 +52,7 @@ const BatchFields = ({ kind }: { kind: Kind }) => (
         <textarea name="plan" required placeholder={'- [ ] Port the parser\n- [ ] Port the writer'} />
       </label>
     )}
+    {kind === 'plan' && <FromFile into="plan" />}
     <label>
       Must pass on the branch
       <input name="keep" placeholder="Optional, such as npm test" spellcheck={false} />
@@ -91,6 +93,7 @@ export function AddTask({ overview }: { overview: Overview }) {
               placeholder={isBatch ? 'Such as: Port {item} to streams.' : 'What should be true when it is done?'}
             />
           </label>
+          {!isBatch && <FromFile into="goal" />}
           <FolderField overview={overview} />
           <label class="half">
             {isBatch ? 'An item is done' : 'Done'} when this command passes

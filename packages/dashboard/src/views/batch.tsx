@@ -80,7 +80,7 @@ export function Batch({ task, story, progress, overview, tab: wanted }: Props) {
     };
     return (
       <button key={name} type="button" aria-pressed={search.state === name} onClick={choose}>
-        <i class={`swatch item-${name}`} /> {words}
+        {name !== 'flagged' && <i class={`swatch item-${name}`} />} {words}
       </button>
     );
   }

@@ -9,6 +9,7 @@ import { sentence } from '../../format.ts';
 import { Form } from '../../parts/actions.tsx';
 import { Card, Words } from '../../parts/basics.tsx';
 import { AgentFields, agentOptions, FolderField, Select, Tickbox } from '../../parts/fields.tsx';
+import { FromFile } from '../../parts/from-file.tsx';
 import { href } from '../../route.ts';
 import { shared } from '../../shared.ts';
 import { STOP_TIME_HINT, stopTimeOf } from './controls.tsx';
@@ -23,12 +24,12 @@ const lastStart = shared<OpenedSession | null>(null);
 
 async function start(field: (name: string) => string): Promise<void> {
   const text = (name: string) => field(name).trim() || null;
-  const resumes = field('resume') !== '';
+  const resume = text('conversation') ?? (field('resume') === '' ? null : '');
   const opened = await perform('long.start', {
     cwd: field('dir').trim(),
     task: text('task'),
-    provider: text('provider') ?? (resumes ? null : 'auto'),
-    resume: resumes ? '' : null,
+    provider: text('provider') ?? (resume === null ? 'auto' : null),
+    resume,
     account: text('account'),
     providers: text('providers')
       ?.split(/[\s,]+/)
@@ -98,6 +99,7 @@ export function StartSession({ overview }: { overview: Overview }) {
                 placeholder="What should the agent do? With no task it waits for your first prompt."
               />
             </label>
+            <FromFile into="task" />
             <FolderField overview={overview} />
             <label class="half">
               Done when this command passes
@@ -129,6 +131,10 @@ export function StartSession({ overview }: { overview: Overview }) {
             <AgentFields usual={overview.autoBypass ? AUTO_BYPASS : undefined} />
             <Tickbox name="worktree">Work in a git worktree on a new branch, and leave the checkout alone</Tickbox>
             <Tickbox name="resume">Go on with the unfinished job there, or else with the latest conversation</Tickbox>
+            <label class="half">
+              Or with this conversation
+              <input name="conversation" placeholder="Optional: its id, or the start of that" spellcheck={false} />
+            </label>
           </Form>
         </div>
       </Card>
