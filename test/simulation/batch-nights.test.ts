@@ -18,6 +18,10 @@ test(`${BATCHES} batches land each item once, on commits that passed`, { timeout
   expect(expected.filter((what) => !seen.has(what))).toEqual([]);
 });
 
+test.for([5978, 7386])('no agent starts while the worktrees are being removed, seed %i', (seed) => {
+  expect(() => simulateBatch(seed, new Set())).not.toThrow();
+});
+
 const BREAKAGES: [RegExp, typeof stepBatch][] = [
   [
     /keep did not pass/,

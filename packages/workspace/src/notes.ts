@@ -50,13 +50,24 @@ export async function archive(db: Db, id: string, workspace: string, token: stri
   if (note) archiveNote(db, id, { launch: token, at: note.writtenAt, text: await redact(note.text) });
 }
 
-/** Removes from `.aiq` the notes of the same session's earlier launches, which the archive has. */
-export function removeNotesBefore(workspace: string, token: string): void {
+/** Removes from `.aiq` the session's files of one kind, except those of this launch and of the `spared` ones before it. */
+function removeEarlier(workspace: string, kind: 'note' | 'prompt', token: string, spared: number): void {
   const dir = notesDir(workspace);
   const [id, number] = token.split('-');
   if (!lstatSync(dir, { throwIfNoEntry: false })?.isDirectory()) return;
   for (const name of readdirSync(dir)) {
-    const [, owner, launch] = /^note-(\w+)-(\d+)\b.*\.md$/.exec(name) ?? [];
-    if (owner === id && Number(launch) < Number(number)) rmSync(join(dir, name), { force: true });
+    const [, found, owner, launch] = /^(\w+)-(\w+)-(\d+)\b.*\.md$/.exec(name) ?? [];
+    if (found === kind && owner === id && Number(launch) < Number(number) - spared)
+      rmSync(join(dir, name), { force: true });
   }
 }
+
+/** The archive has them. */
+export const removeNotesBefore = (workspace: string, token: string): void => removeEarlier(workspace, 'note', token, 0);
+
+/** If a fresh conversation fails to start, the one before it goes on, and that may point to its prompts. */
+const SPARED_PROMPTS = 10;
+
+/** For a launch that starts a fresh conversation, which points to no earlier prompt. */
+export const removePromptsBefore = (workspace: string, token: string): void =>
+  removeEarlier(workspace, 'prompt', token, SPARED_PROMPTS);

@@ -51,8 +51,10 @@ function giveBack(draft: BatchDraft, index: number, slot: Slot): void {
 
 export function tendSlots(draft: BatchDraft): void {
   const { batch, effects } = draft;
+  // An answer may come while the worktrees are being removed.
+  const mayHandOut = batch.started && !isHeld(batch) && batch.busy !== 'clean';
   for (const index of batch.slots.keys()) {
-    if (!batch.slots[index] && batch.started && !isHeld(batch)) handOut(draft, index);
+    if (!batch.slots[index] && mayHandOut) handOut(draft, index);
     const slot = batch.slots[index];
     if (slot?.phase === 'working') followTask(draft, slot);
     if (!slot || slot.phase === 'working' || slot.busy) continue;

@@ -8,7 +8,7 @@ import { modelsFor } from '@aiq/pool/clis';
 import { requireAccount } from '@aiq/pool/pool';
 import { unattendedCli } from '@aiq/pool/vetting';
 import { longSupportOf } from '@aiq/providers/registry';
-import { makeNotesDir } from '@aiq/workspace/notes';
+import { makeNotesDir, removePromptsBefore } from '@aiq/workspace/notes';
 import type { Services } from '../runtime/services.ts';
 import type { Engine } from './engine.ts';
 import { pidFile, writeLaunchScript } from './launch-files.ts';
@@ -96,6 +96,7 @@ export async function spawnLaunch(
       prepared,
     });
     command = writeLaunchScript(dir, live.spec.cwd, argv, { ...env, [LAUNCH_VARIABLE]: token });
+    if (conversation === null) removePromptsBefore(live.state.workspace, token);
     await panes.connect();
   } catch (error) {
     return { type: 'not-started', token, reason: messageOf(error), obstacle: null };
