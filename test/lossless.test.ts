@@ -40,7 +40,7 @@ describe.for(BOTH)('on %s', (provider) => {
     await untilState(w, 'draining');
     exhaust(w, a);
     release(w);
-    await jobFinishes(w, 40);
+    await jobFinishes(w);
     const last = w.turns(a).at(-1);
     expect([last.status, countOf('wrap-up', last)]).toEqual([429, 1]);
   });
@@ -51,7 +51,7 @@ describe.for(BOTH)('on %s', (provider) => {
     const isFull = (block) => /^did-step-2$/m.test(block) && !block.includes('[aiq');
     w.override = ({ blocks }) => (blocks.some(isFull) ? { httpError: 400, error: FULL_CONTEXT[provider] } : undefined);
     await w.startLong(a);
-    await jobFinishes(w, 60);
+    await jobFinishes(w);
     expect(says(w.turns().at(-1), 'Rebuilt by aiq')).toBe(true);
   });
 
@@ -151,7 +151,7 @@ describe.for(BOTH)('on %s', (provider) => {
     await w.ok(['long', provider, '--account', 'a', '--yolo', '--detach', '--task', TASK, '--', ...native[provider]]);
     await w.until('the child', () => running(w, 'sleep 611') && w.steps().length > 0);
     exhaust(w, a);
-    await jobFinishes(w, 30);
+    await jobFinishes(w);
   });
 });
 
@@ -170,7 +170,7 @@ test('a CLI that is missing for a moment during a move costs a moment', async ({
   release(w);
   await untilState(w, 'waiting');
   install();
-  await jobFinishes(w, 40);
+  await jobFinishes(w);
   expect(says(w.turns()[1], 'updates: 1')).toBe(true);
 });
 

@@ -14,6 +14,15 @@ const PAUSE_MS = 10;
 const payloadOf = (bytes: number) =>
   Buffer.from(`${'{"session_id":"bench","tool_name":"Read","tool_input":"'.padEnd(bytes - 2, 'x')}"}`);
 
+const readingAfter = (responses: number) =>
+  Buffer.from(
+    JSON.stringify({
+      session_id: 'bench',
+      cost: { total_api_duration_ms: responses },
+      rate_limits: { five_hour: { used_percentage: 10 } },
+    }),
+  );
+
 export const hooks: Benchmark = (report, runs = 61) =>
   inWorld(async (w) => {
     await fakeSessions(w, 1);
@@ -22,7 +31,13 @@ export const hooks: Benchmark = (report, runs = 61) =>
     const { command, args } = settings.hooks.PostToolBatch[0].hooks[0];
     const calls = { 'Hook call': [command, ...args], 'Status line': ['/bin/sh', '-c', settings.statusLine.command] };
     w.env.AIQ_LAUNCH = token;
-    const time = (argv: string[], input?: Buffer) => () => sleep(PAUSE_MS).then(() => timeCommand(w, argv, input));
+    let responses = 0;
+    const time = (argv: string[], input?: Buffer) => async () => {
+      // Requests that no reading follows would soon be held back.
+      timeCommand(w, calls['Status line'], readingAfter(++responses));
+      await sleep(PAUSE_MS);
+      return timeCommand(w, argv, input);
+    };
     for (const [call, argv] of Object.entries(calls)) {
       for (const [size, bytes] of Object.entries(SIZES)) {
         const samples = await inTurns(runs, {

@@ -13,7 +13,7 @@ const WATCH_MS = 30_000;
 const LOOK_MS = 250;
 
 async function idleDaemon(w: World, sessions: number): Promise<number> {
-  tellFakes(await fakeSessions(w, sessions), 'limit');
+  tellFakes(await fakeSessions(w, sessions, { job: false }), 'limit');
   tellFakes(await fakeLaunches(w, 'b', sessions), 'end of turn');
   const allIdle = async () => (await w.json<Session[]>('long', 'list')).every(({ state }) => state === 'idle');
   await w.until('idle sessions', allIdle);

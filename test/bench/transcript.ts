@@ -41,7 +41,8 @@ const night = (size: number) =>
     const limitedAt = Date.now();
     tellFakes(launches, 'limit');
     const [successor] = await fakeLaunches(w, 'b', 1);
-    if (!successor || !w.briefing({ blocks: [readFileSync(successor.file, 'utf8')] }).includes(LAST_WORDS))
+    const promptFile = successor && /\/\S+prompt-\S+\.md/.exec(readFileSync(successor.file, 'utf8'))?.[0];
+    if (!promptFile || !w.briefing({ blocks: [readFileSync(promptFile, 'utf8')] }).includes(LAST_WORDS))
       throw new Error('the note lacks the end of the transcript');
     return { time: successor.at - limitedAt, memory: megabytes(pid, 'VmHWM') };
   });

@@ -31,11 +31,12 @@ export async function fakeLaunches(w: World, name: string, count: number): Promi
 }
 
 /** Puts `count` sessions to work on claude/a, each in a workspace of its own, with claude/b to spare. */
-export async function fakeSessions(w: World, count: number): Promise<FakeLaunch[]> {
+export async function fakeSessions(w: World, count: number, { job = true } = {}): Promise<FakeLaunch[]> {
   useFakeClaude(w);
   for (let n = 1; n < count; n++) w.useWorkspace(`work-${n}`);
   for (const id of ['claude/a', 'claude/b']) await w.addAccount(id);
-  for (const cwd of w.trusted) await w.startLong('claude/a', [], { cwd });
+  const chat = ['long', 'claude', '--account', 'a', '--detach', '--yolo'];
+  for (const cwd of w.trusted) await (job ? w.startLong('claude/a', [], { cwd }) : w.ok(chat, { cwd }));
   return fakeLaunches(w, 'a', count);
 }
 

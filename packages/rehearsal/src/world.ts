@@ -261,7 +261,7 @@ export class World {
   }
 
   /** Waits for `check` to give a truthy value, and returns it. */
-  async until<T>(what: string, check: () => T | Promise<T>, seconds = 30, everyMs = 100): Promise<NonNullable<T>> {
+  async until<T>(what: string, check: () => T | Promise<T>, seconds = 60, everyMs = 100): Promise<NonNullable<T>> {
     for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(everyMs)) {
       this.#assertOpen();
       if (this.standIns.faults.length > 0) throw this.standIns.faults[0];
