@@ -10,6 +10,9 @@ import { inWorld } from './in-world.ts';
 /** About as many as the agent does on an account at 91% before its wrap-up, so that both resume a like history. */
 const STEPS = 5;
 
+/** Claude Code starts and exits more slowly with hooks than without. */
+const TARGETS: Record<Provider, number> = { claude: 1.25, codex: 1.1 };
+
 type Kind = 'planned' | 'hard limit';
 
 async function deadTime(w: World, to: string): Promise<number> {
@@ -59,7 +62,7 @@ export const move: Benchmark = async (report, runs = 3) => {
   for (const provider of PROVIDERS) {
     for (const kind of ['planned', 'hard limit'] as const) {
       const samples = await inTurns(runs, { figure: () => figure(provider, kind), floor: () => floor(provider, kind) });
-      report({ name: `Move, ${provider}, ${kind}`, target: { times: 1.1 }, ...samples });
+      report({ name: `Move, ${provider}, ${kind}`, target: { times: TARGETS[provider] }, ...samples });
     }
     const samples = await inTurns(runs, {
       figure: () => figure(provider, 'planned', true),

@@ -65,7 +65,7 @@ test('a track starts with the state that was under way, and has its moves, waits
     state('working', 'p/b'),
   ];
   for (const [index, entry] of history.entries()) addEntry(db, 's', index * 10, entry);
-  const { stretches, marks } = sessionTrack('s', '/w', entriesSince(db, 's', 15));
+  const { stretches, marks } = sessionTrack('s', '/w', entriesSince(db, 's', 15), []);
   expect(stretches.map(({ account, kind, from, to }) => `${account} ${kind} ${from}-${to}`)).toEqual([
     'p/a working 10-20',
     'p/a waiting 20-40',
