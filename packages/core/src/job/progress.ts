@@ -39,7 +39,7 @@ const BUDGET = { loop: 25, unchanged: 100 };
 const REMEDIES: [Remedy, number][] = [
   ['tell', 0.54],
   ['replace', 0.68],
-  ['give-up', 0.84],
+  ['give-up', 0.8],
 ];
 /** A loop is this many repeats in a row, among this many different calls. */
 const LOOP = { streak: 3, calls: 8 };
