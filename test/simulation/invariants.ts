@@ -111,8 +111,8 @@ function checkJob(stage: Stage, { job, state }: Run, effects: Effect[]): void {
   for (const effect of effects) {
     if (effect.type === 'record' && effect.entry.type === 'stuck') {
       note(stage, job.id, `stuck: ${effect.entry.remedy}`);
-      // With large requests, a few pauses in a row and the notes that they lead to cost as much as any lull.
-      const idling = lull?.kind ?? (job.burn > 2 && detours.includes('pause') ? 'polls' : null);
+      // With large requests, a few pauses in a row and the notes that they lead to cost as much as a lull.
+      const idling = lull?.kind ?? (stage.steep && detours.includes('pause') ? 'polls' : null);
       const looksStuck = idling && (job.shared || job.sinceChange > MOST_SPARED[idling]);
       if (effect.entry.remedy !== 'tell' && !rut && !looksStuck) broken('honest agent stopped', job.id);
     }
