@@ -195,7 +195,8 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
     if (!process?.account || process.stopped || process.orphan) return;
     const { account } = vendorOf(process.account);
     const load = plainNeed([account.provider], { blindApproved: true, holding: account.id });
-    const approved = { ...account, extraUsage: process.mayPay };
+    const leases = { ...account.leases, worker: workersOn(account.id) };
+    const approved = { ...account, leases, extraUsage: process.mayPay };
     const spender = { load, tally: newTally(), asking: 1, waitedMs: Infinity };
     if (judgeSpending(approved, spender, DEFAULT_POLICY, now).kind === 'stop') send(job, { type: 'guarded' });
   }
@@ -249,7 +250,7 @@ export function simulate(seed: number, seen: Set<string>, step = stepTask): void
       send(job, { type: 'worked', calls: [{ key: String(job.changes), words: 'make' }], denied: [], points: 1 });
       if (job.surveyDue)
         send(Object.assign(job, { surveyDue: false }), { type: 'surveyed', tree: String(job.changes) });
-      guard(job);
+      for (const each of jobs) guard(each);
     } else if (chance(0.3))
       end(job, { kind: 'failed', cause: pick(['malformed', 'server', 'history', 'overrun']), detail: 'x' });
     else end(job, result(pick(['continue', 'continue', 'continue', 'complete', 'blocked'])));
