@@ -23,8 +23,8 @@ const MOST_WRAP_UPS = 4;
 /** How often a review's findings may go back to the agent. */
 const MOST_REVISIONS = 2;
 
-/** What a rut may cost, in percent of a short window: its budget, and the point that a whole-percent reading can hide. */
-const MOST_WASTED = { loop: 26, wander: 101 };
+/** What a rut may cost, in percent of a short window. */
+const MOST_WASTED = { loop: 25, wander: 100 };
 /** Half as much again as the dearest lull. Notes and wind-downs near a limit can take one past this, and then nothing tells it from a rut. */
 const MOST_SPARED = { polls: 15, reading: 60 };
 

@@ -36,7 +36,8 @@ interface Walk {
 const MOST_READ = { file: 4 * 1024 * 1024, bytes: 64 * 1024 * 1024, files: 2000 };
 /** About two seconds of work, should a workspace outside git be a whole home folder. */
 const MOST_ENTRIES = 100_000;
-const NO_WORK = /^(\.git|\.aiq|AUTOWORK_CHECKPOINT\.md|node_modules|\.venv|__pycache__)$/;
+/** While the checkpoint is being written, a copy of it has a number after its name. */
+const NO_WORK = /^(\.git|\.aiq|AUTOWORK_CHECKPOINT\.md(\.\d+)?|node_modules|\.venv|__pycache__)$/;
 
 const statsOf = (path: string | Buffer): Promise<Stats | null> => lstat(path).catch(() => null);
 
